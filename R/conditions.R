@@ -1,0 +1,32 @@
+# Signals an error of class `repcompare_error_<kind>`. `message` is a cli template: users' text
+# goes in by interpolation, as in "{.val {name}}", and is never pasted into it.
+fail <- function(kind, message, ..., .envir = parent.frame()) {
+  class <- c(paste0("repcompare_error_", kind), "repcompare_error")
+  cli::cli_abort(message, ..., class = class, call = entry_call(), .envir = .envir)
+}
+
+caution <- function(kind, message, .envir = parent.frame()) {
+  class <- c(paste0("repcompare_warning_", kind), "repcompare_warning")
+  cli::cli_warn(message, class = class, .envir = .envir)
+}
+
+notify <- function(kind, message, .envir = parent.frame()) {
+  class <- c(paste0("repcompare_message_", kind), "repcompare_message")
+  cli::cli_inform(message, class = class, .envir = .envir)
+}
+
+# The outermost call into the package, so that an error names the function the user called.
+entry_call <- function() {
+  package <- topenv()
+  ours <- function(frame) identical(environment(sys.function(frame)), package)
+  sys.call(Find(ours, seq_len(sys.nframe())))
+}
+
+require_package <- function(package, purpose) {
+  if (!requireNamespace(package, quietly = TRUE)) {
+    fail("package", c(
+      "{purpose} needs the package {.pkg {package}}.",
+      i = "Install it with {.code install.packages(\"{package}\")}."
+    ))
+  }
+}

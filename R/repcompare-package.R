@@ -1,0 +1,3 @@
+#' @keywords internal
+#' @importFrom rlang .data %||%
+"_PACKAGE"

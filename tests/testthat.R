@@ -1,0 +1,4 @@
+library(testthat)
+library(repcompare)
+
+test_check("repcompare")
