@@ -1,0 +1,58 @@
+# A .npy file of features that stays on disk and is read block by block.
+
+feature_file <- function(path) {
+  if (dir.exists(path) || file_format(path) != "npy") {
+    fail("file", c(
+      "Only .npy files can be streamed.",
+      i = "Write each array with {.code numpy.save()}, or leave {.code stream = FALSE}."
+    ))
+  }
+  header <- npy_header(path)
+  if (!header$supported || header$kind %in% c("U", "S")) {
+    fail("file", "Its NumPy type, {header$descr}, does not hold real numbers.")
+  }
+  if (length(header$shape) == 0 || prod(header$shape) == 0) fail("file", "It holds no features.")
+  structure(list(path = normalizePath(path), header = header), class = "repcompare_feature_file")
+}
+
+#' @export
+dim.repcompare_feature_file <- function(x) {
+  shape <- c(x$header$shape[1], prod(x$header$shape[-1]))
+  if (max(shape) <= .Machine$integer.max) as.integer(shape) else shape
+}
+
+#' @export
+print.repcompare_feature_file <- function(x, ...) {
+  size <- plain_number(dim(x))
+  cat(sprintf("<%s stimuli x %s features, streamed from %s>\n", size[1], size[2], x$path))
+  invisible(x)
+}
+
+# `rows` and `columns` are contiguous ranges. Further dimensions are flattened in the file's order.
+read_feature_block <- function(x, rows, columns) {
+  with_heading(cli::format_inline("Cannot read {.file {x$path}}."), {
+    if (!file.exists(x$path) || !identical(npy_header(x$path), x$header)) {
+      fail("file", "It has changed or gone since {.fn read_features} opened it.")
+    }
+    if (x$header$fortran) {
+      read_npy_runs(x, within = rows, runs = columns, stride = nrow(x))
+    } else {
+      t(read_npy_runs(x, within = columns, runs = rows, stride = ncol(x)))
+    }
+  })
+}
+
+# The file is a sequence of runs of `stride` values. Gives part of each chosen run as a column.
+read_npy_runs <- function(x, within, runs, stride) {
+  connection <- file(x$path, "rb", raw = TRUE)
+  on.exit(close(connection))
+  starts <- (runs - 1) * stride + within[1] - 1
+  count <- as.double(length(within))
+  values <- if (count == stride) {
+    read_npy_values(connection, x$header, starts[1], count * length(runs))
+  } else {
+    vapply(starts, function(at) read_npy_values(connection, x$header, at, count), numeric(count))
+  }
+  dim(values) <- c(count, length(runs))
+  values
+}

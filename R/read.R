@@ -1,0 +1,198 @@
+#' Read kernels, RDMs or features from files
+#'
+#' `read_kernels()` reads kernels, or turns dissimilarity matrices (RDMs) into kernels as it reads
+#' them. `read_features()` reads activations or responses, with stimuli along the first dimension.
+#' Neither needs Python or MATLAB.
+#'
+#' @param path One or more files, or folders with one `.npz` file per stimulus.
+#' @param ... Must be empty: the options that follow are given by name.
+#' @param variable The names of the variables, members, data sets or groups to read, in the order
+#'   wanted. `"results/kernels"` reaches inside a struct or group. The default is all that fit.
+#' @param field The field to take from each struct.
+#' @param where A named list that keeps only the structs with these values in these fields, such as
+#'   `list(session = 1, subject = c("BE", "KO"))`.
+#' @param distance For a file of RDMs, the distance that they hold; see [rdm_to_kernel()].
+#' @param header,row_names For text files, whether the first row and the first column are names.
+#'   `NULL` works it out.
+#' @param decimal For text files, the decimal mark: `"."` or `","`. `NULL` works it out.
+#' @return A named list.
+#' @export
+read_kernels <- function(path, ..., variable = NULL, field = NULL, where = NULL, distance = NULL,
+                         header = NULL, row_names = NULL, decimal = NULL) {
+  check_dots(...)
+  if (!is.null(distance)) check_choice(distance, rdm_distances)
+  selection <- check_selection(variable, field, where)
+  layout <- c(check_layout(header, row_names, decimal), square = TRUE)
+  read_paths(path, function(path) {
+    if (dir.exists(path)) {
+      if (!is.null(distance)) refuse_folder("A folder holds features, not RDMs.")
+      return(read_folder(path, selection, linear_kernel))
+    }
+    format <- file_format(path)
+    contents <- read_contents(path, format, selection, layout)
+    find <- if (is.null(distance)) kernel_entries else rdm_entries
+    stacked <- if (format %in% c("mat", "rds")) "last" else "first"
+    kernels <- named_slices(find(contents$entries, path, stacked), path)
+    if (!is.null(distance)) kernels <- Map(convert_rdm, kernels, distance, names(kernels))
+    lapply(kernels, name_stimuli, contents$stimuli, axes = 1:2)
+  })
+}
+
+#' @rdname read_kernels
+#' @param stream If `TRUE`, `.npy` files stay on disk.
+#' @export
+read_features <- function(path, ..., variable = NULL, field = NULL, where = NULL, stream = FALSE,
+                          header = NULL, row_names = NULL, decimal = NULL) {
+  check_dots(...)
+  check_flag(stream)
+  selection <- check_selection(variable, field, where)
+  layout <- c(check_layout(header, row_names, decimal), square = FALSE)
+  read_paths(path, function(path) {
+    if (stream) {
+      return(rlang::set_names(list(feature_file(path)), file_stem(path)))
+    }
+    if (dir.exists(path)) {
+      return(read_folder(path, selection, identity))
+    }
+    contents <- read_contents(path, file_format(path), selection, layout)
+    features <- named_slices(feature_entries(contents$entries, path), path)
+    lapply(features, name_stimuli, contents$stimuli, axes = 1)
+  })
+}
+
+check_selection <- function(variable, field, where) {
+  if (!is.null(variable)) check_names(variable)
+  if (!is.null(field)) check_names(field)
+  is_filter <- rlang::is_named(where) && all(vapply(where, is.atomic, NA) & lengths(where) > 0)
+  if (!is.null(where) && !is_filter) refuse_argument(where, "a named list of values", "where")
+  list(variable = variable, field = field, where = as.list(where))
+}
+
+check_layout <- function(header, row_names, decimal) {
+  list(
+    header = if (!is.null(header)) check_flag(header),
+    row_names = if (!is.null(row_names)) check_flag(row_names),
+    decimal = if (!is.null(decimal)) check_choice(decimal, c(".", ","))
+  )
+}
+
+check_names <- function(value, arg = rlang::caller_arg(value)) {
+  if (!is.character(value) || length(value) == 0 || anyNA(value)) {
+    refuse_argument(value, "one or more strings", arg)
+  }
+  value
+}
+
+# Calls `read` on each path and joins the named lists that it returns.
+read_paths <- function(path, read) {
+  check_names(path)
+  absent <- path[!file.exists(path)]
+  if (length(absent) > 0) fail("file", "Cannot find {.file {absent}}.")
+  results <- lapply(unname(path), function(one) {
+    with_heading(cli::format_inline("Cannot read {.file {one}}."), read(one))
+  })
+  if (length(path) > 1 || !is.null(names(path))) {
+    results <- Map(prefix_names, results, file_stem(path), file_labels(path))
+  }
+  results <- unlist(results, recursive = FALSE)
+  rlang::set_names(results, make.unique(names(results), sep = " #"))
+}
+
+# Puts a line above any error from `code`, and gives other packages' errors our class.
+with_heading <- function(heading, code) {
+  tryCatch(code, error = function(error) {
+    if (!inherits(error, "repcompare_error")) {
+      fail("file", c("{heading}", x = "{conditionMessage(error)}"))
+    }
+    error$body <- c(x = unname(error$message), error$body)
+    error$message <- heading
+    stop(error)
+  })
+}
+
+file_stem <- function(path) {
+  name <- basename(path)
+  ifelse(dir.exists(path), name, tools::file_path_sans_ext(name, compression = TRUE))
+}
+
+# The name that the user gave a file, else its own, with its folder's where two are alike.
+file_labels <- function(path) {
+  labels <- file_stem(path)
+  alike <- labels %in% labels[duplicated(paste(labels))] & length(unique(dirname(path))) > 1
+  labels[alike] <- paste(basename(dirname(path)), labels, sep = "/")[alike]
+  ifelse(nzchar(rlang::names2(path)), rlang::names2(path), labels)
+}
+
+prefix_names <- function(results, stem, label) {
+  own <- names(results)
+  rest <- ifelse(is_within(own, stem), substring(own, nchar(stem) + 1), paste0("/", own))
+  rlang::set_names(results, paste0(label, rest))
+}
+
+file_formats <- c(
+  npy = "npy", npz = "npz", mat = "mat", h5 = "hdf5", hdf5 = "hdf5", hdf = "hdf5", rds = "rds",
+  csv = "text", tsv = "text", tab = "text", txt = "text", dat = "text"
+)
+
+file_format <- function(path) {
+  extension <- tools::file_ext(sub("(csv|tsv|tab|txt|dat)\\.(gz|bz2|xz)$", "\\1", tolower(path)))
+  if (!extension %in% names(file_formats)) {
+    fail("file", c(
+      "Its type is unknown.",
+      i = "The name must end in {.or {.file {paste0('.', names(file_formats))}}}."
+    ))
+  }
+  if (file.size(path) == 0) fail("file", "It is empty.")
+  if (file.access(path, 4) != 0) fail("file", "You have no permission to read it.")
+  file_formats[[extension]]
+}
+
+read_contents <- function(path, format, selection, layout) {
+  variable <- selection$variable
+  # Lets a reader leave alone what is neither inside a chosen variable nor on the way to one.
+  wanted <- function(key) {
+    is.null(variable) || any(is_within(key, variable) | is_within(variable, key))
+  }
+  contents <- switch(format,
+    npy = read_npy(path),
+    npz = read_npz(path, wanted),
+    mat = read_mat(path, wanted),
+    hdf5 = read_hdf5(path, wanted, read_hdf5_node),
+    rds = read_rds(path),
+    text = read_text(path, layout)
+  )
+  entries <- select_entries(contents, variable, selection$field, selection$where)
+  list(entries = numeric_entries(entries), stimuli = attr(contents, "stimuli"))
+}
+
+# What has no name in the file takes the file's.
+named_slices <- function(entries, path) {
+  names <- entry_names(entries)
+  is_bare <- vapply(entries, function(x) all(names(x$label) == "index") || all(x$label == "arr_0"), NA)
+  names[is_bare] <- sub("/(arr_0)?$", "", paste(file_stem(path), names[is_bare], sep = "/"))
+  slices <- Map(function(entry, name) {
+    places <- names(entry$slices)
+    rlang::set_names(entry$slices, if (is.null(places)) name else paste(name, places, sep = "/"))
+  }, entries, names)
+  unlist(slices, recursive = FALSE)
+}
+
+name_stimuli <- function(value, stimuli, axes) {
+  if (is.null(stimuli)) {
+    return(value)
+  }
+  if (length(stimuli) != nrow(value)) {
+    fail("file", "It names {length(stimuli)} stimuli, but holds an array with {nrow(value)}.")
+  }
+  dimnames(value) <- replace(vector("list", length(dim(value))), axes, list(stimuli))
+  value
+}
+
+# Orders names as people do: "layer2" before "layer10".
+natural_order <- function(names) {
+  digits <- gregexpr("[0-9]+", names)
+  regmatches(names, digits) <- lapply(regmatches(names, digits), function(numbers) {
+    paste0(strrep("0", pmax(0, 20 - nchar(numbers))), numbers)
+  })
+  order(names, method = "radix")
+}
