@@ -191,9 +191,8 @@ usable_entries <- function(entries, path, hint = NULL) {
 
 # One cli template a variable, for the first few.
 skipped_lines <- function(entries, limit = 8) {
-  groups <- split(entries, rlang::as_function(~ factor(.x, unique(.x)))(
-    vapply(entries, key_text, "")
-  ))
+  keys <- vapply(entries, key_text, "")
+  groups <- split(entries, factor(keys, unique(keys)))
   lines <- vapply(groups, function(group) {
     name <- paste(group[[1]]$label, collapse = "/")
     others <- if (length(group) > 1) sprintf(" (and %d more like it)", length(group) - 1)

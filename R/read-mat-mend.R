@@ -4,8 +4,8 @@
 # flags, dimensions, name, contents.
 
 mat_types <- c(
-  int8 = 1, uint16 = 4, int32 = 5, uint32 = 6, double = 9, int64 = 12, uint64 = 13, array = 14,
-  compressed = 15, utf8 = 16, utf16 = 17, utf32 = 18
+  int8 = 1, uint8 = 2, uint16 = 4, int32 = 5, uint32 = 6, double = 9, int64 = 12, uint64 = 13,
+  array = 14, compressed = 15, utf8 = 16, utf16 = 17, utf32 = 18
 )
 mat_classes <- c(cell = 1, struct = 2, char = 4, sparse = 5, double = 6, opaque = 17)
 mat_object_classes <- c(3, 16, 17)
@@ -103,12 +103,14 @@ mend_mat_text <- function(parts, endian) {
   width <- max(lengths(text))
   padded <- lapply(text, function(row) c(row, rep(charToRaw(" "), width - length(row))))
   parts[[2]] <- mat_integers("int32", c(rows, width), endian)
-  parts[[4]] <- list(type = mat_types[["utf8"]], bytes = c(do.call(rbind, padded)))
+  parts[[4]] <- list(type = mat_types[["uint8"]], bytes = c(do.call(rbind, padded)))
   parts
 }
 
 text_rows <- function(codes, rows) {
   row <- factor((seq_along(codes) - 1) %% rows, seq_len(rows) - 1)
-  text <- vapply(split(codes, row), function(x) intToUtf8(x[x > 0], allow_surrogate_pairs = TRUE), "")
+  text <- vapply(split(codes[codes > 0], row[codes > 0]), intToUtf8, "",
+    allow_surrogate_pairs = TRUE
+  )
   unname(trimws(text, "right"))
 }

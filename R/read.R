@@ -118,7 +118,7 @@ file_stem <- function(path) {
 # The name that the user gave a file, else its own, with its folder's where two are alike.
 file_labels <- function(path) {
   labels <- file_stem(path)
-  alike <- labels %in% labels[duplicated(paste(labels))] & length(unique(dirname(path))) > 1
+  alike <- labels %in% labels[duplicated(labels)] & length(unique(dirname(path))) > 1
   labels[alike] <- paste(basename(dirname(path)), labels, sep = "/")[alike]
   ifelse(nzchar(rlang::names2(path)), rlang::names2(path), labels)
 }
@@ -168,8 +168,8 @@ read_contents <- function(path, format, selection, layout) {
 # What has no name in the file takes the file's.
 named_slices <- function(entries, path) {
   names <- entry_names(entries)
-  is_bare <- vapply(entries, function(x) all(names(x$label) == "index") || all(x$label == "arr_0"), NA)
-  names[is_bare] <- sub("/(arr_0)?$", "", paste(file_stem(path), names[is_bare], sep = "/"))
+  is_bare <- vapply(entries, function(entry) all(names(entry$label) == "index"), NA)
+  names[is_bare] <- sub("/$", "", paste(file_stem(path), names[is_bare], sep = "/"))
   slices <- Map(function(entry, name) {
     places <- names(entry$slices)
     rlang::set_names(entry$slices, if (is.null(places)) name else paste(name, places, sep = "/"))

@@ -1,0 +1,68 @@
+# The numbers that tools/make-fixtures.py writes.
+saved <- local({
+  features <- (matrix(0:14, 5, byrow = TRUE)^2 %% 17 - 6) / 8
+  kernel <- tcrossprod(features)
+  centring <- diag(5) - 1 / 5
+  extremes <- function(least, greatest) matrix(c(least, 100, 1, greatest), 2)
+  types <- list(f4 = features, f8 = features, b1 = (features > 0) + 0)
+  for (size in c(1, 2, 4, 8)) {
+    types[[paste0("i", size)]] <- extremes(-2^(8 * size - 1), 2^(8 * size - 1) - 1)
+    types[[paste0("u", size)]] <- extremes(0, 2^(8 * size) - 1)
+  }
+  list(
+    features = features, kernel = kernel, centred = centring %*% kernel %*% centring, types = types,
+    block = aperm(array(as.double(0:23), 4:2)),
+    stimuli = c("cat", "caf\u00e9 au lait", "dog, big", "{50%}", "\u732b")
+  )
+})
+
+read_fixture <- function(...) test_path("fixtures", "read", ...)
+
+file_bytes <- function(path) readBin(path, "raw", file.size(path))
+
+local_file <- function(contents, extension, env = parent.frame()) {
+  path <- withr::local_tempfile(fileext = extension, .local_envir = env)
+  if (is.character(contents)) contents <- charToRaw(paste0(enc2utf8(contents), "\n", collapse = ""))
+  writeBin(contents, path)
+  path
+}
+
+npy_bytes <- function(data, descr, shape, fortran = FALSE) {
+  header <- sprintf(
+    "{'descr': '%s', 'fortran_order': %s, 'shape': (%s), }\n",
+    descr, if (fortran) "True" else "False", paste(sprintf("%.0f,", shape), collapse = " ")
+  )
+  start <- c(as.raw(0x93), charToRaw("NUMPY"), as.raw(c(1, 0, nchar(header), 0)))
+  c(start, charToRaw(header), data)
+}
+
+# Matches the message whatever its line breaks.
+expect_file_error <- function(code, pattern) {
+  error <- expect_error(code, class = "repcompare_error_file")
+  expect_match(gsub("\\s+", " ", conditionMessage(error)), pattern)
+}
+
+read_rdms <- function(path, ...) read_kernels(path, ..., distance = "squared_euclidean")
+
+# The entries must be the first few multiples of `kernel`.
+expect_multiples <- function(kernels, kernel, names) {
+  expect_named(kernels, names)
+  expect_equal(unname(lapply(kernels, \(x) matrix(x, nrow(x)))), lapply(seq_along(names), `*`, kernel))
+}
+
+# Changing any one byte must give an error that names the file, or leave the numbers as they were.
+expect_damage_noticed <- function(path, read, times = 15) {
+  bytes <- file_bytes(path)
+  expected <- read(path)
+  withr::local_seed(1)
+  for (at in sample(length(bytes), times)) {
+    damaged <- replace(bytes, at, xor(bytes[at], as.raw(sample(255, 1))))
+    copy <- local_file(damaged, paste0(".", tools::file_ext(path)))
+    result <- tryCatch(read(copy), repcompare_error_file = conditionMessage)
+    if (is.character(result)) {
+      expect_match(result, basename(copy), fixed = TRUE)
+    } else {
+      expect_identical(unname(result), unname(expected))
+    }
+  }
+}

@@ -1,0 +1,32 @@
+read_array <- function(values, read = read_rdms) {
+  data <- writeBin(c(values), raw(), endian = "little")
+  kernels <- read(local_file(npy_bytes(data, "<f8", dim(values), fortran = TRUE), ".npy"))
+  rlang::set_names(kernels, sub("^[^/]*/?", "", names(kernels)))
+}
+condensed <- c(dist(saved$features)^2)
+
+test_that("a NumPy stack runs along its first dimensions, unless only the last fit", {
+  expect_multiples(read_kernels(read_fixture("stack.npy")), saved$kernel, paste0("stack/", 1:5))
+  grid <- read_array(matrix(1:4, 2) %o% saved$kernel, read_kernels)
+  expect_multiples(grid, saved$kernel, c("1/1", "2/1", "1/2", "2/2"))
+  expect_multiples(read_array(saved$kernel %o% 1:2, read_kernels), saved$kernel, c("1", "2"))
+})
+
+test_that("condensed RDMs are found in rows, in columns and in the toolbox's 1 x pairs x RDMs", {
+  expect_multiples(read_rdms(read_fixture("condensed.npy")), saved$centred, paste0("condensed/", 1:2))
+  expect_multiples(read_array(condensed %o% 1:2), saved$centred, c("1", "2"))
+  expect_multiples(read_array(1:3 %o% condensed), saved$centred, c("1", "2", "3"))
+  expect_multiples(read_array(1 %o% condensed %o% 1:3), saved$centred, c("1", "2", "3"))
+  expect_file_error(read_array(condensed %o% 1:3), "either way")
+  expect_file_error(read_array(array(1, 7)), "neither square nor")
+})
+
+test_that("features and RDMs are not taken for kernels", {
+  expect_file_error(read_kernels(read_fixture("features.npy")), "5 x 3, not square.*read_features")
+  expect_file_error(read_kernels(read_fixture("mixed.npz"), variable = "rdm"), "zero diag.*distance")
+})
+
+test_that("with a distance, the RDMs are picked from among other arrays", {
+  expect_message(kernels <- read_rdms(read_fixture("mixed.npz")), "kernel.*not look like an RDM")
+  expect_multiples(kernels, saved$centred, "rdm")
+})

@@ -1,0 +1,99 @@
+text_features <- function(lines, ...) read_features(local_file(lines, ".csv"), ...)[[1]]
+text_kernel <- function(lines, ...) read_kernels(local_file(lines, ".csv"), ...)[[1]]
+small <- matrix(c(1.5, 4, 2, 5.5, 3, 6), 2)
+
+test_that("every layout that pandas and NumPy write gives the same numbers", {
+  for (kind in c("kernel", "features")) {
+    read <- if (kind == "kernel") read_kernels else read_features
+    paths <- list.files(read_fixture(), paste0("^", kind, "-"), full.names = TRUE)
+    expect_length(paths, 13)
+    for (path in paths) {
+      values <- suppressMessages(read(path))[[1]]
+      expect_equal(unname(values), saved[[kind]], tolerance = 1e-15, label = path)
+      if (grepl("named|kernel-columns", path)) expect_identical(rownames(values), saved$stimuli)
+    }
+  }
+  for (name in c("condensed-series.csv", "condensed-numpy.txt")) {
+    expect_equal(unname(read_rdms(read_fixture(name))[[1]]), saved$centred, ignore_attr = TRUE)
+  }
+})
+
+test_that("every layout that R writes gives the same numbers", {
+  path <- withr::local_tempfile(fileext = ".txt.gz")
+  for (names in list(NULL, c("a b", "c\"d", "e's", "NA", "#5"), c(9, 25, 30, 34, 36))) {
+    kernel <- structure(saved$kernel, dimnames = list(names, names))
+    for (write in c(write.csv, write.csv2, write.table)) {
+      for (row_names in c(TRUE, FALSE)) {
+        write(kernel, gzfile(path), row.names = row_names)
+        values <- read_kernels(path)[[1]]
+        expect_identical(unname(values), saved$kernel)
+        if (!is.null(names)) expect_identical(rownames(values), as.character(names))
+      }
+    }
+  }
+})
+
+test_that("titles, notes, empty margins and padding are left out", {
+  table <- c(",a,b,c", "x,1.5,2,3", "y,4,5.5,6")
+  expected <- structure(small, dimnames = list(c("x", "y"), c("a", "b", "c")))
+  variants <- list(
+    c("Results of 2024", "Subject,3", "", table),
+    c("Results,,,", ",,,", table, ",,,", "Source: lab 2,,,"),
+    c("sep=;", chartr(",.", ";,", table)),
+    paste0(",", table, ",,\r"),
+    gsub(",", " , ", table),
+    c(table[1], "stimulus,,,", table[2], "", table[3], "# 2 rows")
+  )
+  for (lines in variants) expect_identical(text_features(lines), expected)
+  expect_identical(unname(text_features(c("Run 2", " 1.5  2   3", " 4    5.5 6"))), small)
+  expect_identical(colnames(text_features(c("# a b c", "1.5 2 3", "4 5.5 6"))), c("a", "b", "c"))
+})
+
+test_that("numbers are read with either decimal mark and with thousands separators", {
+  expected <- rbind(c(1234.5, -2e-3), c(1, 1234))
+  expect_identical(unname(text_features(c("1.234,5;-2,0E-3", "TRUE;1.234"))), expected)
+  expect_identical(unname(text_features(c("\"1,234.5\",\u22120.002", "1,\"1,234\""))), expected)
+  expect_file_error(text_features(c("1,234;5", "6;7,500")), "\"1,234\" on line 1.*`decimal`")
+  expect_identical(text_features(c("1,234;5", "6;7,500"), decimal = ",")[1, 1], 1.234)
+  expect_identical(text_features(c("1,234;5", "6;7,500"), decimal = ".")[1, 1], 1234)
+  expect_file_error(text_features(c("1,5;2,5", "3.5;4")), "\"3.5\" on line 2.*decimal mark")
+})
+
+test_that("missing values keep their places", {
+  values <- text_features(c("NA,NaN,NA", ",1.5,2", "3,Inf,"))
+  expect_identical(unname(values), rbind(NA, c(NA, 1.5, 2), c(3, Inf, NA)) + 0)
+})
+
+test_that("ragged and damaged tables are errors that give the line", {
+  expect_file_error(text_features(c("1,2,3", "4,5", "6,7,8")), "line 2 has 2 cells")
+  expect_file_error(text_features(c("1,2", "3,4,5", "6,7,8")), "line 1 has 2 cells")
+  expect_file_error(text_features(c("a,1,2", "b,3,4", "c")), "line 3 has 1 cell")
+  expect_file_error(text_features(c("a,b,c", "1.5,2,3,4", "5,6,7,8")), "3 names for 4 columns")
+  expect_file_error(text_features(c("1.5,x,3", "4,5,6")), "\"x\" on line 1, column 2")
+  expect_file_error(text_features(c("1.5,2", "oops,4", "5.5,6")), "\"oops\" on line 2")
+  expect_file_error(text_features(c("1,2", "3,#DIV/0!")), "#DIV/0!")
+  expect_file_error(text_features(c("\"a,1,2", "b,3,4")), "Line 1 opens a quotation")
+  expect_file_error(text_features(c("a,b", "c,d")), "no table of numbers")
+  expect_file_error(text_features(c(charToRaw("1,2\n3,4"), raw(3), charToRaw("5\n"))), "damaged")
+  expect_file_error(text_features(c(as.raw(0xe9), charToRaw(",1,2\n"))), "not UTF-8")
+})
+
+test_that("a first row or column that counts up is never dropped in silence", {
+  counted <- c("0,1.5,2,3", "1,4,5.5,6")
+  expect_message(values <- text_features(counted), "row_names = FALSE")
+  expect_identical(unname(values), small)
+  expect_identical(dim(text_features(counted, row_names = FALSE)), c(2L, 4L))
+  whole <- c("0,1,2", "7,8,9", "4,5,6")
+  expect_file_error(text_features(whole), "first row.*`header`")
+  expect_identical(dim(text_features(whole, header = TRUE)), 2:3)
+  expect_identical(dim(text_features(whole, header = FALSE)), c(3L, 3L))
+  line <- read_kernels(local_file(c("0,1,2", "1,0,1", "2,1,0"), ".csv"), distance = "euclidean")
+  expect_equal(unname(line[[1]]), tcrossprod(-1:1), ignore_attr = TRUE)
+})
+
+test_that("a kernel's columns are put in the order of its rows", {
+  expected <- matrix(c(2, 1, 1, 3), 2, dimnames = list(c("a b", "c"), c("a b", "c")))
+  expect_identical(text_kernel(c(",c,a b", "a b,1,2", "c,3,1")), expected)
+  expect_identical(text_kernel(c(",a.b,c", "a b,2,1", "c,1,3")), expected)
+  expect_identical(text_kernel(c(",a b,c", "0,2,1", "1,1,3")), expected)
+})
