@@ -54,8 +54,9 @@ shared_members <- function(archives) {
   for (archive in archives) {
     odd <- c(setdiff(members, archive$names), setdiff(archive$names, members))
     if (length(odd) > 0) {
-      pair <- basename(c(archives[[1]]$path, archive$path))
-      refuse_folder(cli::format_inline("Only one of {.file {pair}} has the member {.val {odd[1]}}."))
+      refuse_folder(cli::format_inline(
+        "Only one of {.file {basename(c(archives[[1]]$path, archive$path))}} has {.val {odd[1]}}."
+      ))
     }
   }
   members
@@ -73,9 +74,7 @@ stack_stimuli <- function(layer, stimuli, read) {
   if (is.character(first)) {
     return(unclass(first))
   }
-  if (is.matrix(first) && nrow(first) > 1 && isSymmetric(first, tol = 1e-5) && any(first != 0)) {
-    refuse_folder("Its files hold symmetric matrices, such as kernels or RDMs.")
-  }
+  if (is_symmetric_table(first)) refuse_folder("Its files hold symmetric matrices, not features.")
   features <- matrix(0, length(stimuli), length(first), dimnames = list(stimuli, NULL))
   for (stimulus in stimuli) {
     value <- read(layer, stimulus)
@@ -86,4 +85,8 @@ stack_stimuli <- function(layer, stimuli, read) {
     features[stimulus, ] <- aperm(value)
   }
   features
+}
+
+is_symmetric_table <- function(x) {
+  is.matrix(x) && nrow(x) > 1 && isSymmetric(x, tol = 1e-5) && any(x != 0, na.rm = TRUE)
 }

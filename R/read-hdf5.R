@@ -10,15 +10,18 @@ read_hdf5 <- function(path, wanted, read_node) {
       read_node(file, NULL, wanted)
     },
     simpleError = function(error) {
-      # The library reports its whole call stack, with the cause last.
-      stack <- strsplit(conditionMessage(error), "\n")[[1]]
       fail("file", c(
         "It is damaged, still open for writing, or uses a part of HDF5 that is not installed.",
-        i = "HDF5 says: {sub('.*line [0-9]+: ', '', utils::tail(c(stack[1], grep('error #', stack,
-             value = TRUE)), 1))}"
+        i = "HDF5 says: {hdf5_cause(conditionMessage(error))}"
       ))
     }
   )
+}
+
+# The library reports its whole call stack, with the cause last.
+hdf5_cause <- function(message) {
+  lines <- strsplit(message, "\n", fixed = TRUE)[[1]]
+  sub(".*line [0-9]+: ", "", lines[max(1, grep("error #", lines, fixed = TRUE))])
 }
 
 read_hdf5_children <- function(group, key, wanted, read_node, names = hdf5_names(group)) {

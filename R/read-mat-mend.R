@@ -11,19 +11,21 @@ mat_classes <- c(cell = 1, struct = 2, char = 4, sparse = 5, double = 6, opaque 
 mat_object_classes <- c(3, 16, 17)
 
 split_mat_elements <- function(bytes, endian) {
+  connection <- rawConnection(bytes)
+  on.exit(close(connection))
+  take <- function(size) {
+    if (seek(connection) + size > length(bytes)) fail("file", "It is truncated or damaged.")
+    readBin(connection, "raw", size)
+  }
   elements <- list()
-  at <- 0
-  while (at < length(bytes)) {
-    tag <- decode_numbers(bytes[at + 1:8], "u", 4, endian)
-    # Up to four bytes share eight with their tag.
-    is_small <- tag[1] >= 65536
-    type <- tag[1] %% 65536
-    size <- if (is_small) tag[1] %/% 65536 else tag[2]
-    start <- at + if (is_small) 4 else 8
-    if (start + size > length(bytes)) fail("file", "It is truncated or damaged.")
-    contents <- if (size > 0) bytes[(start + 1):(start + size)] else raw()
-    elements[[length(elements) + 1]] <- list(type = type, bytes = contents)
-    at <- start + size + if (type == mat_types[["compressed"]]) 0 else (at - start - size) %% 8
+  while (seek(connection) < length(bytes)) {
+    tag <- decode_numbers(take(4), "u", 4, endian)
+    type <- tag %% 65536
+    # Up to four bytes share eight with their type and size.
+    is_small <- tag >= 65536
+    size <- if (is_small) tag %/% 65536 else decode_numbers(take(4), "u", 4, endian)
+    elements[[length(elements) + 1]] <- list(type = type, bytes = take(size))
+    if (type != mat_types[["compressed"]]) readBin(connection, "raw", (4 * is_small - size) %% 8)
   }
   elements
 }

@@ -23,14 +23,21 @@ rdm_entries <- function(entries, path, stacked) {
   })
   sizes <- vapply(entries, function(x) if (is.null(x$problem)) rdm_size(x$slices[[1]]) else 0, 0)
   keys <- vapply(entries, key_text, "")
+  parents <- sub("[^/]*$", "", keys)
+  is_named <- grepl("/(RDM|rdm)$", keys)
   is_rdm <- function(i) {
     first <- entries[[i]]$slices[[1]]
-    # A colour or a vector of labels can have the length of a small condensed RDM.
-    if (is.matrix(first)) is_hollow(first) else keys[i] %in% keys[sizes == max(sizes)]
+    if (parents[i] %in% parents[is_named]) {
+      is_named[i]
+    } else if (is.matrix(first)) {
+      is_hollow(first)
+    } else {
+      # A colour or a vector of labels can have the length of a small condensed RDM.
+      sizes[i] == max(sizes)
+    }
   }
   candidates <- which(sizes > 0 & !vapply(entries, `[[`, NA, "requested"))
-  is_named <- grepl("/(RDM|rdm)$", keys[candidates])
-  likely <- if (any(is_named)) is_named else vapply(candidates, is_rdm, NA)
+  likely <- vapply(candidates, is_rdm, NA)
   for (i in candidates[!likely & any(likely)]) entries[[i]]$problem <- "does not look like an RDM"
   usable_entries(entries, path)
 }

@@ -3,27 +3,46 @@
 
 find_labels <- function(table, layout) {
   cells <- table$cells
-  has_corner <- min(dim(cells)) > 1 && cells[1, 1] %in% c("", "Unnamed: 0") &&
-    (table$has_header || is_whole(cells[1, -1]) || setequal(cells[1, -1], cells[-1, 1]))
-  header <- layout$header %||% (table$has_header || has_corner)
+  header <- layout$header %||% (table$has_header || has_numeric_header(cells, layout))
   below <- seq_len(nrow(cells)) > header
-  row_names <- layout$row_names %||% (
-    header && has_corner || holds_names(cells[below, 1]) ||
-      header && grepl(label_columns, cells[1, 1], ignore.case = TRUE) && ncol(cells) > 1
+  has_corner <- header && ncol(cells) > 1 && (is_corner(cells[1, 1]) || repeats_header(cells))
+  labels <- list(
+    header = header, row_names = layout$row_names %||% (has_corner || holds_names(cells[below, 1]))
   )
-  labels <- list(header = header, row_names = row_names)
-  if (layout$square) {
-    square <- square_labels(table, labels, layout)
-    if (!is.null(square)) {
-      return(square)
-    }
-  }
-  counted_labels(table, labels, layout)
+  square <- if (layout$square) square_labels(table, labels, layout)
+  square %||% counted_labels(cells, labels, layout)
 }
 
-label_columns <- "^(index|row|id|name|label|(stim|stimulus|image|item|trial)([ _.]?(id|name))?)$"
+# What stands above a column of names.
+is_corner <- function(cell) {
+  words <- "(stim|stimulus|stimuli|image|item|trial|condition)([ _.]?(id|name))?"
+  grepl(sprintf("^(|unnamed: 0|index|row|id|name|label|%s)$", words), cell, ignore.case = TRUE)
+}
 
-is_whole <- function(cells) all(grepl("^[0-9]+$", cells))
+repeats_header <- function(cells) {
+  !is_number_cell(cells[1, 1]) && nrow(cells) == ncol(cells) && setequal(cells[1, -1], cells[-1, 1])
+}
+
+# A first row of numbers, beside a corner that is not one.
+has_numeric_header <- function(cells, layout) {
+  if (min(dim(cells)) < 2 || is_number_cell(cells[1, 1])) {
+    return(FALSE)
+  }
+  side <- cells[-1, 1]
+  is_numbered <- are_identifiers(cells[1, -1]) & are_identifiers(side)
+  if (!is_corner(cells[1, 1])) {
+    return(is_numbered & repeats_header(cells))
+  }
+  is_header <- any(is_numbered, holds_names(side), is_index(side), layout$row_names)
+  # A kernel's first row repeats its first column too.
+  if (!is_header && repeats_header(cells)) refuse_ambiguous(cells[1, ], "row", "header")
+  is_header
+}
+
+are_identifiers <- function(cells) {
+  numbers <- suppressWarnings(as.numeric(cells))
+  all(is.finite(numbers) & numbers >= 0 & numbers %% 1 == 0) && !anyDuplicated(cells)
+}
 
 counts_from <- function(cells, start) all(cells == sprintf("%d", seq_along(cells) + start - 1L))
 
@@ -32,74 +51,70 @@ is_index <- function(cells) counts_from(cells, 0L) || counts_from(cells, 1L)
 # A few words among decimals are damaged numbers, and are reported as such.
 holds_names <- function(cells) {
   is_text <- is_text_cell(cells)
-  mean(is_text) > 0.5 || any(is_text) && is_whole(cells[!is_text]) && !anyDuplicated(cells)
+  mean(is_text) > 0.5 || sum(is_text) > 1 && are_identifiers(cells[!is_text])
 }
 
 # A kernel is square, so a spare row or column of whole numbers can only be its names.
 square_labels <- function(table, labels, layout) {
   cells <- table$cells
-  # With a title in the corner, the numbers beside it repeat those below it.
-  if (is.null(layout$header) && !table$is_number[1, 1] && nrow(cells) == ncol(cells) &&
-    nrow(cells) > 1 && setequal(cells[1, -1], cells[-1, 1])) {
-    return(list(header = TRUE, row_names = layout$row_names %||% TRUE))
+  numbers <- table$numbers
+  numbers[is.na(numbers)] <- suppressWarnings(parse_marked(cells[is.na(numbers)], ","))
+  rows <- seq_len(nrow(cells)) > labels$header
+  columns <- seq_len(ncol(cells)) > labels$row_names
+  if (sum(rows) == sum(columns) + 1 && is.null(layout$header) && all(rows)) {
+    labels$header <- names_square(cells[1, columns], numbers[-1, columns])
+  } else if (sum(columns) == sum(rows) + 1 && is.null(layout$row_names) && all(columns)) {
+    labels$row_names <- names_square(cells[rows, 1], numbers[rows, -1])
   }
-  spare <- (nrow(cells) - labels$header) - (ncol(cells) - labels$row_names)
-  if (spare == 1 && is.null(layout$header) && !labels$header) {
-    labels$header <- names_symmetric(cells[, seq_len(ncol(cells)) > labels$row_names, drop = FALSE])
-    spare <- spare - labels$header
-  } else if (spare == -1 && is.null(layout$row_names) && !labels$row_names) {
-    labels$row_names <- names_symmetric(t(cells[seq_len(nrow(cells)) > labels$header, , drop = FALSE]))
-    spare <- spare + labels$row_names
-  }
-  if (spare == 0) labels
+  if (nrow(cells) - labels$header == ncol(cells) - labels$row_names) labels
 }
 
-# Whether the first row can name the square below it.
-names_symmetric <- function(cells) {
-  names <- cells[1, ]
-  if (length(names) < 2 || !is_whole(names) || anyDuplicated(names)) {
-    return(FALSE)
-  }
-  square <- matrix(suppressWarnings(as.numeric(chartr(",", ".", cells[-1, ]))), length(names))
-  is_index(names) || !anyNA(square) && isSymmetric(square, tol = 1e-4)
+names_square <- function(names, square) {
+  length(names) > 1 && are_identifiers(names) &&
+    (is_index(names) || !anyNA(square) && isSymmetric(square, tol = 1e-4))
 }
 
 # Where the shape says nothing, a row or column that counts up is names if the rest has decimals.
-counted_labels <- function(table, labels, layout) {
-  cells <- table$cells
+counted_labels <- function(cells, labels, layout) {
   if (is.null(layout$header) && !labels$header && nrow(cells) > 1) {
-    # A word in the corner names the index, unless the rows below have names too.
-    has_index <- !table$is_number[1, 1] && ncol(cells) > 1
-    columns <- seq_len(ncol(cells)) > (has_index || labels$row_names)
+    # A word in the corner names the index.
+    has_side <- labels$row_names || !is_number_cell(cells[1, 1]) && ncol(cells) > 1
+    columns <- seq_len(ncol(cells)) > has_side
     if (counts_from(cells[1, columns], 0L)) {
-      labels$header <- guess_counted(cells[1, columns], cells[-1, columns], "row", "header")
-      labels$row_names <- layout$row_names %||% (has_index || labels$row_names)
+      accept_counted(cells[1, columns], cells[-1, columns], "row", "header")
+      labels <- list(header = TRUE, row_names = layout$row_names %||% has_side)
     }
   }
-  below <- seq_len(nrow(cells)) > labels$header
-  if (is.null(layout$row_names) && !labels$row_names && ncol(cells) > 1 && sum(below) > 1) {
-    first <- cells[below, 1]
-    if (counts_from(first, 0L) || counts_from(first, 1L) && !is_integral(cells[below, -1])) {
-      labels$row_names <- guess_counted(first, cells[below, -1], "column", "row_names")
-    }
+  if (is.null(layout$row_names) && !labels$row_names) {
+    below <- seq_len(nrow(cells)) > labels$header
+    labels$row_names <- has_counted_column(cells[below, , drop = FALSE])
   }
   labels
 }
 
+has_counted_column <- function(cells) {
+  counts <- min(dim(cells)) > 1 &&
+    (counts_from(cells[, 1], 0L) || counts_from(cells[, 1], 1L) && !is_integral(cells[, -1]))
+  if (counts) accept_counted(cells[, 1], cells[, -1], "column", "row_names")
+  counts
+}
+
 is_integral <- function(cells) !any(grepl("[.,]", cells))
 
-guess_counted <- function(counting, rest, side, argument) {
-  shown <- paste0(toString(utils::head(counting, 3)), if (length(counting) > 3) ", ...")
-  if (length(counting) < 2 || is_integral(rest)) {
-    fail("file", c(
-      "Its first {side} ({shown}) could be names, as pandas writes them, or data.",
-      i = "Set {.arg {argument}} to {.code TRUE} for names or {.code FALSE} for data."
-    ))
-  }
-  notify("names", "Took the first {side} ({shown}) for names. If it is data, set
+accept_counted <- function(counting, rest, side, argument) {
+  if (length(counting) < 2 || is_integral(rest)) refuse_ambiguous(counting, side, argument)
+  notify("names", "Took the first {side} ({first_few(counting)}) for names. If it is data, set
     {.code {argument} = FALSE}.")
-  TRUE
 }
+
+refuse_ambiguous <- function(cells, side, argument) {
+  fail("file", c(
+    "Its first {side} ({first_few(cells)}) could be names or data.",
+    i = "Set {.arg {argument}} to {.code TRUE} for names or {.code FALSE} for data."
+  ))
+}
+
+first_few <- function(cells) toString(c(utils::head(cells, 3), if (length(cells) > 3) "..."))
 
 # Gives a square table the same names, in the same order, on both sides where they allow it.
 match_margins <- function(values) {
@@ -112,7 +127,8 @@ match_margins <- function(values) {
   if (setequal(rows, columns) && !anyDuplicated(rows)) {
     return(values[, match(rows, columns), drop = FALSE])
   }
-  if (is_automatic(columns) && !is.null(rows) || identical(make.names(rows, TRUE), columns)) {
+  plain <- function(names) tolower(make.names(names, unique = TRUE))
+  if (!is.null(rows) && (is_automatic(columns) || identical(plain(rows), plain(columns)))) {
     colnames(values) <- rows
   } else if (is_automatic(rows)) {
     rownames(values) <- columns

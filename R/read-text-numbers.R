@@ -22,23 +22,24 @@ parse_numbers <- function(table, rows, columns, decimal) {
   is_number <- table$is_number[rows, columns, drop = FALSE]
   locate <- function(index) {
     cell <- arrayInd(index, dim(cells))
-    cli::format_inline(
-      "{.val {cells[index]}} on line {table$line[rows][cell[1]]}, column {which(columns)[cell[2]]},"
+    sprintf(
+      "%s on line %d, column %d,", encodeString(cells[index], quote = "\""),
+      table$line[rows][cell[1]], table$column[columns][cell[2]]
     )
   }
   others <- which(!is_number)
   words <- others[!is_missing_cell(cells[others])]
   if (length(words) > 0) fail("file", "{locate(words[1])} is not a number.")
   decimal <- decimal %||% guess_decimal(cells, table$separator, locate)
-  values <- suppressWarnings(as.numeric(cells))
-  # With a decimal point, whatever R has read is right.
-  rest <- which(is_number & (decimal == "," | is.na(values)))
+  values <- table$numbers[rows, columns, drop = FALSE]
+  rest <- which(is_number & is.na(values))
+  if (decimal == ",") rest <- union(rest, grep(".", cells, fixed = TRUE))
   misfits <- rest[!grepl(number_pattern(decimal), cells[rest], perl = TRUE)]
   if (length(misfits) > 0) {
     fail("file", "{locate(misfits[1])} does not fit the decimal mark {.val {decimal}}.")
   }
   values[rest] <- parse_marked(cells[rest], decimal)
-  matrix(values, nrow(cells))
+  values
 }
 
 parse_marked <- function(cells, decimal) {

@@ -3,21 +3,29 @@
 # Keeps the rows of numbers and the row of names above them, if there is one.
 trim_table <- function(table, layout) {
   body <- body_rows(table)
-  header <- if (starts_with_numbered_header(table, body)) body[1]
+  may_have_header <- !isFALSE(layout$header)
+  header <- if (may_have_header && starts_with_numbered_header(table, body)) body[1]
   body <- setdiff(body, header)
   check_rectangular(subset_table(table, body))
   used <- which(colSums(table$cells[body, , drop = FALSE] != "") > 0)
-  header <- header %||% header_row(table, body, used)
+  if (may_have_header && is.null(header)) header <- header_row(table, body, used)
   table <- subset_table(table, c(header, body))
-  if (!is.null(header) && table$counts[1] == max(used) - 1) table <- add_corner(table, layout)
+  lacks_corner <- !is.null(header) && table$counts[1] == max(used) - 1
+  if (lacks_corner) table <- add_corner(table, layout)
+  table$has_header <- !is.null(header)
   table <- subset_table(table, TRUE, colSums(table$cells != "") > 0)
-  c(table, has_header = !is.null(header))
+  if (is.null(layout$row_names)) names_first(table) else table
 }
 
-subset_table <- function(table, rows, columns = TRUE) {
-  for (part in c("cells", "is_number")) table[[part]] <- table[[part]][rows, columns, drop = FALSE]
-  for (part in c("line", "counts", "is_comment")) table[[part]] <- table[[part]][rows]
-  table
+# Moves the column of names to the front, if there is just one.
+names_first <- function(table) {
+  rows <- seq_along(table$line) > table$has_header
+  wordy <- which(colSums(table$is_number[rows, , drop = FALSE]) == 0)
+  names <- table$cells[rows, wordy]
+  if (length(wordy) != 1 || sum(rows) < 2 || anyDuplicated(names) || !all(is_text_cell(names))) {
+    return(table)
+  }
+  subset_table(table, TRUE, union(wordy, seq_along(table$column)))
 }
 
 # From the first row of numbers to the last row that is not a note set apart below the table.
@@ -60,9 +68,9 @@ check_rectangular <- function(table) {
     return(invisible())
   }
   usual <- which.max(tabulate(match(table$counts, table$counts)))
-  odd <- which.max(table$counts != table$counts[usual])
-  fail("file", "The table is ragged: line {table$line[odd]} has {table$counts[odd]} cell{?s}, but
-    line {table$line[usual]} has {table$counts[usual]}.")
+  table <- subset_table(table, c(which.max(table$counts != table$counts[usual]), usual))
+  fail("file", "The table is ragged: line {table$line[1]} has {table$counts[1]} cell{?s}, but
+    line {table$line[2]} has {table$counts[2]}.")
 }
 
 # The line above the numbers, unless it is a title. `used` are the columns that hold anything.
@@ -73,16 +81,19 @@ header_row <- function(table, body, used) {
   if (length(rows) == 0) {
     return(NULL)
   }
-  row <- max(rows)
+  # Of several full rows, such as names and units, the one that tells the columns apart.
+  full <- rows[filled[rows] >= length(used) - 1]
+  is_distinct <- function(row) !anyDuplicated(table$cells[row, ], incomparables = "")
+  row <- Find(is_distinct, full, right = TRUE, nomatch = max(rows))
   if (table$is_comment[row] || table$separator == "") {
     # Any sentence splits into cells here, so only an exact count of words is a header.
     first <- table$cells[body, used[1]]
     names <- length(used) - c(0, holds_names(first) || is_index(first))
     return(if (filled[row] %in% names) row)
   }
-  fits <- table$counts[row] %in% c(max(used) - 0:1, table$counts[body[1]]) ||
+  fits <- table$counts[row] %in% c(max(used) - 0:1, table$counts[body[1]]) |
     filled[row] == length(used)
-  is_title <- filled[row] < length(used) - 1 && filled[row] <= max(2, length(used) / 2)
+  is_title <- filled[row] <= min(length(used) - 2, max(2, length(used) / 2))
   if (!fits && !is_title) refuse_header(table$line[row], filled[row], length(used))
   if (!is_title) row
 }
@@ -95,7 +106,6 @@ add_corner <- function(table, layout) {
     refuse_header(table$line[1], length(names), length(names) + 1)
   }
   table$cells[1, seq_len(length(names) + 1)] <- c("", names)
-  table$is_number[1, ] <- is_number_cell(table$cells[1, ])
   table
 }
 

@@ -4,8 +4,7 @@
 NULL
 
 read_text <- function(path, layout) {
-  lines <- text_lines(path)
-  table <- trim_table(split_cells(lines, guess_separator(lines)), layout)
+  table <- trim_table(split_table(text_lines(path), layout$decimal), layout)
   labels <- find_labels(table, layout)
   rows <- seq_len(nrow(table$cells)) > labels$header
   columns <- seq_len(ncol(table$cells)) > labels$row_names
@@ -14,7 +13,22 @@ read_text <- function(path, layout) {
   dimnames(values) <- list(
     if (labels$row_names) table$cells[rows, 1], if (labels$header) table$cells[1, columns]
   )
+  values <- without_total(values)
   if (layout$square) match_margins(values) else values
+}
+
+without_total <- function(values) {
+  last <- rownames(values)[nrow(values)]
+  if (!isTRUE(grepl("^((grand )?totals?|sum|mean|average)$", last, ignore.case = TRUE))) {
+    return(values)
+  }
+  rest <- values[-nrow(values), , drop = FALSE]
+  is_last <- function(summary) isTRUE(all.equal(summary, values[nrow(values), ], tolerance = 0.01))
+  if (!is_last(colSums(rest)) && !is_last(colMeans(rest))) {
+    return(values)
+  }
+  notify("skipped", "Skipped the last row, {.val {last}}, which summarises the others.")
+  rest
 }
 
 text_lines <- function(path) {
@@ -25,7 +39,7 @@ text_lines <- function(path) {
     invokeRestart("muffleWarning")
   })
   if (!all(validUTF8(lines))) refuse_text(paste("see line", which.min(validUTF8(lines))))
-  sub("^\ufeff", "", lines)
+  c(sub("^\ufeff", "", utils::head(lines, 1)), lines[-1])
 }
 
 refuse_text <- function(detail) {
@@ -33,46 +47,4 @@ refuse_text <- function(detail) {
     "It is damaged, or its encoding is not UTF-8 ({detail}).",
     i = "In a spreadsheet, save it as {.val CSV UTF-8}."
   ))
-}
-
-scan_cells <- function(lines, separator) {
-  scan(
-    text = lines, what = "", sep = separator, quote = "\"", na.strings = character(),
-    strip.white = TRUE, quiet = TRUE
-  )
-}
-
-# The separator that leaves the most numbers and the least other text. "" is any white space.
-guess_separator <- function(lines) {
-  lines <- lines[grepl("[0-9]|true|false", lines, ignore.case = TRUE) & !startsWith(lines, "# ")]
-  sample <- substr(utils::tail(lines, 20), 1, 2000)
-  separators <- c("\t", ";", ",", "|", "")
-  scores <- vapply(separators, function(separator) {
-    cells <- suppressWarnings(scan_cells(sample, separator))
-    sum(is_number_cell(cells)) - sum(is_text_cell(cells)) / 2
-  }, 0)
-  separators[which.max(scores)]
-}
-
-# A matrix of the lines that hold anything, with each one's number and its count of cells.
-split_cells <- function(lines, separator) {
-  is_comment <- startsWith(lines, "# ") | lines == "#"
-  lines[is_comment] <- substring(lines[is_comment], 3)
-  line <- grep(sprintf("[^[:space:]\"%s]", separator), lines)
-  if (length(line) == 0) fail("file", "It is empty.")
-  # Between spaces, scan() understands R's escaped quotes and count.fields() does not.
-  counted <- if (separator == "") gsub("\\\"", "", lines[line], fixed = TRUE) else lines[line]
-  connection <- textConnection(counted, encoding = "bytes")
-  on.exit(close(connection))
-  counts <- utils::count.fields(connection, separator, quote = "\"", comment.char = "")
-  if (anyNA(counts)) {
-    fail("file", "Line {line[which.max(is.na(counts))]} opens a quotation and does not close it.")
-  }
-  cells <- matrix("", length(line), max(counts))
-  cells[cbind(rep(seq_along(counts), counts), sequence(counts))] <-
-    scan_cells(lines[line], separator)
-  list(
-    cells = cells, is_number = array(is_number_cell(cells), dim(cells)), line = line,
-    counts = counts, is_comment = is_comment[line], separator = separator
-  )
 }

@@ -2,20 +2,81 @@
 #'
 #' `read_kernels()` reads kernels, or turns dissimilarity matrices (RDMs) into kernels as it reads
 #' them. `read_features()` reads activations or responses, with stimuli along the first dimension.
-#' Neither needs Python or MATLAB.
+#' Neither needs Python or MATLAB. A damaged file, a ragged table or an unknown type is an error
+#' that names the file and the cause. Arrays of the wrong shape are skipped with a message.
 #'
-#' @param path One or more files, or folders with one `.npz` file per stimulus.
+#' # Formats
+#'
+#' | File | Contents | Package needed |
+#' | --- | --- | --- |
+#' | `.npy`, `.npz` | Half, single and double precision, integers and booleans. | |
+#' | `.mat` | MATLAB 5 to 7: arrays, sparse matrices, cells and structs. | R.matlab |
+#' | `.mat`, `.h5`, `.hdf5`, `.hdf` | MATLAB 7.3, h5py's arrays, rsatoolbox's RDMs. | hdf5r |
+#' | `.csv`, `.tsv`, `.tab`, `.txt`, `.dat` | One table in UTF-8, compressed or not. | |
+#' | `.rds` | A matrix, array, data frame or `dist`, or a list of them. | |
+#' | folder | Features from Net2Brain: one `.npz` per stimulus or, consolidated, per layer. | |
+#'
+#' An array keeps the indices that it had in Python or MATLAB, counted from 1. A stack of kernels
+#' or RDMs runs along its first dimensions in NumPy and HDF5 files, and along its last in MATLAB
+#' and R files, unless only the other end is square. Condensed RDMs are in the order of SciPy's and
+#' MATLAB's `pdist`, one to a row.
+#'
+#' Pickled Python objects are never evaluated. They are skipped, as are MATLAB objects such as
+#' tables and `string`s (character arrays are read).
+#'
+#' A folder's stimuli are named after its files, with `img2` before `img10`. Given a folder,
+#' `read_kernels()` returns each layer's [linear_kernel()] and holds one layer's features at a time.
+#'
+#' # Names
+#'
+#' A lone array is named after its file, and others after their variables, with `/1`, `/2` and so
+#' on for the parts of a stack or cell array. Structs go by their `name` field, or else by the text
+#' fields that tell them apart. With several files each name starts with the file's, or with the
+#' name that you give it in `path`.
+#'
+#' # Text files
+#'
+#' Cells may be separated by commas, semicolons, tabs, bars or spaces. Titles above the table,
+#' lines that start with `# `, empty rows and columns, and notes below a blank line are left out.
+#' Empty cells become `NA`. Row and column names are found if they are text, stand beside an empty
+#' corner, or are all that keeps a kernel from being square. A first row or column that counts 0,
+#' 1, 2 beside decimals is taken for names, with a message. Where a file can be read two ways, the
+#' error says which of `header`, `row_names` and `decimal` to set. Large tables are read several
+#' times faster if data.table is installed.
+#'
+#' @param path One or more files or folders.
 #' @param ... Must be empty: the options that follow are given by name.
-#' @param variable The names of the variables, members, data sets or groups to read, in the order
-#'   wanted. `"results/kernels"` reaches inside a struct or group. The default is all that fit.
-#' @param field The field to take from each struct.
+#' @param variable The variables, members, data sets or layers to read, in the order wanted.
+#'   `"results/kernels"` reaches inside a struct or group. The default is all that fit.
+#' @param field The field to take from each struct. The default is all that fit, or the field `RDM`
+#'   if there is one and `distance` is set.
 #' @param where A named list that keeps only the structs with these values in these fields, such as
-#'   `list(session = 1, subject = c("BE", "KO"))`.
-#' @param distance For a file of RDMs, the distance that they hold; see [rdm_to_kernel()].
+#'   `list(session = 1, subject = c("S1", "S2"))`.
+#' @param distance For files of RDMs, square or condensed, the distance that they hold: one of
+#'   those that [rdm_to_kernel()] takes.
 #' @param header,row_names For text files, whether the first row and the first column are names.
 #'   `NULL` works it out.
 #' @param decimal For text files, the decimal mark: `"."` or `","`. `NULL` works it out.
-#' @return A named list.
+#' @return A list with unique names. From `read_kernels()` it holds square matrices, with the
+#'   stimuli's names where the file has them; [compare_kernels()] checks that they are valid
+#'   kernels. From `read_features()` it holds matrices or arrays of doubles (a vector becomes one
+#'   column), or, with `stream = TRUE`, references to the files.
+#' @seealso `vignette("importing", package = "repcompare")`
+#' @examples
+#' sample_file <- function(name) system.file("extdata", name, package = "repcompare")
+#'
+#' layers <- read_kernels(sample_file("network.npz"))
+#' names(layers)
+#' read_kernels(sample_file("layer1.csv"))$layer1[1:3, 1:3]
+#'
+#' features <- read_features(sample_file("activations.npy"), stream = TRUE)
+#' features
+#' dim(linear_kernel(features$activations))
+#'
+#' if (requireNamespace("R.matlab", quietly = TRUE)) {
+#'   path <- sample_file("brain.mat")
+#'   names(read_kernels(path, distance = "correlation", where = list(session = 1)))
+#' }
 #' @export
 read_kernels <- function(path, ..., variable = NULL, field = NULL, where = NULL, distance = NULL,
                          header = NULL, row_names = NULL, decimal = NULL) {
@@ -39,7 +100,8 @@ read_kernels <- function(path, ..., variable = NULL, field = NULL, where = NULL,
 }
 
 #' @rdname read_kernels
-#' @param stream If `TRUE`, `.npy` files stay on disk.
+#' @param stream If `TRUE`, `.npy` files stay on disk, and [linear_kernel()] and
+#'   [compare_features()] read them a block at a time. Use it for features larger than memory.
 #' @export
 read_features <- function(path, ..., variable = NULL, field = NULL, where = NULL, stream = FALSE,
                           header = NULL, row_names = NULL, decimal = NULL) {

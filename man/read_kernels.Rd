@@ -30,32 +30,99 @@ read_features(
 )
 }
 \arguments{
-\item{path}{One or more files, or folders with one \code{.npz} file per stimulus.}
+\item{path}{One or more files or folders.}
 
 \item{...}{Must be empty: the options that follow are given by name.}
 
-\item{variable}{The names of the variables, members, data sets or groups to read, in the order
-wanted. \code{"results/kernels"} reaches inside a struct or group. The default is all that fit.}
+\item{variable}{The variables, members, data sets or layers to read, in the order wanted.
+\code{"results/kernels"} reaches inside a struct or group. The default is all that fit.}
 
-\item{field}{The field to take from each struct.}
+\item{field}{The field to take from each struct. The default is all that fit, or the field \code{RDM}
+if there is one and \code{distance} is set.}
 
 \item{where}{A named list that keeps only the structs with these values in these fields, such as
-\code{list(session = 1, subject = c("BE", "KO"))}.}
+\code{list(session = 1, subject = c("S1", "S2"))}.}
 
-\item{distance}{For a file of RDMs, the distance that they hold; see \code{\link[=rdm_to_kernel]{rdm_to_kernel()}}.}
+\item{distance}{For files of RDMs, square or condensed, the distance that they hold: one of
+those that \code{\link[=rdm_to_kernel]{rdm_to_kernel()}} takes.}
 
 \item{header, row_names}{For text files, whether the first row and the first column are names.
 \code{NULL} works it out.}
 
 \item{decimal}{For text files, the decimal mark: \code{"."} or \code{","}. \code{NULL} works it out.}
 
-\item{stream}{If \code{TRUE}, \code{.npy} files stay on disk.}
+\item{stream}{If \code{TRUE}, \code{.npy} files stay on disk, and \code{\link[=linear_kernel]{linear_kernel()}} and
+\code{\link[=compare_features]{compare_features()}} read them a block at a time. Use it for features larger than memory.}
 }
 \value{
-A named list.
+A list with unique names. From \code{read_kernels()} it holds square matrices, with the
+stimuli's names where the file has them; \code{\link[=compare_kernels]{compare_kernels()}} checks that they are valid
+kernels. From \code{read_features()} it holds matrices or arrays of doubles (a vector becomes one
+column), or, with \code{stream = TRUE}, references to the files.
 }
 \description{
 \code{read_kernels()} reads kernels, or turns dissimilarity matrices (RDMs) into kernels as it reads
 them. \code{read_features()} reads activations or responses, with stimuli along the first dimension.
-Neither needs Python or MATLAB.
+Neither needs Python or MATLAB. A damaged file, a ragged table or an unknown type is an error
+that names the file and the cause. Arrays of the wrong shape are skipped with a message.
+}
+\section{Formats}{
+\tabular{lll}{
+   File \tab Contents \tab Package needed \cr
+   \code{.npy}, \code{.npz} \tab Half, single and double precision, integers and booleans. \tab  \cr
+   \code{.mat} \tab MATLAB 5 to 7: arrays, sparse matrices, cells and structs. \tab R.matlab \cr
+   \code{.mat}, \code{.h5}, \code{.hdf5}, \code{.hdf} \tab MATLAB 7.3, h5py's arrays, rsatoolbox's RDMs. \tab hdf5r \cr
+   \code{.csv}, \code{.tsv}, \code{.tab}, \code{.txt}, \code{.dat} \tab One table in UTF-8, compressed or not. \tab  \cr
+   \code{.rds} \tab A matrix, array, data frame or \code{dist}, or a list of them. \tab  \cr
+   folder \tab Features from Net2Brain: one \code{.npz} per stimulus or, consolidated, per layer. \tab  \cr
+}
+
+
+An array keeps the indices that it had in Python or MATLAB, counted from 1. A stack of kernels
+or RDMs runs along its first dimensions in NumPy and HDF5 files, and along its last in MATLAB
+and R files, unless only the other end is square. Condensed RDMs are in the order of SciPy's and
+MATLAB's \code{pdist}, one to a row.
+
+Pickled Python objects are never evaluated. They are skipped, as are MATLAB objects such as
+tables and \code{string}s (character arrays are read).
+
+A folder's stimuli are named after its files, with \code{img2} before \code{img10}. Given a folder,
+\code{read_kernels()} returns each layer's \code{\link[=linear_kernel]{linear_kernel()}} and holds one layer's features at a time.
+}
+
+\section{Names}{
+A lone array is named after its file, and others after their variables, with \verb{/1}, \verb{/2} and so
+on for the parts of a stack or cell array. Structs go by their \code{name} field, or else by the text
+fields that tell them apart. With several files each name starts with the file's, or with the
+name that you give it in \code{path}.
+}
+
+\section{Text files}{
+Cells may be separated by commas, semicolons, tabs, bars or spaces. Titles above the table,
+lines that start with \verb{# }, empty rows and columns, and notes below a blank line are left out.
+Empty cells become \code{NA}. Row and column names are found if they are text, stand beside an empty
+corner, or are all that keeps a kernel from being square. A first row or column that counts 0,
+1, 2 beside decimals is taken for names, with a message. Where a file can be read two ways, the
+error says which of \code{header}, \code{row_names} and \code{decimal} to set. Large tables are read several
+times faster if data.table is installed.
+}
+
+\examples{
+sample_file <- function(name) system.file("extdata", name, package = "repcompare")
+
+layers <- read_kernels(sample_file("network.npz"))
+names(layers)
+read_kernels(sample_file("layer1.csv"))$layer1[1:3, 1:3]
+
+features <- read_features(sample_file("activations.npy"), stream = TRUE)
+features
+dim(linear_kernel(features$activations))
+
+if (requireNamespace("R.matlab", quietly = TRUE)) {
+  path <- sample_file("brain.mat")
+  names(read_kernels(path, distance = "correlation", where = list(session = 1)))
+}
+}
+\seealso{
+\code{vignette("importing", package = "repcompare")}
 }

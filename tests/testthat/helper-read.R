@@ -16,7 +16,7 @@ saved <- local({
   )
 })
 
-read_fixture <- function(...) test_path("fixtures", "read", ...)
+read_fixture <- function(...) testthat::test_path("fixtures", "read", ...)
 
 file_bytes <- function(path) readBin(path, "raw", file.size(path))
 
@@ -36,18 +36,34 @@ npy_bytes <- function(data, descr, shape, fortran = FALSE) {
   c(start, charToRaw(header), data)
 }
 
+local_npy <- function(values, fortran = TRUE, env = parent.frame()) {
+  data <- writeBin(c(if (fortran) values else aperm(values)), raw(), endian = "little")
+  local_file(npy_bytes(data, "<f8", dim(values), fortran), ".npy", env)
+}
+
+stream_of <- function(values, fortran, env = parent.frame()) {
+  read_features(local_npy(values, fortran, env), stream = TRUE)[[1]]
+}
+
+# Reads an array through a .npy file, and leaves the file's name out of the result's.
+read_array <- function(values, read = read_rdms) {
+  kernels <- read(local_npy(values))
+  rlang::set_names(kernels, sub("^[^/]*/?", "", names(kernels)))
+}
+
 # Matches the message whatever its line breaks.
 expect_file_error <- function(code, pattern) {
-  error <- expect_error(code, class = "repcompare_error_file")
-  expect_match(gsub("\\s+", " ", conditionMessage(error)), pattern)
+  error <- testthat::expect_error(code, class = "repcompare_error_file")
+  testthat::expect_match(gsub("\\s+", " ", conditionMessage(error)), pattern)
 }
 
 read_rdms <- function(path, ...) read_kernels(path, ..., distance = "squared_euclidean")
 
 # The entries must be the first few multiples of `kernel`.
 expect_multiples <- function(kernels, kernel, names) {
-  expect_named(kernels, names)
-  expect_equal(unname(lapply(kernels, \(x) matrix(x, nrow(x)))), lapply(seq_along(names), `*`, kernel))
+  testthat::expect_named(kernels, names)
+  bare <- unname(lapply(kernels, function(x) matrix(x, nrow(x))))
+  testthat::expect_equal(bare, lapply(seq_along(names), `*`, kernel))
 }
 
 # Changing any one byte must give an error that names the file, or leave the numbers as they were.
@@ -60,9 +76,9 @@ expect_damage_noticed <- function(path, read, times = 15) {
     copy <- local_file(damaged, paste0(".", tools::file_ext(path)))
     result <- tryCatch(read(copy), repcompare_error_file = conditionMessage)
     if (is.character(result)) {
-      expect_match(result, basename(copy), fixed = TRUE)
+      testthat::expect_match(result, basename(copy), fixed = TRUE)
     } else {
-      expect_identical(unname(result), unname(expected))
+      testthat::expect_identical(unname(result), unname(expected))
     }
   }
 }

@@ -16,7 +16,7 @@ test_that("both of Net2Brain's layouts give features and kernels by layer", {
 })
 
 test_that("other folders are not taken for stimuli", {
-  expect_file_error(read_kernels(local_folder(read_fixture("layers.npz"))), "hold kernels.*list.files")
+  expect_file_error(read_kernels(local_folder(read_fixture("layers.npz"))), "kernels.*list.files")
   expect_file_error(read_kernels(local_folder(read_fixture("unnamed.npz"))), "symmetric")
   expect_file_error(read_kernels(local_folder(read_fixture("kernel.npy"))), "no .npz files")
   expect_file_error(read_rdms(read_fixture("by-layer")), "features, not RDMs")
@@ -31,5 +31,5 @@ test_that("an odd file is named", {
 
 test_that("a layer must have one shape", {
   read <- function(layer, stimulus) matrix(1, 1, nchar(stimulus))
-  expect_file_error(stack_stimuli("fc", c("a", "bb"), read), "1 x 1 for \"a\", but 1 x 2 for \"bb\"")
+  expect_file_error(stack_stimuli("fc", c("a", "bb"), read), "1 x 1 for .a., but 1 x 2 for .bb.")
 })

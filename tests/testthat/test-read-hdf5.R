@@ -10,7 +10,8 @@ test_that("h5py's arrays keep their indices and values", {
 })
 
 test_that("groups are read in natural order, and stacks along their first dimension", {
-  expect_multiples(read_kernels(path, variable = "net"), saved$kernel, paste0("net/layer", c(2, 10)))
+  layers <- read_kernels(path, variable = "net")
+  expect_multiples(layers, saved$kernel, paste0("net/layer", c(2, 10)))
   expect_multiples(read_kernels(path, variable = "stack"), saved$kernel, paste0("stack/", 1:5))
 })
 

@@ -1,8 +1,3 @@
-read_array <- function(values, read = read_rdms) {
-  data <- writeBin(c(values), raw(), endian = "little")
-  kernels <- read(local_file(npy_bytes(data, "<f8", dim(values), fortran = TRUE), ".npy"))
-  rlang::set_names(kernels, sub("^[^/]*/?", "", names(kernels)))
-}
 condensed <- c(dist(saved$features)^2)
 
 test_that("a NumPy stack runs along its first dimensions, unless only the last fit", {
@@ -13,7 +8,8 @@ test_that("a NumPy stack runs along its first dimensions, unless only the last f
 })
 
 test_that("condensed RDMs are found in rows, in columns and in the toolbox's 1 x pairs x RDMs", {
-  expect_multiples(read_rdms(read_fixture("condensed.npy")), saved$centred, paste0("condensed/", 1:2))
+  rows <- read_rdms(read_fixture("condensed.npy"))
+  expect_multiples(rows, saved$centred, paste0("condensed/", 1:2))
   expect_multiples(read_array(condensed %o% 1:2), saved$centred, c("1", "2"))
   expect_multiples(read_array(1:3 %o% condensed), saved$centred, c("1", "2", "3"))
   expect_multiples(read_array(1 %o% condensed %o% 1:3), saved$centred, c("1", "2", "3"))
@@ -23,7 +19,7 @@ test_that("condensed RDMs are found in rows, in columns and in the toolbox's 1 x
 
 test_that("features and RDMs are not taken for kernels", {
   expect_file_error(read_kernels(read_fixture("features.npy")), "5 x 3, not square.*read_features")
-  expect_file_error(read_kernels(read_fixture("mixed.npz"), variable = "rdm"), "zero diag.*distance")
+  expect_file_error(read_kernels(read_fixture("mixed.npz"), variable = "rdm"), "zero.*distance")
 })
 
 test_that("with a distance, the RDMs are picked from among other arrays", {

@@ -1,9 +1,3 @@
-stream_of <- function(values, fortran, env = parent.frame()) {
-  data <- writeBin(c(if (fortran) values else aperm(values)), raw(), endian = "little")
-  path <- local_file(npy_bytes(data, "<f8", dim(values), fortran), ".npy", env)
-  read_features(path, stream = TRUE)[[1]]
-}
-
 test_that("any block is the same block of the flattened array", {
   withr::local_seed(1)
   values <- array(rnorm(7 * 12), c(7, 3, 4))
@@ -13,7 +7,8 @@ test_that("any block is the same block of the flattened array", {
     expect_identical(dim(stream), c(7L, 12L))
     for (rows in list(1:7, 3:5, 7)) {
       for (columns in list(1:12, 2:9, 12)) {
-        expect_identical(read_feature_block(stream, rows, columns), flat[rows, columns, drop = FALSE])
+        block <- read_feature_block(stream, rows, columns)
+        expect_identical(block, flat[rows, columns, drop = FALSE])
       }
     }
   }

@@ -97,3 +97,44 @@ test_that("a kernel's columns are put in the order of its rows", {
   expect_identical(text_kernel(c(",a.b,c", "a b,2,1", "c,1,3")), expected)
   expect_identical(text_kernel(c(",a b,c", "0,2,1", "1,1,3")), expected)
 })
+
+test_that("a spoilt first cell does not turn a kernel's first row and column into names", {
+  rest <- c("1.5,4,1", "2.5,1,5")
+  expect_file_error(text_kernel(c("oops,1.5,2.5", rest)), "\"oops\" on line 1")
+  expect_identical(dim(text_kernel(c("n/a,1.5,2.5", rest))), c(3L, 3L))
+  expect_file_error(text_kernel(c(",1.5,2.5", rest)), "could be names or data")
+  expect_identical(rownames(text_kernel(c(",1.5,2.5", rest), header = TRUE)), c("1.5", "2.5"))
+})
+
+test_that("names are found beside numeric headers, units, totals and in any one column", {
+  rows <- c("x,1.5,2,3", "y,4,5.5,6")
+  expected <- structure(small, dimnames = list(c("x", "y"), c("0.1", "0.2", "0.3")))
+  expect_identical(text_features(c(",0.1,0.2,0.3", rows)), expected)
+  expect_identical(text_features(c("Stimulus,0.1,0.2,0.3", rows)), expected)
+  colnames(expected) <- c("a", "b", "c")
+  expect_identical(text_features(c(",a,b,c", ",Hz,Hz,Hz", rows)), expected)
+  expect_identical(text_features(c("a,b,c,word", "1.5,2,3,x", "4,5.5,6,y")), expected)
+  expect_message(values <- text_features(c(",a,b,c", rows, "Total,5.5,7.5,9")), "Total")
+  expect_identical(values, expected)
+  expect_identical(nrow(text_features(c(",a,b,c", rows, "total,1,1,1"))), 3L)
+})
+
+test_that("a large table is read like a small one, whatever lies in its middle", {
+  withr::local_seed(1)
+  names <- sample(1000, 50)
+  kernel <- tcrossprod(matrix(sample(-99:99, 100) / 8, 50, dimnames = list(names, NULL)))
+  for (write in c(write.csv, write.csv2, write.table)) {
+    for (row_names in c(TRUE, FALSE)) {
+      expect_identical(text_kernel(capture.output(write(kernel, row.names = row_names))), kernel)
+    }
+  }
+  with_middle <- function(line) text_features(replace(rep("0.5\t1.5\t2", 50), 25, line))
+  expect_identical(with_middle("1,234.5\t1,234.5\tNA")[25, ], c(1234.5, 1234.5, NA))
+  expect_identical(with_middle("1,234.5\t7\t8")[25, ], c(1234.5, 7, 8))
+  expect_file_error(with_middle("1\t2"), "line 25 has 2 cells")
+  expect_file_error(with_middle("1\t2\t3\t4"), "line 25 has 4 cells")
+  for (word in c("#DIV/0!", "2024-01-02", "1,5", "x")) {
+    expect_file_error(with_middle(paste0("1\t2\t", word)), "line 25, column 3")
+    expect_file_error(with_middle(paste0(word, "\t2\t3")), "line 25, column 1")
+  }
+})
