@@ -1,3 +1,5 @@
 #' @keywords internal
+#' @importFrom Rcpp evalCpp
 #' @importFrom rlang .data %||%
+#' @useDynLib repcompare, .registration = TRUE
 "_PACKAGE"

@@ -1,0 +1,57 @@
+#pragma once
+
+// Compares pairs of kernels on one or many samples of their stimuli.
+
+#include <array>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "executor.h"
+#include "matrix.h"
+#include "predictive.h"
+
+namespace repcompare {
+
+// What the core computes; every metric is a function of one of these.
+enum Quantity {
+  kTvd,
+  kDivergence,
+  kBhattacharyya,
+  kSymmetricKl,
+  kKernelChord,
+  kRdmChord,
+  kCentredRdmChord,
+  kQuantityCount
+};
+
+enum class Method { kMonteCarlo, kExact, kPaper };
+
+struct Comparison {
+  std::vector<MatrixView> kernels;  // Symmetric, and of one size.
+  std::vector<std::pair<Index, Index>> pairs;
+  std::vector<bool> on_other_rows;  // Per kernel: whether it takes Sample::other_rows.
+  Method method;
+  std::int64_t draws;
+  std::int64_t readouts;
+};
+
+struct Sample {
+  std::vector<Index> rows, other_rows;  // Empty for all stimuli in their order.
+  Readout readout;
+  std::uint64_t seed;
+};
+
+// Where a quantity goes, pairs x samples in column-major order; null if it is not wanted. The
+// standard error is written only where something was sampled.
+struct Column {
+  double* estimate = nullptr;
+  double* se = nullptr;
+};
+using Columns = std::array<Column, kQuantityCount>;
+
+// Reports one unit of work to the executor per pair and sample.
+void compare(const Comparison& comparison, const std::vector<Sample>& samples,
+             const Columns& columns, Executor& executor);
+
+}  // namespace repcompare

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "executor.h"
+#include "matrix.h"
+
+namespace repcompare {
+
+// One feature, read where it lies, as value * scale - shift. Exactly one pointer is set.
+struct Feature {
+  const double* doubles;
+  const int* integers;  // The smallest int stands for a missing value.
+  double scale, shift;
+};
+
+using Representation = std::vector<Feature>;
+
+// The Gram matrix of the columns [1, X1, s1, X2, s2, ...], where s holds the squared norms of the
+// rows of X. One pass, in memory that does not grow with `rows`; a unit of work is a row.
+Eigen::MatrixXd joint_gram(const std::vector<Representation>& representations, Index rows,
+                           Executor& executor);
+
+}  // namespace repcompare

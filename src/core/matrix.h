@@ -1,0 +1,60 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+namespace repcompare {
+
+using Index = std::ptrdiff_t;
+using Array = Eigen::ArrayXd;
+using MatrixView = Eigen::Map<const Eigen::MatrixXd>;
+
+// Doubles in a cache line, and in the widest vector register.
+constexpr Index kLine = 8;
+
+constexpr Index round_up(Index count, Index multiple) {
+  return (count + multiple - 1) / multiple * multiple;
+}
+
+// A zeroed column-major matrix, padded in both directions to whole cache lines so that the tuned
+// routines need no remainder loops.
+class PaddedMatrix {
+ public:
+  PaddedMatrix() = default;
+  PaddedMatrix(Index rows, Index cols)
+      : rows_(rows),
+        cols_(cols),
+        // An odd number of lines spreads a row over all cache sets.
+        stride_(round_up(rows, kLine) | kLine),
+        storage_(static_cast<std::size_t>(stride_ * round_up(cols, kLine) + kLine)) {
+    void* start = storage_.data();
+    std::size_t space = storage_.size() * sizeof(double);
+    data_ = static_cast<double*>(std::align(kLine * sizeof(double), 0, start, space));
+  }
+  PaddedMatrix(PaddedMatrix&&) = default;
+  PaddedMatrix& operator=(PaddedMatrix&&) = default;
+
+  Index rows() const { return rows_; }
+  Index cols() const { return cols_; }
+  Index stride() const { return stride_; }
+  double* at(Index row, Index col) { return data_ + row + col * stride_; }
+  const double* at(Index row, Index col) const { return data_ + row + col * stride_; }
+
+  // The matrix without its padding.
+  auto view() { return Strided<Eigen::MatrixXd>(data_, rows_, cols_, stride_); }
+  auto view() const { return Strided<const Eigen::MatrixXd>(data_, rows_, cols_, stride_); }
+
+ private:
+  template <class Plain>
+  using Strided = Eigen::Map<Plain, Eigen::Unaligned, Eigen::OuterStride<>>;
+
+  Index rows_ = 0;
+  Index cols_ = 0;
+  Index stride_ = 0;
+  std::vector<double> storage_;
+  double* data_ = nullptr;
+};
+
+}  // namespace repcompare

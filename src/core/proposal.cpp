@@ -1,0 +1,40 @@
+#include "proposal.h"
+
+#include <cmath>
+
+#include "spectrum.h"
+
+namespace repcompare {
+namespace {
+
+// The distances' terms vary only where the log ratio is near zero. If the midpoint's draws centre
+// more than a standard deviation from there, the estimate would rest on rare draws and its
+// standard error would be too small; then take Chernoff's tilt, which centres them on zero.
+double overlap_tilt(const Array& contrasts, double offset, double readouts) {
+  const auto mean_ratio = [&](double tilt) {
+    return offset - readouts * (contrasts / (1 + tilt * contrasts)).sum();
+  };
+  if (std::abs(mean_ratio(0)) <= std::sqrt(2 * readouts * contrasts.square().sum())) return 0;
+  double tilt = 0;
+  for (int halving = 1; halving <= 50; ++halving) {
+    tilt -= std::copysign(std::ldexp(1.0, -halving), mean_ratio(tilt));
+  }
+  return tilt;
+}
+
+}  // namespace
+
+Proposal make_proposal(const Array& contrasts, const Sampler& sampler, int stratum) {
+  const double offset = sampler.readouts * half_log_determinant(contrasts);
+  if (sampler.paper) {
+    const double tilt = stratum == 0 ? 1 : -1;
+    return {tilt, offset, 0, contrasts / (1 + tilt * contrasts)};
+  }
+  const double tilt = overlap_tilt(contrasts, offset, sampler.readouts);
+  const double log_mass =
+      sampler.readouts * (log_affinity(contrasts) - (tilt * contrasts).log1p().sum() / 2) +
+      tilt * offset / 2;
+  return {tilt, offset, log_mass, contrasts / (1 + tilt * contrasts)};
+}
+
+}  // namespace repcompare

@@ -1,0 +1,62 @@
+#include "spectrum.h"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "constants.h"
+#include "log_product.h"
+#include "triangular.h"
+#include "tuned.h"
+
+namespace repcompare {
+namespace {
+
+// Whitening by a cached factor leaves an error of epsilon times the largest lambda in every
+// lambda. These limits keep that far below both the smallest lambda and the distance itself.
+constexpr double kLargestLambda = 1e4;
+constexpr double kWidestLambdaRatio = 1e6;
+constexpr double kSmallestSquaredDeviation = 1e-4;
+
+// Whitening the difference by the sum gives the contrasts directly, however small they are.
+Array contrasts_by_sum(const Predictive& first, const Predictive& second) {
+  PaddedMatrix sum = first.covariance(), difference = second.covariance();
+  difference.view() -= sum.view();
+  sum.view() = 2 * sum.view() + difference.view();
+  if (!cholesky(sum)) throw std::runtime_error("The covariances are singular: add noise.");
+  const PaddedMatrix inverse = invert_lower(sum);
+  multiply_lower(inverse, difference, tuned::kFull, sum);
+  multiply_symmetric(inverse, sum, tuned::kLowerA, difference);
+  return eigenvalues(tridiagonalise(difference)).min(1 - kEpsilon).max(kEpsilon - 1);
+}
+
+}  // namespace
+
+std::optional<WhitenedPair> Whitener::whiten(const Predictive& first, const Predictive& second) {
+  multiply_lower(first.inverse_factor(), second.factor(), tuned::kLowerB, ratio_);
+  multiply_symmetric(ratio_, ratio_, tuned::kLowerA, whitened_);
+  Tridiagonal matrix = tridiagonalise(whitened_);
+  const double squared_deviation =
+      (matrix.diagonal - 1).square().sum() + 2 * matrix.squared_off_diagonal.sum();
+  if (squared_deviation < kSmallestSquaredDeviation || spectral_bound(matrix) > kLargestLambda) {
+    return std::nullopt;
+  }
+  return WhitenedPair{std::move(matrix), log_product(ratio_.view().diagonal())};
+}
+
+Array contrasts(const Predictive& first, const Predictive& second,
+                const std::optional<WhitenedPair>& whitened) {
+  Array result;
+  if (whitened) {
+    const Array lambdas = eigenvalues(whitened->matrix);
+    if (lambdas.maxCoeff() < kWidestLambdaRatio * lambdas.minCoeff()) {
+      result = (lambdas - 1) / (lambdas + 1);
+    }
+  }
+  if (result.size() == 0) result = contrasts_by_sum(first, second);
+  std::sort(result.data(), result.data() + result.size(),
+            [](double left, double right) { return std::abs(left) > std::abs(right); });
+  return result;
+}
+
+}  // namespace repcompare

@@ -1,0 +1,49 @@
+#pragma once
+
+// Two zero-mean Gaussians differ only by the generalised eigenvalues lambda of their covariances.
+// The distances are written in terms of the contrasts r = (lambda - 1) / (lambda + 1).
+
+#include <optional>
+
+#include "matrix.h"
+#include "predictive.h"
+#include "tridiagonal.h"
+
+namespace repcompare {
+
+// The second covariance, whitened by the first and reduced: its eigenvalues are the lambdas.
+struct WhitenedPair {
+  Tridiagonal matrix;
+  double half_log_determinant;
+};
+
+// Holds the scratch space for pairs of one size.
+class Whitener {
+ public:
+  explicit Whitener(Index size) : ratio_(size, size), whitened_(size, size) {}
+
+  // Empty for pairs so near or so far apart that the cached factors would cost digits.
+  std::optional<WhitenedPair> whiten(const Predictive& first, const Predictive& second);
+
+ private:
+  PaddedMatrix ratio_, whitened_;
+};
+
+// The contrasts by falling magnitude; `whitened` is reused where it is accurate enough.
+Array contrasts(const Predictive& first, const Predictive& second,
+                const std::optional<WhitenedPair>& whitened);
+
+// The logarithm of the Bhattacharyya coefficient, for one readout.
+inline double log_affinity(const Array& contrasts) { return (-contrasts.square()).log1p().sum() / 4; }
+
+// Half the sum of the logarithms of the lambdas.
+inline double half_log_determinant(const Array& contrasts) {
+  return contrasts.unaryExpr([](double r) { return std::atanh(r); }).sum();
+}
+
+// KL(first, second) + KL(second, first), for one readout.
+inline double symmetric_kl(const Array& contrasts) {
+  return 2 * (contrasts.square() / ((1 - contrasts) * (1 + contrasts))).sum();
+}
+
+}  // namespace repcompare

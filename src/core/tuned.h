@@ -1,0 +1,82 @@
+#pragma once
+
+// The hot loops, compiled once per instruction set and chosen at run time. They take raw pointers
+// into PaddedMatrix storage and may read and write its padding.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace repcompare::tuned {
+
+using Index = std::ptrdiff_t;
+
+// Zeros and symmetries that a product may exploit. Skipped parts of C are left as they are.
+enum Shape : unsigned { kFull = 0, kLowerA = 1, kLowerB = 2, kOnlyUpperC = 4 };
+enum class Update { kAssign, kAdd, kSubtract };
+
+// C (rows x cols) = A (rows x depth) B (depth x cols), with B(k, j) = b[k * b_down + j * b_across].
+struct Product {
+  Index rows, cols, depth;
+  const double* a;
+  Index a_stride;
+  const double* b;
+  Index b_down, b_across;
+  double* c;
+  Index c_stride;
+  unsigned shape = kFull;
+  Update update = Update::kAssign;
+};
+
+// p[k] = (constant + i t slope) p[k - 1] - coupling (1/2 + i t)^2 p[k - 2]
+struct RecurrenceStep {
+  double constant, slope, coupling;
+};
+
+constexpr Index kNodesPerBatch = 16;
+
+// The recurrence's last term at each node, and whether it circled zero an odd number of times.
+struct Determinants {
+  double real[kNodesPerBatch], imaginary[kNodesPerBatch];
+  std::int64_t odd_winding[kNodesPerBatch];
+};
+
+constexpr Index kDrawsPerBlock = 256;
+constexpr Index kRandomStreams = 8;
+
+struct RandomState {
+  std::uint64_t words[4][kRandomStreams];
+};
+
+// Sums over draws of the distances' integrands and of their squares.
+struct TermSums {
+  double tvd = 0, tvd_squared = 0, divergence = 0, divergence_squared = 0;
+};
+
+struct Routines {
+  const char* name;
+  void (*multiply)(const Product& product);
+  // Destroys the upper triangle of `matrix`. `work` holds 4 * stride doubles of aligned zeros.
+  void (*tridiagonalise)(Index size, double* matrix, Index stride, double* work, double* diagonal,
+                         double* squared_off_diagonal);
+  // At the nodes t = first, first + step, ...
+  void (*determinants)(const RecurrenceStep* steps, Index count, double first, double step,
+                       Determinants* result);
+  double (*squared_distance)(const double* x, const double* y, Index count);
+  // kDrawsPerBlock rows of squared standard normals.
+  void (*draw_squares)(const RandomState& state, Index cols, double* table, Index stride);
+  // For the log ratios offset - forms[i]; sampling.h defines the tilt and the terms.
+  TermSums (*sum_tilted_terms)(const double* forms, Index count, double offset, double tilt);
+  TermSums (*sum_paper_terms)(const double* forms, Index count, double offset, double tilt);
+};
+
+const Routines& routines();
+
+// The instruction sets that this processor runs, the fastest first.
+std::vector<std::string> instruction_sets();
+
+// Not safe while tasks run. Throws for a name that instruction_sets() does not list.
+void use_instruction_set(const std::string& name);
+
+}  // namespace repcompare::tuned

@@ -1,0 +1,15 @@
+// Included by tuned.cpp once per instruction set, with kName, kLanes and TARGET defined. That is
+// why the files in this folder have no include guards.
+
+// clang-format off
+#include "lanes.h"
+#include "elementary.h"
+#include "product.h"
+#include "householder.h"
+#include "determinants.h"
+#include "squares.h"
+#include "terms.h"
+// clang-format on
+
+constexpr Routines kRoutines = {kName,        multiply,         tridiagonalise, determinants,
+                                squared_distance, draw_squares, sum_tilted_terms, sum_paper_terms};

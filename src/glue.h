@@ -1,0 +1,29 @@
+#pragma once
+
+#include <Rcpp.h>
+
+#include <vector>
+
+#include "core/executor.h"
+#include "core/matrix.h"
+
+// An executor that honours Ctrl-C and passes the units of work done to the R function `progress`.
+// R's own unwinding travels as a C++ exception, so the threads are stopped and joined on the way.
+inline repcompare::Executor make_executor(int threads, const Rcpp::Function& progress) {
+  return {threads, [progress](double done) {
+            Rcpp::unwindProtect(
+                [](void* /*data*/) {
+                  R_CheckUserInterrupt();
+                  return R_NilValue;
+                },
+                nullptr);
+            progress(done);
+          }};
+}
+
+// Views of a list of double matrices. Read-only access never makes R copy one.
+inline std::vector<repcompare::MatrixView> view_matrices(const Rcpp::List& matrices) {
+  std::vector<repcompare::MatrixView> views;
+  for (SEXP matrix : matrices) views.emplace_back(REAL_RO(matrix), Rf_nrows(matrix), Rf_ncols(matrix));
+  return views;
+}

@@ -1,0 +1,38 @@
+#include <algorithm>
+
+#include "core/gram.h"
+#include "glue.h"
+
+namespace {
+
+// `values` is a numeric or logical array with `rows` rows, or a list of such columns.
+repcompare::Representation view_features(SEXP values, R_xlen_t rows, double scale,
+                                         const Rcpp::NumericVector& shifts) {
+  repcompare::Representation features;
+  for (R_xlen_t j = 0; j < shifts.size(); ++j) {
+    const bool listed = TYPEOF(values) == VECSXP;
+    SEXP column = listed ? VECTOR_ELT(values, j) : values;
+    const R_xlen_t start = listed ? 0 : j * rows;
+    if (TYPEOF(column) == REALSXP) {
+      features.push_back({REAL_RO(column) + start, nullptr, scale, shifts[j]});
+    } else {
+      features.push_back({nullptr, INTEGER_RO(column) + start, scale, shifts[j]});
+    }
+  }
+  return features;
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_joint_gram(const Rcpp::List& batch, int rows,
+                                    const Rcpp::NumericVector& scales, const Rcpp::List& shifts,
+                                    int threads, const Rcpp::Function& progress) {
+  std::vector<repcompare::Representation> representations;
+  for (R_xlen_t k = 0; k < batch.size(); ++k) {
+    representations.push_back(view_features(batch[k], rows, scales[k], shifts[k]));
+  }
+  repcompare::Executor executor = make_executor(threads, progress);
+  const Eigen::MatrixXd gram = repcompare::joint_gram(representations, rows, executor);
+  return {static_cast<int>(gram.rows()), static_cast<int>(gram.cols()), gram.data()};
+}
