@@ -2,30 +2,30 @@
 # Generator token: 10BE3573-1514-4C36-9D1C-5A225CD40393
 
 core_compare <- function(job, quantities, settings, progress) {
-    .Call('_repcompare_core_compare', PACKAGE = 'repcompare', job, quantities, settings, progress)
+    .Call(`_repcompare_core_compare`, job, quantities, settings, progress)
 }
 
 core_joint_gram <- function(batch, rows, scales, shifts, threads, progress) {
-    .Call('_repcompare_core_joint_gram', PACKAGE = 'repcompare', batch, rows, scales, shifts, threads, progress)
+    .Call(`_repcompare_core_joint_gram`, batch, rows, scales, shifts, threads, progress)
 }
 
 core_inspect <- function(kernels, always_lowest, threads, progress) {
-    .Call('_repcompare_core_inspect', PACKAGE = 'repcompare', kernels, always_lowest, threads, progress)
+    .Call(`_repcompare_core_inspect`, kernels, always_lowest, threads, progress)
 }
 
 core_instruction_sets <- function() {
-    .Call('_repcompare_core_instruction_sets', PACKAGE = 'repcompare')
+    .Call(`_repcompare_core_instruction_sets`)
 }
 
 core_use_instruction_set <- function(name) {
-    .Call('_repcompare_core_use_instruction_set', PACKAGE = 'repcompare', name)
+    .Call(`_repcompare_core_use_instruction_set`, name)
 }
 
 core_contrasts <- function(kernels, noise, center, progress) {
-    .Call('_repcompare_core_contrasts', PACKAGE = 'repcompare', kernels, noise, center, progress)
+    .Call(`_repcompare_core_contrasts`, kernels, noise, center, progress)
 }
 
 core_spectrum_distance <- function(contrasts, of_divergence, settings, seed, with_gradient, progress) {
-    .Call('_repcompare_core_spectrum_distance', PACKAGE = 'repcompare', contrasts, of_divergence, settings, seed, with_gradient, progress)
+    .Call(`_repcompare_core_spectrum_distance`, contrasts, of_divergence, settings, seed, with_gradient, progress)
 }
 

@@ -1,0 +1,112 @@
+#' Distances between representations
+#'
+#' `compare_kernels()` measures how different representations of the same stimuli are, for all
+#' pairs of `kernels` or for each of them against a second set. `tvd()` and `jsd()` give the total
+#' variation distance and the Jensen-Shannon distance of a single pair. Both run from 0 for
+#' equivalent representations to 1 for those that a single readout tells apart without fail.
+#'
+#' @section Methods:
+#' * `"exact"` evaluates one-dimensional integrals to within 1e-8. It draws no random numbers and
+#'   is the fastest.
+#' * `"monte_carlo"` samples where the two predictive distributions overlap. It is unbiased for TVD
+#'   and the divergence, and its standard errors hold near 0 and near 1.
+#' * `"paper"` is the sampler of Schütt (2024), with `draws` from each distribution. It warns where
+#'   its standard errors cannot be trusted.
+#'
+#' Draws follow [set.seed()]. A pair's estimate does not depend on the number of threads or
+#' workers, nor on the other kernels in the call. All pairs share their draws, so their Monte
+#' Carlo errors are correlated and do not average out over a table. `vignette("method")` has the
+#' mathematics.
+#'
+#' @section Kernels:
+#' A kernel is a symmetric, positive semi-definite matrix with a row and a column for each
+#' stimulus, of any rank and scale. Integer matrices, numeric data frames and Matrix objects serve
+#' too. Stimuli are matched by name where both kernels name them, and otherwise by position;
+#' automatic names such as `V1`, `V2` do not count.
+#'
+#' Asymmetry and negative eigenvalues up to 5e-6 of the Frobenius norm pass as rounding from single
+#' precision or six printed digits. You get a warning when the rounding exceeds a thousandth of the
+#' noise, and an error when it exceeds a quarter. In double precision, rounding adds an error of up
+#' to about `n * 1e-15 / noise` for `n` stimuli.
+#'
+#' Kernels may have 20,000 stimuli, or as many as the option `repcompare.max_stimuli` says.
+#' [compare_features()] has no such limit.
+#'
+#' @section Clusters:
+#' If you have set a [future::plan()], blocks of pairs or of repeats go to its workers, which need
+#' this package installed. `vignette("performance")` shows the set-up.
+#'
+#' @param kernels A named list of kernels, or a 3-D array with kernels along its last dimension.
+#' @param against A second set of kernels, or a single one. Each of `kernels` is then compared with
+#'   each of these.
+#' @param metrics Names from [metrics]. The default is the six that the paper compares.
+#' @param x,y Kernels.
+#' @param noise The noise's share of the readout's variance: a number from 0 to 1, or a function of
+#'   the number of stimuli such as [noise_weight()].
+#' @param method How TVD and JSD are computed: `"monte_carlo"`, `"exact"` or `"paper"`.
+#' @param draws The number of Monte Carlo draws. Memory does not grow with it.
+#' @param center `TRUE` removes the mean over stimuli from every representation, and `FALSE` from
+#'   none. `NULL` is like `FALSE`, but stops if only some are centred already.
+#' @param readouts The number of independent readouts observed, such as voxels or probes.
+#' @param threads The number of threads. The default is the option `repcompare.threads`, or else
+#'   [parallelly::availableCores()].
+#' @param ... Must be empty.
+#' @return A data frame of [distances] with one row per pair and metric, and the columns `from`,
+#'   `to`, `metric`, `estimate` and `se`: the Monte Carlo standard error, or 0 where nothing was
+#'   sampled.
+#' @inherit metrics references
+#' @examples
+#' kernels <- example_kernels()
+#' tvd(kernels[["resnet18/layer1.0"]], kernels[["resnet18/layer2.0"]])
+#'
+#' blocks <- kernels[c("vit_b_16/block1", "vit_b_16/block6", "vit_b_16/block12")]
+#' compare_kernels(blocks, metrics = c("jsd", "cka_distance"), method = "exact")
+#' compare_kernels(blocks, against = kernels["resnet18/fc"], metrics = "tvd")
+#' @export
+compare_kernels <- function(kernels, against = NULL,
+                            metrics = c(
+                              "tvd", "jsd", "cka_distance", "cka_angle", "rsa_distance", "rsa_angle"
+                            ),
+                            noise = noise_weight, method = "monte_carlo", draws = 10000,
+                            center = NULL, readouts = 1, threads = NULL, ...) {
+  check_dots(...)
+  settings <- comparison_settings(noise, method, draws, center, readouts, threads)
+  comparison <- prepare_comparison(kernels, against, find_metrics(metrics), settings)
+  new_distances(comparison, evaluate(comparison))
+}
+
+#' @rdname compare_kernels
+#' @export
+tvd <- function(x, y, noise = noise_weight, method = "monte_carlo", draws = 10000, center = NULL,
+                readouts = 1, threads = NULL, ...) {
+  check_dots(...)
+  compare_kernels(list(x = x, y = y), NULL, "tvd", noise, method, draws, center, readouts, threads)
+}
+
+#' @rdname compare_kernels
+#' @export
+jsd <- function(x, y, noise = noise_weight, method = "monte_carlo", draws = 10000, center = NULL,
+                readouts = 1, threads = NULL, ...) {
+  check_dots(...)
+  compare_kernels(list(x = x, y = y), NULL, "jsd", noise, method, draws, center, readouts, threads)
+}
+
+#' CKA and RSA as similarities
+#'
+#' The familiar similarities of two kernels, which are 1 for equivalent representations.
+#' [compare_kernels()] gives them as dissimilarities, beside the other [metrics].
+#'
+#' @inheritParams compare_kernels
+#' @return A number. `cka()` is the linear centred kernel alignment, and `rsa()` is Pearson's
+#'   correlation between the squared Euclidean distances of all pairs of stimuli. It is `NA`, with
+#'   a warning, where that is undefined.
+#' @examples
+#' kernels <- example_kernels()
+#' cka(kernels[["resnet18/layer1.0"]], kernels[["resnet18/layer2.0"]])
+#' rsa(kernels[["resnet18/layer1.0"]], kernels[["resnet18/layer2.0"]])
+#' @export
+cka <- function(x, y) 1 - compare_kernels(list(x = x, y = y), metrics = "cka_distance")$estimate
+
+#' @rdname cka
+#' @export
+rsa <- function(x, y) 1 - compare_kernels(list(x = x, y = y), metrics = "rsa_distance")$estimate

@@ -1,0 +1,126 @@
+#' Tables of distances
+#'
+#' [compare_kernels()], [compare_features()], [tvd()] and [jsd()] return a data frame of class
+#' `repcompare_distances`. It keeps its class and `attr(x, "settings")` when you take rows from it,
+#' and [plot()][plot.repcompare_distances] draws it.
+#'
+#' The column `se` and the intervals of `confint()` describe Monte Carlo error alone: how much the
+#' estimate would change with another seed. They say nothing of how it would change with other
+#' stimuli, which is usually far more; for that see [jackknife()] and [stability()].
+#'
+#' @param x,m,object A table of distances.
+#' @param metric The metric to take. The default is the table's first.
+#' @param parm The metrics to give intervals for. The default is all.
+#' @param level The intervals' confidence level.
+#' @param n The number of rows to print.
+#' @param digits The number of significant digits to print.
+#' @param diag,upper See [stats::as.dist()].
+#' @param ... Not used.
+#' @return `as.matrix()` gives a symmetric matrix, or `kernels` by `against` if that was given, with
+#'   `NA` for pairs that are not in the table. `as.dist()` gives the first metric as a `dist` object.
+#'   `confint()` gives the table with the columns `lower` and `upper` in place of `se`.
+#' @examples
+#' distances <- compare_kernels(example_kernels()[2:6], metrics = c("tvd", "cka_angle"))
+#' as.matrix(distances, "cka_angle")
+#' hclust(as.dist(distances))
+#' confint(distances[distances$from == "resnet18/conv1", ], "tvd")
+#' @name distances
+NULL
+
+new_distances <- function(comparison, values) {
+  columns <- pair_columns(comparison$pairs, names(comparison$entries))
+  columns[c("estimate", "se")] <- lapply(values[c("estimate", "se")], by_pair)
+  warn_undefined(columns, is.na(columns$estimate))
+  if (comparison$settings$method == "paper") warn_paper_sampler(columns, comparison$settings$draws)
+  new_result(columns, "repcompare_distances", describe_comparison(comparison))
+}
+
+# Near 1 the paper's estimate rests on the few draws that land in the overlap. Near 0 its
+# divergence drowns in its own error, and may be negative.
+warn_paper_sampler <- function(columns, draws) {
+  sampled <- columns$metric %in% c("tvd", "jsd", "js_divergence")
+  near_one <- sampled & (1 - columns$estimate) * draws < 20
+  least_z <- c(jsd = 6, js_divergence = 3)[columns$metric]
+  near_zero <- !is.na(least_z) & columns$estimate < least_z * columns$se
+  unreliable <- sum(near_one | near_zero, na.rm = TRUE)
+  if (unreliable > 0) {
+    caution("sampler", c(
+      "{unreliable} estimate{?s} {?is/are} too near 0 or 1 for the standard errors of the paper's
+       sampler to be trusted.",
+      i = "Use {.code method = \"monte_carlo\"} or {.code method = \"exact\"}."
+    ))
+  }
+}
+
+#' @rdname distances
+#' @export
+print.repcompare_distances <- function(x, n = 20, digits = 4, ...) {
+  shown <- x
+  if (is.numeric(x$se)) shown$se <- signif(x$se, 2)
+  sampled <- any(x$se > 0, na.rm = TRUE)
+  footer <- if (sampled) "se is Monte Carlo error, not uncertainty from the choice of stimuli."
+  print_result(shown, paste("Distances:", format_settings(x)), footer, n, digits)
+  invisible(x)
+}
+
+#' @rdname distances
+#' @export
+confint.repcompare_distances <- function(object, parm, level = 0.95, ...) {
+  check_dots(...)
+  check_probability(level)
+  if (!missing(parm)) {
+    for (metric in parm) check_choice(metric, unique(object$metric), "parm")
+    object <- object[object$metric %in% parm, ]
+  }
+  margin <- stats::qnorm((1 + level) / 2) * object$se
+  limits <- clip_to_range(object$estimate + outer(margin, c(-1, 1)), object$metric)
+  columns <- c(
+    as.list(object)[c("from", "to", "metric", "estimate")],
+    list(lower = limits[, 1], upper = limits[, 2])
+  )
+  about <- list(settings = attr(object, "settings"), level = level)
+  new_result(columns, "repcompare_intervals", about)
+}
+
+clip_to_range <- function(values, metrics) {
+  pmin(pmax(values, 0), unname(metric_field(metric_table(), "upper")[metrics]))
+}
+
+#' @export
+print.repcompare_intervals <- function(x, n = 20, digits = 4, ...) {
+  header <- paste0(100 * attr(x, "level"), "% Monte Carlo intervals: ", format_settings(x))
+  footer <- "They leave out the uncertainty from the choice of stimuli: see jackknife()."
+  print_result(x, header, footer, n, digits)
+}
+
+#' @rdname distances
+#' @export
+as.matrix.repcompare_distances <- function(x, metric = x$metric[1], ...) {
+  check_choice(metric, unique(x$metric))
+  rows <- x[x$metric %in% metric, ]
+  # The remembered order, followed by any names that the user has put in since.
+  in_order <- function(known, present) union(intersect(known, present), present)
+  square <- is.null(attr(x, "against"))
+  from <- in_order(attr(x, "kernels"), c(rows$from, if (square) rows$to))
+  to <- if (square) from else in_order(attr(x, "against"), rows$to)
+  values <- matrix(NA_real_, length(from), length(to), dimnames = list(from, to))
+  cells <- cbind(match(rows$from, from), match(rows$to, to))
+  if (square) {
+    diag(values) <- 0
+    values[cells[, 2:1, drop = FALSE]] <- rows$estimate
+  }
+  values[cells] <- rows$estimate
+  values
+}
+
+#' @rdname distances
+#' @importFrom stats as.dist confint
+#' @export
+as.dist.repcompare_distances <- function(m, diag = FALSE, upper = FALSE) {
+  if (!is.null(attr(m, "against"))) {
+    fail("argument", "This needs the distances between all pairs: leave out {.arg against}.")
+  }
+  result <- stats::as.dist(as.matrix(m), diag, upper)
+  attr(result, "method") <- m$metric[1]
+  result
+}

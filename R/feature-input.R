@@ -1,0 +1,61 @@
+# Features come in many containers. They stay where they are and are read block by block.
+
+as_features <- function(features, name) {
+  if (inherits(features, "dist")) refuse_distances(name)
+  if (is.data.frame(features)) {
+    check_numeric_columns(features, "Representation", name)
+    if (any(lengths(features) != nrow(features))) features <- as.matrix(features)
+  } else if (!inherits(features, c("Matrix", "repcompare_feature_file"))) {
+    if (!is.numeric(features) && !is.logical(features)) {
+      fail("type", "Representation {.val {name}} must be a numeric matrix, array or data frame,
+                    not {describe(features)}.")
+    }
+    if (length(dim(features)) < 2) features <- as.matrix(features)
+  }
+  if (any(dim(features) == 0)) {
+    fail("shape", "Representation {.val {name}} is {paste(dim(features), collapse = ' x ')}, so it
+                   has no values.")
+  }
+  features
+}
+
+feature_count <- function(features) prod(dim(features)[-1])
+
+feature_labels <- function(features) {
+  if (!is.data.frame(features) || .row_names_info(features) > 0) rownames(features)
+}
+
+# A checked double matrix. `rows` and `columns` are ranges, except that `rows` may be in any order
+# for features in memory.
+feature_block <- function(features, name, rows, columns) {
+  block <- if (inherits(features, "repcompare_feature_file")) {
+    read_feature_block(features, rows, columns)
+  } else if (length(dim(features)) == 2) {
+    as_double_matrix(features[rows, columns, drop = FALSE], "Representation", name)
+  } else {
+    cells <- rows + rep((columns - 1) * as.double(nrow(features)), each = length(rows))
+    matrix(as.double(features[cells]), length(rows))
+  }
+  if (!is.finite(sum(block))) {
+    check_finite(block, "Representation", name, offset = c(rows[1], columns[1]) - 1)
+  }
+  dimnames(block) <- NULL
+  block
+}
+
+# Consecutive ranges that cover 1:count, each of about `cells` values if one has `across` of them.
+block_ranges <- function(count, across, cells = 2^22) {
+  step <- max(1, floor(cells / across))
+  lapply(seq(1, count, by = step), function(first) first:min(first + step - 1, count))
+}
+
+# Folds `combine(total, block)` over blocks that hold all stimuli and some of the features.
+reduce_column_blocks <- function(features, name, combine, total) {
+  rows <- seq_len(nrow(features))
+  # Blocks about as large as a kernel keep the cost of adding them up small.
+  cells <- max(2^22, length(rows)^2 / 4)
+  for (columns in block_ranges(feature_count(features), length(rows), cells)) {
+    total <- combine(total, feature_block(features, name, rows, columns))
+  }
+  total
+}

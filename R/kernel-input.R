@@ -1,0 +1,122 @@
+# From what users pass to a named list of square double matrices. kernel-checks.R looks at the
+# numbers in them.
+
+as_kernel_list <- function(kernels, arg = "kernels") {
+  if (is.array(kernels) && length(dim(kernels)) == 3) {
+    kernels <- split_kernel_array(kernels, arg)
+  } else if (is_matrix_like(kernels) || inherits(kernels, "dist")) {
+    kernels <- stats::setNames(list(kernels), arg)
+  }
+  kernels <- name_entries(kernels, arg, "a named list of kernels or a 3-D array")
+  Map(as_kernel, kernels, names(kernels))
+}
+
+is_matrix_like <- function(x) is.matrix(x) || is.data.frame(x) || inherits(x, "Matrix")
+
+split_kernel_array <- function(kernels, arg) {
+  size <- dim(kernels)
+  if (size[1] != size[2] && size[2] == size[3]) {
+    fail("shape", c(
+      "{.arg {arg}} is {paste(size, collapse = ' x ')}, but kernels lie along the last dimension.",
+      i = "Reorder it with {.code aperm({arg}, c(2, 3, 1))}."
+    ))
+  }
+  slice <- function(k) array(kernels[, , k], size[1:2], dimnames(kernels)[1:2])
+  stats::setNames(lapply(seq_len(size[3]), slice), dimnames(kernels)[[3]])
+}
+
+# Entries without a name are called after the argument and their position.
+name_entries <- function(entries, arg, allowed) {
+  if (!is.list(entries) || length(entries) == 0) refuse_argument(entries, allowed, arg)
+  labels <- rlang::names2(entries)
+  labels[labels == ""] <- paste0(arg, which(labels == ""))
+  repeated <- unique(labels[duplicated(labels)])
+  if (length(repeated) > 0) {
+    fail("names", "The names in {.arg {arg}} must differ, but {.val {repeated}} {?is/are} repeated.")
+  }
+  stats::setNames(as.list(entries), labels)
+}
+
+as_kernel <- function(kernel, name) {
+  if (inherits(kernel, "dist")) refuse_distances(name)
+  if (!is_matrix_like(kernel)) {
+    fail("type", c(
+      "Kernel {.val {name}} must be a numeric matrix, not {describe(kernel)}.",
+      i = if (is.numeric(kernel)) "For features, use {.fn linear_kernel}."
+    ))
+  }
+  if (nrow(kernel) != ncol(kernel) || nrow(kernel) == 0) {
+    if (is.data.frame(kernel)) check_numeric_columns(kernel, "Kernel", name)
+    fail("shape", c(
+      "Kernel {.val {name}} is {nrow(kernel)} x {ncol(kernel)}, not stimuli x stimuli.",
+      i = "For features, use {.fn linear_kernel} or {.fn compare_features}."
+    ))
+  }
+  check_stimulus_limit(nrow(kernel))
+  match_columns_to_rows(as_double_matrix(kernel, "Kernel", name))
+}
+
+# `what` and `name` make the subject of an error, as in 'Kernel "conv1"'.
+as_double_matrix <- function(x, what, name) {
+  if (is.data.frame(x)) check_numeric_columns(x, what, name)
+  x <- as.matrix(x)
+  if (!is.numeric(x) && !is.logical(x)) {
+    fail("type", "{what} {.val {name}} must hold numbers, not {typeof(x)} values.")
+  }
+  if (!is.double(x)) storage.mode(x) <- "double"
+  if (is.object(x)) unclass(x) else x
+}
+
+check_numeric_columns <- function(frame, what, name) {
+  numeric <- vapply(frame, function(column) is.numeric(column) || is.logical(column), NA)
+  if (!all(numeric)) {
+    fail("type", c(
+      "{what} {.val {name}} must hold numbers, but its column {.val {names(frame)[!numeric][1]}}
+       does not.",
+      i = "Stimulus names belong in the row names."
+    ))
+  }
+}
+
+# `offset` is the number of rows and columns before `x`, where it is a block of a larger matrix.
+check_finite <- function(x, what, name, offset = c(0, 0)) {
+  if (all(is.finite(x))) {
+    return(invisible())
+  }
+  first <- which.min(is.finite(x))
+  fail("missing", "{what} {.val {name}} has {x[first]} in row {cell[1]}, column {cell[2]}.",
+    .envir = rlang::env(cell = sprintf("%.0f", arrayInd(first, dim(x)) + offset))
+  )
+}
+
+refuse_distances <- function(name) {
+  fail("distances", c(
+    "{.val {name}} holds distances, not a kernel.",
+    i = "Convert it with {.fn rdm_to_kernel}."
+  ))
+}
+
+stimulus_limit <- function() {
+  limit <- getOption("repcompare.max_stimuli", 20000)
+  if (identical(limit, Inf)) limit else check_number(limit, 1, arg = "repcompare.max_stimuli")
+}
+
+check_stimulus_limit <- function(stimuli) {
+  if (stimuli <= stimulus_limit()) {
+    return(invisible())
+  }
+  # A pair holds two kernels, two factors for each and two matrices of scratch space.
+  fail("size", c(
+    "A kernel of {format_count(stimuli)} stimuli takes {format_bytes(8 * stimuli^2)} of memory, and
+     comparing two takes {format_bytes(64 * stimuli^2)}.",
+    i = "{.fn compare_features} needs no kernels where stimuli outnumber features.",
+    i = "{.code options(repcompare.max_stimuli = )} raises the limit of
+         {format_count(stimulus_limit())}."
+  ))
+}
+
+format_count <- function(count) formatC(count, format = "f", digits = 0, big.mark = ",")
+
+format_bytes <- function(bytes) {
+  format(structure(bytes, class = "object_size"), units = "auto", standard = "SI")
+}

@@ -1,0 +1,59 @@
+#' The kernel of a representation
+#'
+#' Computes the inner products between the patterns of all pairs of stimuli, \eqn{K = XX^T}{K = XX'},
+#' in double precision. The kernel holds everything that the [metrics] depend on.
+#'
+#' @param features A matrix, numeric data frame, sparse matrix or array with stimuli along its
+#'   first dimension, or a file opened by `read_features(path, stream = TRUE)`. Further dimensions
+#'   are flattened.
+#' @param normalize How to normalise each stimulus's pattern: `"none"`, `"cosine"` to scale it to
+#'   unit length, or `"correlation"` to subtract its mean first.
+#' @return A symmetric matrix, named by the stimuli if `features` is.
+#' @seealso [compare_features()], which needs no kernels where stimuli outnumber features.
+#' @examples
+#' activations <- array(rnorm(4 * 8 * 5 * 5), c(4, 8, 5, 5))
+#' linear_kernel(activations, normalize = "correlation")
+#' @export
+linear_kernel <- function(features, normalize = "none") {
+  check_choice(normalize, c("none", "cosine", "correlation"))
+  features <- as_features(features, "features")
+  check_stimulus_limit(nrow(features))
+  kernel <- if (normalize == "none") plain_kernel(features) else cosine_kernel(features, normalize)
+  if (!all(is.finite(kernel))) {
+    fail("range", "The kernel of {.arg features} overflows: divide them by a constant.")
+  }
+  labels <- feature_labels(features)
+  dimnames(kernel) <- if (!is.null(labels)) list(labels, labels)
+  kernel
+}
+
+# `adjust` is applied to each block of features.
+plain_kernel <- function(features, adjust = NULL) {
+  if (is.null(adjust) && inherits(features, "sparseMatrix") && is.finite(sum(features))) {
+    return(as.matrix(Matrix::tcrossprod(features * 1)))
+  }
+  adjust <- adjust %||% identity
+  add_block <- function(kernel, block) kernel + tcrossprod(adjust(block))
+  reduce_column_blocks(features, "features", add_block, 0)
+}
+
+cosine_kernel <- function(features, normalize) {
+  kernel <- if (normalize == "cosine") {
+    plain_kernel(features)
+  } else {
+    # Measured from the first feature, a constant pattern is exactly zero.
+    first <- drop(feature_block(features, "features", seq_len(nrow(features)), 1))
+    add_sums <- function(sums, block) sums + rowSums(block - first)
+    means <- reduce_column_blocks(features, "features", add_sums, 0) / feature_count(features)
+    plain_kernel(features, function(block) block - first - means)
+  }
+  norms <- sqrt(diag(kernel))
+  if (any(norms == 0)) {
+    fail("zero", "Stimulus {.val {feature_labels(features)[flat] %||% flat}} has
+                  {if (normalize == 'cosine') 'an all-zero' else 'a constant'} pattern, so its
+                  {normalize} with others is undefined.",
+      .envir = rlang::env(flat = which.min(norms))
+    )
+  }
+  kernel / tcrossprod(norms)
+}

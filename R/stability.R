@@ -1,0 +1,90 @@
+#' How much distances vary between samples of stimuli
+#'
+#' Repeats a comparison on random subsets of the stimuli. Within a repeat, every pair and metric
+#' sees the same subset, and `noise` is evaluated at the subset's size. [stability_table()]
+#' summarises the result as in Table 1 of Schütt (2024).
+#'
+#' Subsets of `n` from a pool of `N` stimuli overlap, so they vary less than fresh samples would.
+#' The correction divides the standard deviation by `sqrt(1 - n / N)`. It is good to 10% for subsets
+#' of up to a fifth of the pool, and tends to overshoot for larger ones. With a sampling `method`
+#' the standard deviation includes Monte Carlo error.
+#'
+#' @inheritParams compare_kernels
+#' @param sizes The numbers of stimuli in a subset, each smaller than the pool. Default sizes that
+#'   are too large are dropped with a message.
+#' @param repeats The number of subsets of each size.
+#' @param correct Whether to correct the standard deviations for the overlap between subsets.
+#' @return A data frame of class `repcompare_stability` with the columns `size`, `from`, `to`,
+#'   `metric`, `mean` and `sd`. A metric that is undefined in any repeat is `NA`.
+#' @seealso [jackknife()] for the uncertainty of a distance from all of your stimuli.
+#' @examples
+#' kernels <- example_kernels()[c("resnet18/layer1.0", "resnet18/layer3.0", "resnet18/fc")]
+#' stability(kernels, sizes = c(20, 40), repeats = 30, metrics = "tvd", method = "exact")
+#' @export
+stability <- function(kernels, against = NULL, sizes = c(25, 50, 100), repeats = 100,
+                      metrics = c(
+                        "tvd", "jsd", "cka_distance", "cka_angle", "rsa_distance", "rsa_angle"
+                      ),
+                      noise = noise_weight, method = "monte_carlo", draws = 10000, center = NULL,
+                      readouts = 1, threads = NULL, correct = TRUE, ...) {
+  check_dots(...)
+  default_sizes <- missing(sizes)
+  sizes <- unique(check_counts(sizes, min = 2))
+  check_count(repeats, min = 2)
+  check_flag(correct)
+  settings <- comparison_settings(noise, method, draws, center, readouts, threads)
+  comparison <- prepare_comparison(kernels, against, find_metrics(metrics), settings, sizes)
+  pool <- comparison$size
+  sizes <- as.integer(servable_sizes(sizes, pool, default_sizes))
+
+  subset_sizes <- rep(sizes, each = repeats)
+  subsets <- lapply(subset_sizes, function(size) sort.int(sample.int(pool, size), method = "quick"))
+  samples <- split(make_samples(comparison, subsets), match(subset_sizes, sizes))
+  parts <- Map(function(size, samples) {
+    estimates <- evaluate(comparison, samples)$estimate
+    shrinkage <- if (correct) sqrt(1 - size / pool) else 1
+    moments <- moments_over_samples(estimates)
+    c(
+      list(size = rep(size, length(moments$mean))),
+      pair_columns(comparison$pairs, names(comparison$entries)),
+      list(mean = moments$mean, sd = moments$sd / shrinkage)
+    )
+  }, sizes, samples)
+  columns <- do.call(Map, c(list(c), parts))
+  warn_undefined(columns, is.na(columns$mean))
+
+  about <- describe_comparison(comparison, sizes)
+  about$settings <- c(about$settings, list(pool = pool, repeats = repeats, correct = correct))
+  new_result(columns, "repcompare_stability", about)
+}
+
+servable_sizes <- function(sizes, pool, default_sizes) {
+  too_large <- as.character(sizes[sizes >= pool])
+  if (length(too_large) == 0) {
+    return(sizes)
+  }
+  if (!default_sizes || length(too_large) == length(sizes)) {
+    fail("argument", "{.arg sizes} must be below the pool's {pool} stimuli, not {too_large}.")
+  }
+  notify("sizes", "Dropped the size{?s} {too_large}: the pool has only {pool} stimuli.")
+  sizes[sizes < pool]
+}
+
+# The mean and standard deviation of a pairs x samples x metrics array, in pair_columns() order.
+moments_over_samples <- function(values) {
+  by_sample <- matrix(aperm(values, c(3, 1, 2)), ncol = ncol(values))
+  means <- rowMeans(by_sample)
+  list(mean = means, sd = sqrt(rowSums((by_sample - means)^2) / (ncol(values) - 1)))
+}
+
+#' @export
+print.repcompare_stability <- function(x, n = 20, digits = 3, ...) {
+  settings <- attr(x, "settings")
+  header <- sprintf(
+    "Stability over %s subsets of a pool of %s: %s",
+    format_count(settings$repeats), format_count(settings$pool), format_settings(x)
+  )
+  correction <- if (settings$correct) "corrected" else "not corrected"
+  footer <- paste("sd is the spread between samples of stimuli,", correction, "for their overlap.")
+  print_result(x, header, footer, n, digits)
+}

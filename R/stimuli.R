@@ -1,0 +1,67 @@
+# Matching stimuli across kernels, features and responses.
+
+kernel_labels <- function(kernel) {
+  rows <- rownames(kernel)
+  if (is_automatic(rows) && !is_automatic(colnames(kernel))) colnames(kernel) else rows
+}
+
+# No names, or those that R, pandas and spreadsheets make up: V1, V2, ... or 0, 1, ...
+is_automatic <- function(labels) {
+  if (is.null(labels) || !grepl("^[VX]?[01]$", labels[1])) {
+    return(is.null(labels))
+  }
+  first <- as.integer(sub("^[VX]", "", labels[1]))
+  identical(labels, paste0(sub("[01]$", "", labels[1]), first - 1L + seq_along(labels)))
+}
+
+match_columns_to_rows <- function(square) {
+  rows <- rownames(square)
+  cols <- colnames(square)
+  if (is.null(rows) || identical(rows, cols) || anyDuplicated(rows) || !setequal(rows, cols)) {
+    return(square)
+  }
+  square[, match(rows, cols), drop = FALSE]
+}
+
+# Takes named lists of the inputs' stimulus names and their numbers of stimuli. Returns the common
+# `labels` and, per input, the `orders` that bring it into line (NULL where it is already).
+match_stimuli <- function(labels, sizes) {
+  other <- which(sizes != sizes[1])[1]
+  if (!is.na(other)) {
+    fail("stimuli", "{.val {names(labels)[1]}} has {format_count(sizes[1])} stimuli, but
+                     {.val {names(labels)[other]}} has {format_count(sizes[other])}.")
+  }
+  orders <- vector("list", length(labels))
+  named <- !vapply(labels, is_automatic, NA)
+  if (!any(named)) {
+    return(list(labels = NULL, orders = orders))
+  }
+  # 1, 2, 3 is a list of names after all if another input has 3, 1, 2.
+  named[!named] <- vapply(labels[!named], setequal, NA, labels[[which.max(named)]])
+  first <- which.max(named)
+  orders[named] <- lapply(which(named), function(k) stimulus_order(labels[c(first, k)]))
+  list(labels = labels[[first]], orders = orders)
+}
+
+stimulus_order <- function(pair) {
+  if (identical(unname(pair[[1]]), unname(pair[[2]]))) {
+    return(NULL)
+  }
+  if (!setequal(pair[[1]], pair[[2]])) {
+    only <- function(k) toString(encodeString(
+      utils::head(setdiff(pair[[k]], pair[[3 - k]]), 3),
+      quote = "\""
+    ))
+    fail("stimuli", c(
+      "{.val {names(pair)[1]}} and {.val {names(pair)[2]}} name different stimuli.",
+      x = if (nzchar(only(1))) "Those only in {.val {names(pair)[1]}} include {only(1)}.",
+      x = if (nzchar(only(2))) "Those only in {.val {names(pair)[2]}} include {only(2)}.",
+      i = "To match stimuli by position, remove the names with {.fn unname}."
+    ))
+  }
+  if (anyDuplicated(pair[[1]])) {
+    fail("stimuli", "{.val {names(pair)[1]}} and {.val {names(pair)[2]}} order their stimuli
+                     differently, and {.val {pair[[1]][anyDuplicated(pair[[1]])]}} names several.")
+  }
+  match(pair[[1]], pair[[2]])
+}
