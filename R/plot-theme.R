@@ -1,0 +1,53 @@
+# What all plots share: their look, their colours, and how kernels and metrics are named.
+
+theme_repcompare <- function() {
+  ggplot2::theme_bw(base_size = 10) +
+    ggplot2::theme(
+      panel.grid.minor = ggplot2::element_blank(),
+      panel.grid.major = ggplot2::element_line(colour = "grey93", linewidth = 0.3),
+      panel.border = ggplot2::element_rect(colour = "grey60", fill = NA),
+      axis.ticks = ggplot2::element_line(colour = "grey60", linewidth = 0.3),
+      strip.background = ggplot2::element_blank(),
+      strip.placement = "outside",
+      plot.caption = ggplot2::element_text(colour = "grey35"),
+      plot.caption.position = "plot"
+    )
+}
+
+# Okabe and Ito's colours without their faint yellow, or viridis where those are too few.
+group_palette <- function(n) {
+  okabe_ito <- unname(grDevices::palette.colors(8, "Okabe-Ito"))[c(6, 7, 4, 8, 2, 3, 1)]
+  if (n <= length(okabe_ito)) okabe_ito[seq_len(n)] else grDevices::hcl.colors(n + 1)[seq_len(n)]
+}
+
+# Colour and fill for the levels of the factor `groups`. `...` goes to the scale.
+scale_groups <- function(groups, aesthetics = "colour", ...) {
+  colours <- group_palette(nlevels(groups))
+  ggplot2::scale_discrete_manual(aesthetics, values = colours, limits = levels(groups), ...)
+}
+
+# Shapes repeat what colours say, for print in grey and for many groups.
+scale_group_shapes <- function(groups, ...) {
+  shapes <- rep_len(c(16, 17, 15, 18, 1, 2, 0, 5, 6, 4, 3, 8), nlevels(groups))
+  ggplot2::scale_shape_manual(values = shapes, limits = levels(groups), ...)
+}
+
+in_given_order <- function(values) factor(values, unique(values))
+
+# The part of each name before its first "/", or "" if it has none.
+network_of <- function(names) sub("(?s)(/.*|^[^/]*)$", "", as.character(names), perl = TRUE)
+
+layer_of <- function(names) sub("^[^/]*/", "", as.character(names))
+
+# Distinct names in their given order, but with each network's layers next to one another.
+grouped_by_network <- function(names) {
+  names <- unique(as.character(names))
+  names[order(in_given_order(network_of(names)))]
+}
+
+# Names that are not in the metric table stand for themselves.
+metric_label <- function(metrics) {
+  metrics <- as.character(metrics)
+  labels <- unname(metric_field(metric_table(), "label")[metrics])
+  ifelse(is.na(labels), metrics, labels)
+}
