@@ -1,0 +1,108 @@
+#' Predict a readout's responses to new stimuli
+#'
+#' A linear readout of a representation predicts Gaussian responses, with mean zero and the
+#' covariance \eqn{\Sigma} given in [metrics]. This conditions that prediction on the responses to
+#' some of the stimuli, as in Figure 1C of Schütt (2024).
+#'
+#' The mean is the prediction of ridge regression on the features, without an intercept and with
+#' the penalty `noise / (1 - noise) * mean(diag(kernel))`. The covariance is that of new responses,
+#' so it includes their noise. Responses are taken as given, and the model expects them to have a
+#' mean square near 1.
+#'
+#' @param kernel A kernel of all stimuli, both observed and new.
+#' @param observed The stimuli with known responses: positions, names or a logical vector. To
+#'   observe a stimulus twice, repeat its row and column in `kernel`.
+#' @param responses A vector with an element for each of `observed`, or a matrix with a row for each
+#'   and a column per readout. If they carry the names of stimuli, they are matched by name.
+#' @param noise The noise's share of the readout's variance: a number from 0 to 1, or a function of
+#'   the number of stimuli in `kernel` such as [noise_weight()].
+#' @param center `TRUE` removes the representation's mean over all stimuli. `FALSE` and `NULL` leave
+#'   it.
+#' @inheritParams compare_kernels
+#' @return A list that describes the stimuli that were not observed:
+#' * `stimuli`: their positions in `kernel`.
+#' * `mean`: their expected responses, a vector or a matrix like `responses`.
+#' * `covariance`: the covariance of their responses, which is the same for every readout.
+#' @inherit metrics references
+#' @examples
+#' kernel <- linear_kernel(cbind(1, position = 1:6))
+#' prediction <- posterior_predictive(kernel, observed = 1:4, responses = c(0.2, 0.5, 0.7, 1.1))
+#' prediction$mean
+#' sqrt(diag(prediction$covariance))
+#' @export
+posterior_predictive <- function(kernel, observed, responses, noise = noise_weight, center = NULL,
+                                 ...) {
+  check_dots(...)
+  settings <- comparison_settings(noise, center = center)
+  set <- kernel_set(list(kernel = as_kernel(kernel, "kernel")), settings$threads)
+  observed <- find_stimuli(observed, set)
+  new <- setdiff(seq_len(set$size), observed)
+  if (length(new) == 0) fail("argument", "{.arg observed} leaves no stimulus to predict.")
+  values <- observed_responses(responses, observed, set)
+  noise <- noise_share(noise, set$size)
+  center <- check_predictions(set, noise, center, settings$threads)
+
+  covariance <- predictive_covariance(set$kernels$kernel, noise, center)
+  dimnames(covariance) <- if (!is.null(set$labels)) list(set$labels, set$labels)
+  cholesky <- chol(covariance[observed, observed, drop = FALSE])
+  gain <- backsolve(cholesky, covariance[observed, new, drop = FALSE], transpose = TRUE)
+  colnames(gain) <- set$labels[new]
+  whitened <- backsolve(cholesky, values, transpose = TRUE)
+  colnames(whitened) <- colnames(values)
+  mean <- crossprod(gain, whitened)
+  list(
+    stimuli = new,
+    mean = if (length(dim(responses)) < 2) stats::setNames(c(mean), rownames(mean)) else mean,
+    covariance = covariance[new, new, drop = FALSE] - crossprod(gain)
+  )
+}
+
+# The covariance of the readout's responses. `noise` is a number and `center` a flag.
+predictive_covariance <- function(kernel, noise, center) {
+  kernel <- kernel / max(diag(kernel))
+  if (center) kernel <- double_centre(kernel)
+  covariance <- kernel * ((1 - noise) / mean(diag(kernel)))
+  diag(covariance) <- diag(covariance) + noise
+  covariance
+}
+
+# The positions in a kernel set of distinct stimuli given by position, name or a logical vector.
+find_stimuli <- function(stimuli, set, arg = rlang::caller_arg(stimuli)) {
+  force(arg)
+  if (is.factor(stimuli)) stimuli <- as.character(stimuli)
+  positions <- if (is.character(stimuli) && length(stimuli) > 0) {
+    find_named_stimuli(stimuli, set$labels %||% kernel_labels(set$kernels[[1]]), arg)
+  } else if (is.logical(stimuli) && length(stimuli) == set$size && isTRUE(any(stimuli))) {
+    check_counts(seq_len(set$size)[stimuli], max = set$size, arg = arg)
+  } else {
+    as.integer(check_counts(stimuli, max = set$size, arg = arg))
+  }
+  again <- anyDuplicated(positions)
+  if (again > 0) fail("argument", "{.arg {arg}} repeats the stimulus {.val {stimuli[again]}}.")
+  positions
+}
+
+find_named_stimuli <- function(stimuli, labels, arg) {
+  unknown <- setdiff(stimuli, labels)
+  if (length(unknown) > 0) {
+    fail("stimuli", "{.arg {arg}} has {.val {unknown[1]}}, but no stimulus has that name.")
+  }
+  shared <- intersect(stimuli, labels[duplicated(labels)])
+  if (length(shared) > 0) {
+    fail("stimuli", "Several stimuli are named {.val {shared[1]}}: give {.arg {arg}} as positions.")
+  }
+  match(stimuli, labels)
+}
+
+# A matrix with a row for each of `observed`, in that order.
+observed_responses <- function(responses, observed, set) {
+  if (!is.numeric(responses) && !is_matrix_like(responses) || length(dim(responses)) > 2) {
+    refuse_argument(responses, "a numeric vector or matrix", "responses")
+  }
+  values <- as_double_matrix(responses, "Argument", "responses")
+  check_finite(values, "Argument", "responses")
+  named <- !is.null(set$labels) && !is_automatic(rownames(values))
+  labels <- list(observed = set$labels[observed], responses = if (named) rownames(values))
+  order <- match_stimuli(labels, c(length(observed), nrow(values)))$orders[[2]]
+  if (is.null(order)) values else values[order, , drop = FALSE]
+}
