@@ -37,6 +37,9 @@ in_given_order <- function(values) factor(values, unique(values))
 # The part of each name before its first "/", or "" if it has none.
 network_of <- function(names) sub("(?s)(/.*|^[^/]*)$", "", as.character(names), perl = TRUE)
 
+# For legends, where names without a network need a label too.
+network_group <- function(names) in_given_order(sub("^$", "other", network_of(names)))
+
 layer_of <- function(names) sub("^[^/]*/", "", as.character(names))
 
 # Distinct names in their given order, but with each network's layers next to one another.
@@ -50,4 +53,30 @@ metric_label <- function(metrics) {
   metrics <- as.character(metrics)
   labels <- unname(metric_field(metric_table(), "label")[metrics])
   ifelse(is.na(labels), metrics, labels)
+}
+
+# One panel for each level of the column `metric`. `...` goes to facet_wrap().
+facet_metrics <- function(metrics, titles = metric_label(metrics), ...) {
+  labeller <- ggplot2::as_labeller(stats::setNames(titles, metrics))
+  ggplot2::facet_wrap(ggplot2::vars(.data$metric), labeller = labeller, ...)
+}
+
+# Colour for distances, from zero up.
+distance_fill <- function(title) {
+  limits <- function(found) range(0, found[is.finite(found)])
+  title <- paste(strwrap(title, 16), collapse = "\n")
+  ggplot2::scale_fill_viridis_c(name = title, limits = limits, na.value = "grey80")
+}
+
+# Points that get smaller and fainter as a panel fills with `count` of them.
+pair_points <- function(count, ...) {
+  crowded <- count > 50
+  ggplot2::geom_point(
+    size = if (crowded) 0.9 else 1.8, alpha = if (crowded) 0.5 else 0.9, na.rm = TRUE, ...
+  )
+}
+
+# A legend stays readable however faint its points are.
+solid_legend <- function() {
+  ggplot2::guides(colour = ggplot2::guide_legend(override.aes = list(size = 2, alpha = 1)))
 }

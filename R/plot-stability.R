@@ -1,0 +1,94 @@
+#' Plots of a stability run
+#'
+#' For a result of [stability()], `plot()` shows each pair's standard deviation against its mean,
+#' or the means as [heat maps][plot.repcompare_distances]. For a [stability_table()] it shows how
+#' the median and the largest standard deviation fall with the number of stimuli, beside a dashed
+#' line that falls as \eqn{1 / \sqrt{n}}{1 / sqrt(n)}.
+#'
+#' @inheritParams plot.repcompare_distances
+#' @param x A result of [stability()] or [stability_table()].
+#' @param type `"spread"` for standard deviations against means, or `"means"` for heat maps.
+#' @param size The subset size to draw. The default is all for `"spread"`, and the largest for
+#'   `"means"`.
+#' @return A ggplot. For `"spread"` its `$data` has the columns of `x`, and for `"means"` those of a
+#'   heat map. For a table it has the columns `size`, `metric`, `summary` (`"median"` or `"max"`)
+#'   and `sd`.
+#' @family plots
+#' @examples
+#' run <- stability(example_kernels()[2:8], sizes = c(10, 20, 40), repeats = 20, method = "exact")
+#' plot(run)
+#' plot(run, "tvd", type = "means")
+#' plot(stability_table(run))
+#' @export
+plot.repcompare_stability <- function(x, metrics = NULL, type = "spread", size = NULL, ...) {
+  check_dots(...)
+  if (check_choice(type, c("spread", "means")) == "means") {
+    return(heat_map(plotted_distances(x, size), metrics))
+  }
+  check_result(x, "repcompare_stability", "stability()")
+  if (!is.null(size)) x <- at_size(x, size)
+  points <- rows_of_metrics(x, metrics)
+  sizes <- factor(points$size)
+
+  ggplot2::ggplot(points, ggplot2::aes(.data$mean, .data$sd)) +
+    pair_points(
+      nrow(points) / nlevels(points$metric),
+      mapping = ggplot2::aes(colour = factor(.data$size), shape = factor(.data$size))
+    ) +
+    ggplot2::expand_limits(x = 0, y = 0) +
+    facet_metrics(levels(points$metric), scales = "free") +
+    scale_groups(sizes, name = "Stimuli") +
+    scale_group_shapes(sizes, name = "Stimuli") +
+    solid_legend() +
+    ggplot2::labs(x = "Mean", y = "Standard deviation", caption = stability_caption(x)) +
+    theme_repcompare()
+}
+
+#' @rdname plot.repcompare_stability
+#' @export
+plot.repcompare_stability_table <- function(x, metrics = NULL, ...) {
+  check_dots(...)
+  check_result(x, "repcompare_stability_table", "stability_table()")
+  rows <- rows_of_metrics(x, metrics)
+  points <- data.frame(
+    size = rows$size, metric = rows$metric,
+    summary = rep(in_given_order(c("median", "max")), each = nrow(rows)),
+    sd = c(rows$median, rows$max)
+  )
+  shown <- points[which(points$sd > 0), ]
+  if (nrow(shown) == 0) fail("undefined", "No standard deviation in {.arg x} is above zero.")
+  titles <- c(median = "Median over pairs", max = "Maximum over pairs")
+
+  ggplot2::ggplot(points, ggplot2::aes(.data$size, .data$sd)) +
+    (if (length(unique(shown$size)) > 1) trend_lines(shown)) +
+    ggplot2::geom_point(ggplot2::aes(colour = .data$metric, shape = .data$metric), shown) +
+    ggplot2::facet_wrap(ggplot2::vars(.data$summary), labeller = ggplot2::as_labeller(titles)) +
+    ggplot2::scale_x_log10("Number of stimuli", breaks = unique(points$size)) +
+    ggplot2::scale_y_log10("Standard deviation") +
+    scale_groups(points$metric, name = "Metric", labels = metric_label) +
+    scale_group_shapes(points$metric, name = "Metric", labels = metric_label) +
+    ggplot2::labs(caption = stability_caption(x)) +
+    theme_repcompare()
+}
+
+rows_of_metrics <- function(x, metrics) {
+  metrics <- chosen_metrics(x, metrics)
+  rows <- as.data.frame(x)[x$metric %in% metrics, ]
+  rows$metric <- factor(rows$metric, metrics)
+  rows
+}
+
+# A line for each metric, and one with the slope of 1 / sqrt(n) through the middle of each panel.
+trend_lines <- function(points) {
+  level <- stats::ave(log(points$sd * sqrt(points$size)), points$summary)
+  guide <- data.frame(points[c("size", "summary")], sd = exp(level) / sqrt(points$size))
+  list(
+    ggplot2::geom_line(data = unique(guide), colour = "grey55", linetype = "dashed"),
+    ggplot2::geom_line(ggplot2::aes(colour = .data$metric), points)
+  )
+}
+
+stability_caption <- function(x) {
+  notes <- overlap_notes(x)
+  paste(c(paste0(format_subsets(x), ", ", notes[1]), notes[-1]), collapse = "\n")
+}

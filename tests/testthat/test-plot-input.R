@@ -1,0 +1,21 @@
+test_that("a stability run gives its means, with the error of a mean over its subsets", {
+  run <- function(correct) {
+    withr::local_seed(1)
+    stability(plot_kernels(), NULL, c(10, 5), 4, "tvd", method = "exact", correct = correct)
+  }
+  raw <- run(FALSE)
+  means <- plotted_distances(run(TRUE))
+  expect_equal(means$estimate, raw$mean[raw$size == 10])
+  expect_equal(means$se, raw$sd[raw$size == 10] / 2)
+  expect_match(attr(plotted_distances(raw, 5), "caption"), ": 5 stimuli, noise 0.0476, exact")
+  expect_bad_argument(plotted_distances(raw, 7), "10, 5")
+})
+
+test_that("what cannot be plotted is refused with the cause", {
+  distances <- compare_kernels(plot_kernels(), metrics = "cka_angle")
+  expect_bad_argument(plotted_distances(as.matrix(distances)), "compare_kernels")
+  expect_bad_argument(plotted_distances(distances, 10), "stability")
+  expect_bad_argument(plotted_distances(distances[0, ]), "no rows")
+  distances$estimate <- NULL
+  expect_bad_argument(plotted_distances(distances), "estimate")
+})
