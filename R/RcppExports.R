@@ -21,6 +21,10 @@ core_use_instruction_set <- function(name) {
     .Call(`_repcompare_core_use_instruction_set`, name)
 }
 
+core_crossprod <- function(x, y, threads, progress) {
+    .Call(`_repcompare_core_crossprod`, x, y, threads, progress)
+}
+
 core_contrasts <- function(kernels, noise, center, progress) {
     .Call(`_repcompare_core_contrasts`, kernels, noise, center, progress)
 }

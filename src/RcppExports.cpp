@@ -71,6 +71,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_crossprod
+Rcpp::NumericMatrix core_crossprod(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_crossprod(SEXP xSEXP, SEXP ySEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_crossprod(x, y, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_contrasts
 Rcpp::NumericVector core_contrasts(const Rcpp::List& kernels, double noise, bool center, const Rcpp::Function& progress);
 RcppExport SEXP _repcompare_core_contrasts(SEXP kernelsSEXP, SEXP noiseSEXP, SEXP centerSEXP, SEXP progressSEXP) {
@@ -106,6 +119,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_repcompare_core_inspect", (DL_FUNC) &_repcompare_core_inspect, 4},
     {"_repcompare_core_instruction_sets", (DL_FUNC) &_repcompare_core_instruction_sets, 0},
     {"_repcompare_core_use_instruction_set", (DL_FUNC) &_repcompare_core_use_instruction_set, 1},
+    {"_repcompare_core_crossprod", (DL_FUNC) &_repcompare_core_crossprod, 4},
     {"_repcompare_core_contrasts", (DL_FUNC) &_repcompare_core_contrasts, 4},
     {"_repcompare_core_spectrum_distance", (DL_FUNC) &_repcompare_core_spectrum_distance, 6},
     {NULL, NULL, 0}

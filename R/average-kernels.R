@@ -1,0 +1,56 @@
+#' Average kernels over scans or subjects
+#'
+#' Averages kernels of the same stimuli. Each is first scaled to a mean diagonal of 1, so that a
+#' scan in larger units does not outweigh the others. The kernels may be indefinite.
+#'
+#' @inheritParams compare_kernels
+#' @param by A label for each kernel, such as its subject. Kernels with the same label are averaged.
+#' @param rescale `FALSE` averages the kernels as they are. Use it for cross-validated kernels in
+#'   the same units: their diagonals are noisy, and their plain mean stays unbiased.
+#' @return A kernel or, with `by`, a named list of kernels in the order in which the labels first
+#'   appear.
+#' @examples
+#' scans <- lapply(c(1, 1000, 1, 5), function(unit) linear_kernel(unit * matrix(rnorm(30), 3)))
+#' average_kernels(scans, by = c("first", "first", "second", "second"))
+#' @export
+average_kernels <- function(kernels, by = NULL, rescale = TRUE, center = NULL, ...) {
+  check_dots(...)
+  check_flag(rescale)
+  settings <- comparison_settings(center = center)
+  set <- kernel_set(as_kernel_list(kernels), settings$threads, allow_indefinite = TRUE)
+  kernels <- set$kernels
+  if (!is.null(by) && (!is.atomic(by) || length(by) != length(kernels) || anyNA(by))) {
+    refuse_argument(by, sprintf("a label for each of the %d kernels", length(kernels)), "by")
+  }
+  center <- resolve_center(center, stats::setNames(is_centred(set$facts), names(kernels)))
+  if (rescale) {
+    check_scalable(set, center)
+    kernels <- lapply(kernels, standard_kernel, center)
+  } else if (center) {
+    kernels <- lapply(kernels, double_centre)
+  }
+  labels <- if (!is.null(set$labels)) list(set$labels, set$labels)
+  average <- function(group) matrix(mean_kernel(group), set$size, dimnames = labels)
+  if (is.null(by)) {
+    return(average(kernels))
+  }
+  lapply(split(kernels, factor(as.character(by), unique(as.character(by)))), average)
+}
+
+check_scalable <- function(set, center) {
+  traces <- if (center) set$facts$centred_trace else set$facts$trace
+  flat <- names(set$kernels)[traces <= 1e-13 * set$facts$norm]
+  if (length(flat) > 0) {
+    fail("zero", c(
+      "Kernel {.val {flat[1]}} has no positive variance to be scaled by.",
+      i = "If the kernels are in the same units, set {.code rescale = FALSE}."
+    ))
+  }
+}
+
+standard_kernel <- function(kernel, center) {
+  if (center) kernel <- double_centre(kernel)
+  kernel / mean(diag(kernel))
+}
+
+mean_kernel <- function(kernels) Reduce(`+`, kernels) / length(kernels)

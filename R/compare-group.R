@@ -1,0 +1,137 @@
+#' Models against a group of subjects
+#'
+#' Compares each model with each subject, and summarises the distances over subjects beside three
+#' yardsticks:
+#' * **Chance**: the mean distance after shuffling the stimuli, as in [permutation_baseline()].
+#' * **The noise ceiling**: the mean distance between a subject and the [average][average_kernels]
+#'   of all others. That average is noisy too, so a very good model can come nearer.
+#' * **The identity kernel**, which knows nothing about the stimuli. If it beats the models, their
+#'   distances say more about the flatness of their spectra than about their content.
+#'
+#' Each shuffle is applied to all subjects alike, and the p-value is that of the mean distance. It
+#' speaks of these subjects; `subject_se` says how the mean would vary with others.
+#'
+#' @inheritParams permutation_baseline
+#' @param kernels The models: a named list of kernels, a 3-D array or a single kernel.
+#' @param against One kernel per subject, for at least two. Combine each subject's scans with
+#'   [average_kernels()] first, because scans are not independent subjects.
+#' @param identity Whether to add the model `"identity"`, for the metrics that are defined for it.
+#'   It is centred if the subjects are.
+#' @return A data frame that [plot()][plot.repcompare_group] draws, with a row per `model` and
+#'   `metric`. It has the `mean` over subjects with its standard error `subject_se`, the `chance`
+#'   level and `p_value`, and the `ceiling` with its own between-subject `ceiling_se`.
+#' @seealso `vignette("brains")`
+#' @examples
+#' # Simulate four subjects who see three features through noise.
+#' features <- matrix(rnorm(20 * 6), 20)
+#' models <- list(right = linear_kernel(features[, 1:3]), wrong = linear_kernel(features[, 4:6]))
+#' subject <- function() linear_kernel(features[, 1:3] %*% matrix(rnorm(150), 3) + rnorm(1000))
+#' subjects <- replicate(4, subject(), simplify = FALSE)
+#'
+#' compare_group(models, subjects, "tvd", permutations = 199, method = "exact")
+#' @export
+compare_group <- function(kernels, against,
+                          metrics = c(
+                            "tvd", "jsd", "cka_distance", "cka_angle", "rsa_distance", "rsa_angle"
+                          ),
+                          permutations = 999, identity = TRUE, noise = noise_weight,
+                          method = "monte_carlo", draws = 10000, center = NULL, readouts = 1,
+                          threads = NULL, ...) {
+  check_dots(...)
+  check_count(permutations, max = 1e7)
+  check_flag(identity)
+  settings <- comparison_settings(noise, method, draws, center, readouts, threads)
+  if (missing(against) || length(as_kernel_list(against, "against")) < 2) {
+    fail("argument", c(
+      "{.arg against} must hold the kernels of at least two subjects.",
+      i = "For a single subject, use {.fn permutation_baseline}."
+    ))
+  }
+  comparison <- prepare_comparison(kernels, against, find_metrics(metrics), settings)
+  if (identity) comparison <- with_identity(comparison)
+  samples <- shuffled_samples(comparison, permutations)
+  columns <- summarise_group(comparison, evaluate(comparison, samples))
+  ceiling <- noise_ceiling(comparison, samples[1])
+  columns[names(ceiling)] <- lapply(ceiling, rep, length(comparison$pairs$kernels))
+  kept <- !(identity & columns$model == "identity" & is.na(columns$mean))
+  new_result(
+    lapply(columns, `[`, kept), "repcompare_group",
+    c(describe_comparison(comparison), permutations = permutations)
+  )
+}
+
+subject_kernels <- function(comparison) comparison$kernels[-seq_along(comparison$pairs$kernels)]
+
+with_identity <- function(comparison) {
+  models <- comparison$pairs$kernels
+  if ("identity" %in% models) {
+    fail("names", "A kernel is already named {.val identity}: set {.code identity = FALSE}.")
+  }
+  centred <- all(is_centred(comparison$facts)[-seq_along(models)])
+  identity <- diag(comparison$size) - centred / comparison$size
+  comparison$kernels <- append(comparison$kernels, list(identity = identity), length(models))
+  comparison$pairs <- list_pairs(c(models, "identity"), comparison$pairs$against)
+  comparison$added <- length(models) + 1
+  comparison
+}
+
+# `values` is from evaluate() on shuffled_samples().
+summarise_group <- function(comparison, values) {
+  pairs <- comparison$pairs
+  metrics <- names(comparison$entries)
+  check_observed(comparison, values)
+  # The pairs run through the subjects for each model in turn.
+  size <- c(length(pairs$against), length(pairs$kernels), dim(values$estimate)[2:3])
+  distances <- array(values$estimate, size)
+  means <- colMeans(distances)
+  shuffles <- summarise_shuffles(means)
+  list(
+    model = rep(pairs$kernels, each = length(metrics)),
+    metric = rep(metrics, length(pairs$kernels)),
+    mean = by_pair(means[, 1, , drop = FALSE]),
+    subject_se = by_pair(apply(distances[, , 1, , drop = FALSE], c(2, 4), standard_error)),
+    chance = shuffles$chance, p_value = shuffles$p_value
+  )
+}
+
+# Warns of the user's own pairs only: some metrics are never defined for the identity.
+check_observed <- function(comparison, values) {
+  own <- !comparison$pairs$from %in% comparison$added
+  comparison$pairs[c("from", "to")] <- lapply(comparison$pairs[c("from", "to")], `[`, own)
+  warn_saturated(new_distances(comparison, lapply(values, function(x) x[own, 1, , drop = FALSE])))
+}
+
+noise_ceiling <- function(comparison, sample) {
+  subjects <- subject_kernels(comparison)
+  scaled <- lapply(subjects, standard_kernel, comparison$settings$center)
+  each <- seq_along(subjects)
+  comparison$kernels <- c(subjects, lapply(each, function(left_out) mean_kernel(scaled[-left_out])))
+  comparison$pairs <- list(from = each, to = each + length(each), kernels = names(subjects))
+  distances <- matrix(evaluate(comparison, sample)$estimate, length(each))
+  list(ceiling = colMeans(distances), ceiling_se = apply(distances, 2, standard_error))
+}
+
+standard_error <- function(values) stats::sd(values) / sqrt(length(values))
+
+#' @export
+print.repcompare_group <- function(x, n = 20, digits = 4, ...) {
+  shown <- as.data.frame(x)
+  errors <- c("subject_se", "ceiling_se")
+  shown[errors] <- lapply(shown[errors], signif, 2)
+  header <- paste0("Distances to ", length(attr(x, "against")), " subjects: ", format_settings(x))
+  footer <- c(
+    paste("Standard errors are between subjects. chance is the mean over", format_shuffles(x)),
+    "ceiling is the distance between a subject and the average of the others.",
+    identity_note(x)
+  )
+  print_result(shown, header, footer, n, digits)
+  invisible(x)
+}
+
+identity_note <- function(x) {
+  identity_wins <- function(rows) nrow(rows) > 1 && "identity" %in% rows$model[which.min(rows$mean)]
+  metrics <- names(Filter(identity_wins, split(as.data.frame(x), in_given_order(x$metric))))
+  if (length(metrics) > 0) {
+    paste0("The identity is nearest by ", toString(metrics), ": read each mean against its chance.")
+  }
+}

@@ -1,0 +1,51 @@
+#' Plot the evidence for each kernel
+#'
+#' Draws three panels: each model's pooled log evidence, its pooled posterior, and its posterior in
+#' single voxels, as their mean with a line over their central 90%.
+#'
+#' @param x The result of [compare_evidence()].
+#' @param ... Must be empty.
+#' @return A ggplot whose `$data` has each `model`'s `value` of each `quantity`, and the voxels'
+#'   `lower` and `upper` quantiles.
+#' @examples
+#' features <- replicate(3, matrix(rnorm(30 * 4), 30), simplify = FALSE)
+#' kernels <- lapply(setNames(features, c("a", "b", "c")), linear_kernel)
+#' responses <- features[[2]] %*% matrix(rnorm(4 * 100), 4) + rnorm(30 * 100, sd = 5)
+#' plot(compare_evidence(kernels, responses))
+#' @export
+plot.repcompare_evidence <- function(x, ...) {
+  check_dots(...)
+  titles <- c(
+    log_evidence = "Pooled log evidence\nover noise alone (nats)", posterior = "Pooled posterior",
+    voxel_posterior = "Single voxels' posterior\n(mean and central 90%)"
+  )
+  ggplot2::ggplot(evidence_plot_data(x), ggplot2::aes(.data$value, .data$model)) +
+    ggplot2::geom_linerange(
+      ggplot2::aes(xmin = .data$lower, xmax = .data$upper),
+      colour = "grey55", orientation = "y", na.rm = TRUE
+    ) +
+    ggplot2::geom_point(colour = group_palette(1), size = 1.8) +
+    ggplot2::expand_limits(x = 0) +
+    ggplot2::scale_x_continuous(n.breaks = 4, expand = ggplot2::expansion(0.08)) +
+    ggplot2::scale_y_discrete(limits = rev) +
+    ggplot2::facet_wrap(
+      ggplot2::vars(.data$quantity),
+      scales = "free_x", labeller = ggplot2::as_labeller(titles), strip.position = "bottom"
+    ) +
+    ggplot2::labs(x = NULL, y = NULL, caption = "Pooling treats voxels as independent") +
+    theme_repcompare()
+}
+
+evidence_plot_data <- function(x) {
+  voxels <- unname(x$posterior[, x$voxels == "used", drop = FALSE])
+  limits <- apply(voxels, 1, stats::quantile, c(0.05, 0.95), names = FALSE)
+  panel <- function(quantity, value, lower = NA, upper = NA) {
+    model <- factor(x$pooled$model, grouped_by_network(x$pooled$model))
+    data.frame(model, quantity = factor(quantity), value, lower, upper)
+  }
+  rbind(
+    panel("log_evidence", x$pooled$log_evidence),
+    panel("posterior", x$pooled$posterior),
+    panel("voxel_posterior", rowMeans(voxels), limits[1, ], limits[2, ])
+  )
+}

@@ -1,0 +1,68 @@
+test_that("the baseline matches a plain loop over shuffles, for every metric", {
+  set.seed(1)
+  kernels <- model_kernels()
+  metrics <- names(metric_table())
+  set.seed(2)
+  result <- permutation_baseline(kernels[1:2], kernels[3], metrics, 9, method = "exact")
+  set.seed(2)
+  distances <- sapply(c(list(1:8), replicate(9, sample(8), FALSE)), function(order) {
+    compare_kernels(kernels[1:2], kernels$c[order, order], metrics, method = "exact")$estimate
+  })
+  expect_equal(result$estimate, distances[, 1])
+  expect_equal(result$chance, rowMeans(distances[, -1]))
+  expect_equal(result$chance_sd, apply(distances[, -1], 1, sd))
+  expect_equal(result$p_value, rowMeans(distances <= distances[, 1]))
+})
+
+test_that("a pair's row depends neither on the other kernels nor on the threads", {
+  set.seed(3)
+  kernels <- model_kernels()
+  run <- function(...) {
+    set.seed(4)
+    as.data.frame(permutation_baseline(..., metrics = "tvd", permutations = 19, draws = 200))
+  }
+  all_pairs <- run(kernels, threads = 2)
+  expect_equal(all_pairs[3, ], run(kernels["b"], kernels["c"], threads = 1), ignore_attr = TRUE)
+  set.seed(4)
+  expect_equal(all_pairs[1:5], as.data.frame(compare_kernels(kernels, NULL, "tvd", draws = 200)))
+})
+
+test_that("p-values are uniform under the null, even with very few draws", {
+  set.seed(5)
+  for (method in c("exact", "monte_carlo")) {
+    p <- replicate(200, {
+      kernels <- model_kernels(c("a", "b"))
+      permutation_baseline(kernels, NULL, "tvd", 4, method = method, draws = 5, threads = 1)$p_value
+    })
+    expect_gt(chisq.test(tabulate(round(5 * p), 5))$p.value, 0.01)
+  }
+})
+
+test_that("a real match is significant, and a kernel that ignores order never is", {
+  set.seed(6)
+  kernel <- model_kernels(stimuli = 20)$a
+  models <- list(right = kernel, white = diag(20))
+  for (method in c("exact", "monte_carlo")) {
+    result <- permutation_baseline(
+      models, noisy_subjects(kernel, 1), c("tvd", "jsd", "cka_angle"), 99,
+      method = method, draws = 500
+    )
+    expect_equal(result$p_value, rep(c(0.01, 1), each = 3))
+  }
+  expect_output(print(result[1:2, ]), "99 shuffles")
+})
+
+test_that("undefined and saturated distances are pointed out", {
+  set.seed(7)
+  kernels <- list(a = model_kernels()$a, white = diag(8))
+  expect_warning(
+    result <- permutation_baseline(kernels, NULL, c("rsa_distance", "cka_angle"), 9),
+    class = "repcompare_warning_undefined"
+  )
+  expect_equal(is.na(result$p_value), c(TRUE, FALSE))
+  expect_warning(
+    permutation_baseline(kernels, NULL, "tvd", 9, method = "exact", readouts = 1000),
+    class = "repcompare_warning_saturated"
+  )
+  expect_error(permutation_baseline(kernels, permutations = 0), "permutations")
+})

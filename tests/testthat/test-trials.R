@@ -1,0 +1,58 @@
+test_that("stimuli are found by name, by position or by row name", {
+  set.seed(1)
+  kernels <- lapply(model_kernels(), name_kernel)
+  shown <- sample(c(1:7, 1:5))
+  y <- simulate_trials(kernels$a, shown, 20, 0.5)
+  expected <- compare_evidence(kernels, y, shown)
+  expect_equal(compare_evidence(kernels, y, letters[shown]), expected)
+  expect_equal(compare_evidence(kernels, y, factor(letters[shown], rev(letters))), expected)
+  expect_equal(compare_evidence(kernels, y, cbind(shown)), expected)
+  expect_equal(compare_evidence(kernels, y, data.frame(shown)), expected)
+  expect_equal(compare_evidence(kernels, `rownames<-`(y, letters[shown])), expected)
+  expect_equal(compare_evidence(kernels, array(y, c(12, 4, 5)), shown), expected)
+
+  ids <- 1e5 * (8:1)
+  numbered <- lapply(kernels, name_kernel, sprintf("%.0f", ids))
+  expect_equal(compare_evidence(numbered, y, ids[shown]), expected)
+})
+
+test_that("without labels there is one row per stimulus", {
+  set.seed(2)
+  kernels <- model_kernels()
+  y <- simulate_trials(kernels$a, 1:8, 20, 0.5)
+  expect_equal(compare_evidence(kernels, y), compare_evidence(kernels, y, 1:8))
+  expect_error(compare_evidence(kernels, rbind(y, y)), "which stimulus each row shows")
+})
+
+test_that("labels that cannot be matched are refused", {
+  kernels <- model_kernels()
+  y <- matrix(rnorm(24), 8)
+  named <- lapply(kernels, name_kernel)
+  expect_error(compare_evidence(kernels, y, 0:7), "from 1 to 8", class = "repcompare_error_stimuli")
+  expect_error(compare_evidence(kernels, y, letters[1:8]), "do not name")
+  expect_error(compare_evidence(named, y, c(letters[1:7], "{z}")), "{z}", fixed = TRUE)
+  expect_error(compare_evidence(name_kernel(diag(8), rep("a", 8)), y, rep("a", 8)), "several")
+  expect_error(compare_evidence(kernels, t(y), 1:8), "columns", class = "repcompare_error_shape")
+  expect_error(compare_evidence(kernels, y, runs = c(1:7, NA)), "`runs` is NA for trial 8")
+  expect_error(compare_evidence(kernels, y, runs = 1:8), class = "repcompare_error_runs")
+})
+
+test_that("constant and missing voxels are reported and do not stop the rest", {
+  set.seed(3)
+  kernels <- model_kernels()
+  runs <- rep(1:2, each = 8)
+  y <- simulate_trials(kernels$a, c(1:8, 1:8), 20, 0.5)
+  spoilt <- cbind(0, runs / 10, c(NA, 1:15), c(Inf, 1:15), y, deparse.level = 0)
+  expect_warning(
+    result <- compare_evidence(kernels, spoilt, c(1:8, 1:8), runs), "4 of 24",
+    class = "repcompare_warning_voxels"
+  )
+  clean <- compare_evidence(kernels, y, c(1:8, 1:8), runs)
+  expect_equal(result$pooled, clean$pooled)
+  expect_equal(result$posterior, cbind(matrix(NA, 3, 4), clean$posterior))
+  expect_equal(result$voxels[1:5], c("constant", "constant", "missing", "missing", "used"))
+  expect_output(print(result), "2 constant, 2 missing")
+
+  expect_error(compare_evidence(kernels, matrix(1, 8, 3)), "Every voxel")
+  expect_error(compare_evidence(kernels, rbind(y[1:7, ], NA)), "Trial 8")
+})
