@@ -3,7 +3,7 @@
 # Returns a table of distances whose attribute `caption` says how they were made.
 plotted_distances <- function(x, size = NULL) {
   classes <- c("repcompare_distances", "repcompare_stability")
-  check_result(x, classes, "compare_kernels() or stability()")
+  x <- usable_rows(x, classes, "compare_kernels() or stability()")
   if (inherits(x, "repcompare_stability")) {
     return(stability_means(x, size))
   }
@@ -11,11 +11,17 @@ plotted_distances <- function(x, size = NULL) {
   structure(x, caption = format_settings(x))
 }
 
-check_result <- function(x, class, source) {
+# Subsetting by a condition that is NA leaves rows that are all NA, and users make factors of names.
+usable_rows <- function(x, class, source) {
   if (!inherits(x, class)) refuse_argument(x, paste("a result of", source), "x")
   lost <- setdiff(attr(x, "columns"), names(x))
   if (length(lost) > 0) fail("argument", "{.arg x} has lost the column{?s} {.field {lost}}.")
+  x <- x[!is.na(x$metric), ]
   if (nrow(x) == 0) fail("argument", "{.arg x} has no rows.")
+  for (column in intersect(c("from", "to", "metric"), names(x))) {
+    x[[column]] <- as.character(x[[column]])
+  }
+  x
 }
 
 # `se` is the error of a mean over finitely many subsets, which their overlap does not enlarge.

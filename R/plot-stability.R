@@ -25,7 +25,7 @@ plot.repcompare_stability <- function(x, metrics = NULL, type = "spread", size =
   if (check_choice(type, c("spread", "means")) == "means") {
     return(heat_map(plotted_distances(x, size), metrics))
   }
-  check_result(x, "repcompare_stability", "stability()")
+  x <- usable_rows(x, "repcompare_stability", "stability()")
   if (!is.null(size)) x <- at_size(x, size)
   points <- rows_of_metrics(x, metrics)
   sizes <- factor(points$size)
@@ -48,7 +48,7 @@ plot.repcompare_stability <- function(x, metrics = NULL, type = "spread", size =
 #' @export
 plot.repcompare_stability_table <- function(x, metrics = NULL, ...) {
   check_dots(...)
-  check_result(x, "repcompare_stability_table", "stability_table()")
+  x <- usable_rows(x, "repcompare_stability_table", "stability_table()")
   rows <- rows_of_metrics(x, metrics)
   points <- data.frame(
     size = rows$size, metric = rows$metric,

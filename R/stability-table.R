@@ -17,7 +17,7 @@
 #' @export
 stability_table <- function(x, ...) {
   check_dots(...)
-  check_result(x, "repcompare_stability", "stability()")
+  x <- usable_rows(x, "repcompare_stability", "stability()")
   cell <- in_given_order(paste(x$size, x$metric))
   defined <- lapply(split(x$sd, cell), function(sd) sd[!is.na(sd)])
   summarise <- function(summary) {

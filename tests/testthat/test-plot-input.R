@@ -19,3 +19,10 @@ test_that("what cannot be plotted is refused with the cause", {
   distances$estimate <- NULL
   expect_bad_argument(plotted_distances(distances), "estimate")
 })
+
+test_that("factors and the empty rows that subsetting leaves change nothing", {
+  distances <- compare_kernels(plot_kernels(), metrics = c("rsa_angle", "cka_angle"))
+  edited <- distances[c(seq_len(nrow(distances)), NA), ]
+  edited[c("from", "metric")] <- lapply(edited[c("from", "metric")], factor)
+  expect_equal(plot(edited)$data, plot(distances)$data)
+})
