@@ -1,0 +1,19 @@
+filter <- commandArgs(trailingOnly = TRUE)
+results <- testthat::test_dir(
+  "tests/testthat",
+  filter = if (length(filter) > 0) filter,
+  reporter = testthat::SummaryReporter$new(show_praise = FALSE),
+  stop_on_failure = FALSE,
+  package = "repcompare",
+  load_package = "installed"
+)
+
+# Counts tests, not expectations. as.data.frame() would miss an error that a warning follows.
+has <- function(classes) {
+  vapply(results, function(test) any(vapply(test$results, inherits, NA, classes)), NA)
+}
+failed <- has(c("expectation_failure", "expectation_error"))
+skipped <- has("expectation_skip") & !failed
+passed <- !failed & !skipped
+cat(sprintf("%d passed, %d failed, %d skipped\n", sum(passed), sum(failed), sum(skipped)))
+quit(status = as.integer(any(failed) || !any(passed)))
