@@ -6,7 +6,11 @@ read_hdf5 <- function(path, wanted, read_node) {
   tryCatch(
     {
       file <- hdf5r::H5File$new(path, mode = "r")
-      on.exit(file$close())
+      # The file stays locked until hdf5r's finalisers have closed every object in it.
+      on.exit({
+        file$close()
+        gc()
+      })
       read_node(file, NULL, wanted)
     },
     simpleError = function(error) {
@@ -27,7 +31,7 @@ hdf5_cause <- function(message) {
 read_hdf5_children <- function(group, key, wanted, read_node, names = hdf5_names(group)) {
   lapply(rlang::set_names(names), function(name) {
     key <- paste(c(key, name), collapse = "/")
-    if (wanted(key)) with_hdf5(group[[name]], read_node, key, wanted)
+    if (wanted(key)) read_node(group[[name]], key, wanted)
   })
 }
 
@@ -36,15 +40,8 @@ hdf5_names <- function(group) {
   names[natural_order(names)]
 }
 
-# The file stays locked until all its objects are closed.
-with_hdf5 <- function(object, read, ...) {
-  force(object)
-  on.exit(object$close())
-  read(object, ...)
-}
-
 hdf5_attribute <- function(object, name) {
-  if (object$attr_exists(name)) with_hdf5(object$attr_open(name), function(x) x$read())
+  if (object$attr_exists(name)) object$attr_open(name)$read()
 }
 
 read_hdf5_node <- function(object, key, wanted) {

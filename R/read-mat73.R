@@ -22,7 +22,7 @@ read_mat73_node <- function(object, key, wanted) {
 
 read_mat73_cells <- function(dataset, key, wanted) {
   cells <- dataset$read_low_level()$dereference(obj = dataset)
-  lapply(cells, with_hdf5, read_mat73_node, key, wanted)
+  lapply(cells, read_mat73_node, key, wanted)
 }
 
 # In a struct array each field is a data set of references with no class of its own.
@@ -35,8 +35,7 @@ read_mat73_struct <- function(group, key, wanted) {
   }
   # Any field may name the struct, so all of them are read.
   all_wanted <- function(key) TRUE
-  has_class <- function(object) object$attr_exists("MATLAB_class")
-  if (length(fields) == 0 || with_hdf5(group[[fields[1]]], has_class)) {
+  if (length(fields) == 0 || group[[fields[1]]]$attr_exists("MATLAB_class")) {
     return(read_hdf5_children(group, key, all_wanted, read_mat73_node, fields))
   }
   columns <- read_hdf5_children(group, key, all_wanted, read_mat73_cells, fields)

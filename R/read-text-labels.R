@@ -33,10 +33,10 @@ has_numeric_header <- function(cells, layout) {
   if (!is_corner(cells[1, 1])) {
     return(is_numbered & repeats_header(cells))
   }
-  is_header <- any(is_numbered, holds_names(side), is_index(side), layout$row_names)
+  names_columns <- any(is_numbered, holds_names(side), is_index(side), layout$row_names)
   # A kernel's first row repeats its first column too.
-  if (!is_header && repeats_header(cells)) refuse_ambiguous(cells[1, ], "row", "header")
-  is_header
+  if (!names_columns && repeats_header(cells)) refuse_ambiguous(cells[1, ], "row", "header")
+  names_columns
 }
 
 are_identifiers <- function(cells) {

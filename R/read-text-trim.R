@@ -7,14 +7,24 @@ trim_table <- function(table, layout) {
   header <- if (may_have_header && starts_with_numbered_header(table, body)) body[1]
   body <- setdiff(body, header)
   check_rectangular(subset_table(table, body))
-  used <- which(colSums(table$cells[body, , drop = FALSE] != "") > 0)
-  if (may_have_header && is.null(header)) header <- header_row(table, body, used)
+  if (may_have_header && is.null(header)) header <- header_row(table, body, layout)
+  if (is.null(header)) mention_titles(table, body)
   table <- subset_table(table, c(header, body))
-  lacks_corner <- !is.null(header) && table$counts[1] == max(used) - 1
-  if (lacks_corner) table <- add_corner(table, layout)
   table$has_header <- !is.null(header)
-  table <- subset_table(table, TRUE, colSums(table$cells != "") > 0)
+  if (table$has_header) table <- add_corner(table)
+  table <- subset_table(table, TRUE, used_columns(table))
   if (is.null(layout$row_names)) names_first(table) else table
+}
+
+used_columns <- function(table, rows = TRUE) {
+  which(colSums(table$cells[rows, , drop = FALSE] != "") > 0)
+}
+
+# With no header between them, a title with a number in it could be a broken row.
+mention_titles <- function(table, body) {
+  above <- subset_table(table, seq_len(body[1] - 1))
+  lines <- above$line[rowSums(above$is_number) > 0 & !above$is_comment]
+  if (length(lines) > 0) notify("skipped", "Took line {max(lines)} for a title, and skipped it.")
 }
 
 # Moves the column of names to the front, if there is just one.
@@ -33,33 +43,52 @@ body_rows <- function(table) {
   numbers <- rowSums(table$is_number)
   candidates <- which(numbers > 0 & !table$is_comment)
   if (length(candidates) == 0) fail("file", "It holds no table of numbers.")
-  typical <- stats::median(numbers[utils::tail(candidates, 50)])
-  is_data <- function(row) is_data_row(table$cells[row, ], typical)
+  width <- table$counts[candidates[most_usual(table$counts[candidates])]]
+  is_data <- function(row) is_data_row(table, row, width)
   first <- Find(is_data, candidates, nomatch = max(candidates))
   last <- Find(is_data, candidates, right = TRUE, nomatch = first)
-  while (first > 1 && is_missing_row(table$cells[first - 1, ])) first <- first - 1
-  notes <- which(c(FALSE, diff(table$line) > 1) & seq_along(numbers) > last & numbers < typical / 2)
+  while (first > 1 && is_sparse_row(table, first - 1, width)) first <- first - 1
+  is_note <- numbers == 0 | table$counts != width
+  notes <- which(c(FALSE, diff(table$line) > 1) & seq_along(numbers) > last & is_note)
   setdiff(first:min(length(numbers), notes - 1), which(table$is_comment))
 }
 
-# Mostly numbers, after a name if there is one. `typical` is the count of numbers in the last rows.
-is_data_row <- function(cells, typical) {
-  cells <- cells[cells != ""]
-  numbers <- sum(is_number_cell(cells))
-  is_setting <- length(cells) == 2 && is_text_cell(cells[1]) && typical > 2 # as in "Subject,3"
-  numbers > sum(is_text_cell(cells[-1])) && !is_setting
+# Numbers, after a name if there is one. `width` is the usual count of cells in a row.
+is_data_row <- function(table, row, width) {
+  cells <- table$cells[row, table$cells[row, ] != ""]
+  words <- sum(is_text_cell(cells[-1]))
+  if (words > 0) {
+    # A spoilt row is data, so that its bad cell is reported.
+    return(table$counts[row] == width && sum(table$is_number[row, ]) >= words)
+  }
+  is_setting <- length(cells) == 2 && is_text_cell(cells[1]) && width > 2 # as in "Subject,3"
+  !is_setting
 }
 
-is_missing_row <- function(cells) all(is_missing_cell(cells[-1])) && any(cells[-1] != "")
+# A full row with little but missing values, as at the top of a triangle.
+is_sparse_row <- function(table, row, width) {
+  cells <- table$cells[row, -1]
+  all(table$counts[row] == width, !table$is_comment[row], !is_text_cell(cells), any(cells != ""))
+}
 
-# With spaces for separators, pandas' empty corner leaves a short first row of numbers.
+# A header that looks like data gives itself away by a word among its numbers, or by being short,
+# as pandas' is between spaces.
 starts_with_numbered_header <- function(table, body) {
-  if (length(body) < 2 || table$counts[body[1]] != table$counts[body[2]] - 1) {
+  if (length(body) < 2) {
     return(FALSE)
   }
   names <- table$cells[body[1], seq_len(table$counts[body[1]])]
   first <- table$cells[body[-1], 1]
+  if (length(names) != table$counts[body[2]] - 1) {
+    return(any(is_text_cell(names[-1])) && setequal(names[-1], first))
+  }
   setequal(names, first) || is_index(names) && (is_index(first) || holds_names(first))
+}
+
+# The place of the commonest value, and the last such place in a tie, since titles come first.
+most_usual <- function(values) {
+  times <- tabulate(match(values, values))
+  max(which(times == max(times)))
 }
 
 check_rectangular <- function(table) {
@@ -67,14 +96,15 @@ check_rectangular <- function(table) {
   if (all(table$counts == table$counts[1]) || all(reach == reach[1])) {
     return(invisible())
   }
-  usual <- which.max(tabulate(match(table$counts, table$counts)))
+  usual <- most_usual(table$counts)
   table <- subset_table(table, c(which.max(table$counts != table$counts[usual]), usual))
   fail("file", "The table is ragged: line {table$line[1]} has {table$counts[1]} cell{?s}, but
     line {table$line[2]} has {table$counts[2]}.")
 }
 
-# The line above the numbers, unless it is a title. `used` are the columns that hold anything.
-header_row <- function(table, body, used) {
+# The line above the numbers, unless it is a title.
+header_row <- function(table, body, layout) {
+  used <- used_columns(table, body)
   filled <- rowSums(table$cells[seq_len(body[1] - 1), , drop = FALSE] != "")
   # pandas can put the name of its index on a line of its own, below the header.
   rows <- which(filled > 1 | length(used) <= 2)
@@ -85,33 +115,41 @@ header_row <- function(table, body, used) {
   full <- rows[filled[rows] >= length(used) - 1]
   is_distinct <- function(row) !anyDuplicated(table$cells[row, ], incomparables = "")
   row <- Find(is_distinct, full, right = TRUE, nomatch = max(rows))
-  if (table$is_comment[row] || table$separator == "") {
-    # Any sentence splits into cells here, so only an exact count of words is a header.
-    first <- table$cells[body, used[1]]
-    names <- length(used) - c(0, holds_names(first) || is_index(first))
-    return(if (filled[row] %in% names) row)
+  if (is_header(table, row, body, used, layout)) row
+}
+
+is_header <- function(table, row, body, used, layout) {
+  names <- table$cells[row, table$cells[row, ] != ""]
+  first <- table$cells[body, used[1]]
+  has_side <- layout$row_names %||% any(holds_names(first), is_index(first), setequal(first, names))
+  if (length(names) %in% (length(used) - c(0, has_side))) {
+    return(TRUE)
   }
-  fits <- table$counts[row] %in% c(max(used) - 0:1, table$counts[body[1]]) |
-    filled[row] == length(used)
-  is_title <- filled[row] <= min(length(used) - 2, max(2, length(used) / 2))
-  if (!fits && !is_title) refuse_header(table$line[row], filled[row], length(used))
-  if (!is_title) row
+  # Any sentence splits into cells between spaces, so there only an exact count of words will do.
+  is_prose <- any(
+    table$is_comment[row], table$separator == "",
+    length(names) <= min(length(used) - 2, max(2, length(used) / 2))
+  )
+  if (is_prose || table$counts[row] == table$counts[body[1]]) {
+    return(!is_prose)
+  }
+  is_square <- layout$square & length(body) == length(used)
+  if (!is_square || length(names) > 2) refuse_header(table$line[row], length(names), length(used))
+  FALSE
 }
 
 # R's write.table() has no cell above the row names.
-add_corner <- function(table, layout) {
-  names <- table$cells[1, seq_len(table$counts[1])]
-  first <- table$cells[-1, 1]
-  if (!layout$row_names %||% (holds_names(first) || is_index(first) || setequal(first, names))) {
-    refuse_header(table$line[1], length(names), length(names) + 1)
+add_corner <- function(table) {
+  if (table$counts[1] == max(used_columns(table)) - 1) {
+    table$cells[1, ] <- c("", table$cells[1, -ncol(table$cells)])
   }
-  table$cells[1, seq_len(length(names) + 1)] <- c("", names)
   table
 }
 
 refuse_header <- function(line, names, columns) {
   fail("file", c(
     "The table is ragged: line {line} has {names} name{?s} for {columns} column{?s}.",
+    i = "If that line is a title, set {.code header = FALSE}.",
     i = if (names == columns - 1) "If the first column holds names, set {.code row_names = TRUE}."
   ))
 }

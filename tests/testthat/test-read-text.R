@@ -45,7 +45,9 @@ test_that("titles, notes, empty margins and padding are left out", {
     c(table[1], "stimulus,,,", table[2], "", table[3], "# 2 rows")
   )
   for (lines in variants) expect_identical(text_features(lines), expected)
-  expect_identical(unname(text_features(c("Run 2", " 1.5  2   3", " 4    5.5 6"))), small)
+  expect_message(values <- text_features(c("Run 2", " 1.5  2   3", " 4    5.5 6")), "line 1")
+  expect_identical(unname(values), small)
+  expect_identical(unname(text_kernel(c("Layer one, v2", "1,0,0", "0,1,0", "0,0,1"))), diag(3))
   expect_identical(colnames(text_features(c("# a b c", "1.5 2 3", "4 5.5 6"))), c("a", "b", "c"))
 })
 
@@ -62,6 +64,8 @@ test_that("numbers are read with either decimal mark and with thousands separato
 test_that("missing values keep their places", {
   values <- text_features(c("NA,NaN,NA", ",1.5,2", "3,Inf,"))
   expect_identical(unname(values), rbind(NA, c(NA, 1.5, 2), c(3, Inf, NA)) + 0)
+  triangle <- text_features(c(",a,b,c", "a,0,,", "b,1,0,", "c,2,1,0"))
+  expect_identical(unname(triangle), rbind(c(0, NA, NA), c(1, 0, NA), c(2, 1, 0)))
 })
 
 test_that("ragged and damaged tables are errors that give the line", {
@@ -70,6 +74,7 @@ test_that("ragged and damaged tables are errors that give the line", {
   expect_file_error(text_features(c("a,1,2", "b,3,4", "c")), "line 3 has 1 cell")
   expect_file_error(text_features(c("a,b,c", "1.5,2,3,4", "5,6,7,8")), "3 names for 4 columns")
   expect_file_error(text_features(c("1.5,x,3", "4,5,6")), "\"x\" on line 1, column 2")
+  expect_file_error(text_features(c("2.5,x", "4,5", "6,7")), "\"x\" on line 1, column 2")
   expect_file_error(text_features(c("1.5,2", "oops,4", "5.5,6")), "\"oops\" on line 2")
   expect_file_error(text_features(c("1,2", "3,#DIV/0!")), "#DIV/0!")
   expect_file_error(text_features(c("\"a,1,2", "b,3,4")), "Line 1 opens a quotation")
@@ -96,6 +101,7 @@ test_that("a kernel's columns are put in the order of its rows", {
   expect_identical(text_kernel(c(",c,a b", "a b,1,2", "c,3,1")), expected)
   expect_identical(text_kernel(c(",a.b,c", "a b,2,1", "c,1,3")), expected)
   expect_identical(text_kernel(c(",a b,c", "0,2,1", "1,1,3")), expected)
+  expect_identical(rownames(text_kernel(c(",7,dog", "7,2,1", "dog,1,3"))), c("7", "dog"))
 })
 
 test_that("a spoilt first cell does not turn a kernel's first row and column into names", {
