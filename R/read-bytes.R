@@ -75,5 +75,3 @@ update_adler32 <- function(sums, bytes) {
   running <- sums[2] + cumsum(as.double(bytes))
   c(sums[1] + sum(running), running[length(running)]) %% 65521
 }
-
-plain_number <- function(number) format(number, big.mark = ",", scientific = FALSE, trim = TRUE)

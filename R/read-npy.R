@@ -36,8 +36,8 @@ npy_header <- function(path) {
   held <- file.size(path) - offset
   if (header$supported && needed != held) {
     fail("file", c(
-      "Its header describes {plain_number(needed)} bytes of data, but it holds
-       {plain_number(held)}.",
+      "Its header describes {format_count(needed)} bytes of data, but it holds
+       {format_count(held)}.",
       i = "It is {if (held < needed) 'truncated' else 'several arrays in one file'} or damaged."
     ))
   }

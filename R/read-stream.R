@@ -23,8 +23,8 @@ dim.repcompare_feature_file <- function(x) {
 
 #' @export
 print.repcompare_feature_file <- function(x, ...) {
-  size <- plain_number(dim(x))
-  cat(sprintf("<%s stimuli x %s features, streamed from %s>\n", size[1], size[2], x$path))
+  size <- format_count(dim(x))
+  cat(sprintf("<%s stimuli x %s features, streamed from %s>\n", size[1], size[2], basename(x$path)))
   invisible(x)
 }
 

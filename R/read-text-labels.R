@@ -118,20 +118,16 @@ first_few <- function(cells) toString(c(utils::head(cells, 3), if (length(cells)
 
 # Gives a square table the same names, in the same order, on both sides where they allow it.
 match_margins <- function(values) {
-  rows <- rownames(values)
-  columns <- colnames(values)
-  if (nrow(values) != ncol(values) || is.null(c(rows, columns))) {
+  if (nrow(values) != ncol(values)) {
     return(values)
   }
-  is_automatic <- function(names) is_index(sub("^[VX]", "", names))
-  if (setequal(rows, columns) && !anyDuplicated(rows)) {
-    return(values[, match(rows, columns), drop = FALSE])
-  }
+  values <- match_columns_to_rows(values)
+  rows <- rownames(values)
+  columns <- colnames(values)
   plain <- function(names) tolower(make.names(names, unique = TRUE))
-  if (!is.null(rows) && (is_automatic(columns) || identical(plain(rows), plain(columns)))) {
-    colnames(values) <- rows
-  } else if (is_automatic(rows)) {
-    rownames(values) <- columns
+  if (is_automatic(rows) || is_automatic(columns) || identical(plain(rows), plain(columns))) {
+    labels <- kernel_labels(values) %||% columns
+    dimnames(values) <- if (!is.null(labels)) list(labels, labels)
   }
   values
 }

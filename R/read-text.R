@@ -1,8 +1,5 @@
 # Delimited text: lines become a table of cells, which is trimmed, labelled and parsed.
 
-#' @importFrom rlang %||%
-NULL
-
 read_text <- function(path, layout) {
   table <- trim_table(split_table(text_lines(path), layout$decimal), layout)
   labels <- find_labels(table, layout)
@@ -10,9 +7,8 @@ read_text <- function(path, layout) {
   columns <- seq_len(ncol(table$cells)) > labels$row_names
   if (!any(rows) || !any(columns)) fail("file", "It holds names but no numbers.")
   values <- parse_numbers(table, rows, columns, layout$decimal)
-  dimnames(values) <- list(
-    if (labels$row_names) table$cells[rows, 1], if (labels$header) table$cells[1, columns]
-  )
+  if (labels$row_names) rownames(values) <- table$cells[rows, 1]
+  if (labels$header) colnames(values) <- table$cells[1, columns]
   values <- without_total(values)
   if (layout$square) match_margins(values) else values
 }
