@@ -101,7 +101,7 @@ stimulus_limit <- function() {
   if (identical(limit, Inf)) limit else check_number(limit, 1, arg = "repcompare.max_stimuli")
 }
 
-check_stimulus_limit <- function(stimuli) {
+check_stimulus_limit <- function(stimuli, way_out = NULL) {
   if (stimuli <= stimulus_limit()) {
     return(invisible())
   }
@@ -109,9 +109,9 @@ check_stimulus_limit <- function(stimuli) {
   fail("size", c(
     "A kernel of {format_count(stimuli)} stimuli takes {format_bytes(8 * stimuli^2)} of memory, and
      comparing two takes {format_bytes(64 * stimuli^2)}.",
-    i = "{.fn compare_features} needs no kernels where stimuli outnumber features.",
-    i = "{.code options(repcompare.max_stimuli = )} raises the limit of
-         {format_count(stimulus_limit())}."
+    i = "The option {.code repcompare.max_stimuli} raises the limit of
+         {format_count(stimulus_limit())}.",
+    i = way_out %||% "{.fn compare_features} needs no kernels where stimuli outnumber features."
   ))
 }
 
