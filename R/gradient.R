@@ -1,0 +1,129 @@
+#' The gradient of a distance
+#'
+#' Differentiates the total variation or Jensen-Shannon distance with respect to both kernels, or
+#' both feature matrices, so that a representation can be fitted or trained to resemble another.
+#'
+#' `method = "exact"` differentiates the integrals. The two samplers differentiate their estimate
+#' with the draws held fixed, which for `"paper"` is the reparameterised gradient of Schütt (2024).
+#' An optimiser with a line search, such as [optim()], needs `"exact"`.
+#'
+#' Like an absolute value, TVD and JSD have a kink at zero. The gradient is given as zero there, and
+#' `"js_divergence"`, which has no kink, is the easiest to minimise. Near 1 all three flatten out;
+#' more `noise` restores the slope.
+#'
+#' Where stimuli outnumber the features of both inputs together, `input = "features"` forms no
+#' kernel of all stimuli, so their number is not limited.
+#'
+#' @param x,y Two kernels, or with `input = "features"` two matrices or arrays with stimuli along
+#'   their first dimension.
+#' @param metric `"tvd"`, `"jsd"` or `"js_divergence"`.
+#' @param input What `x` and `y` are: `"kernels"` or `"features"`.
+#' @inheritParams compare_kernels
+#' @return A list:
+#' * `estimate`, `se`: the distance and its Monte Carlo standard error, as [compare_kernels()] gives
+#'   them for the same seed.
+#' * `x`, `y`: the gradients, each with the shape and the order of stimuli of its input. If `g` is
+#'   the result, `sum(g$x * change)` is the derivative along a `change` of `x`, which for a kernel
+#'   must be symmetric.
+#' @inherit metrics references
+#' @examples
+#' target <- matrix(rnorm(40), 20)
+#' start <- matrix(rnorm(40), 20)
+#' to_target <- function(values) {
+#'   distance_gradient(matrix(values, 20), target, "js_divergence",
+#'     method = "exact", input = "features"
+#'   )
+#' }
+#' fit <- optim(start, \(x) to_target(x)$estimate, \(x) to_target(x)$x, method = "L-BFGS-B")
+#' c(before = to_target(start)$estimate, after = fit$value)
+#' @export
+distance_gradient <- function(x, y, metric = "tvd", noise = noise_weight, method = "monte_carlo",
+                              draws = 10000, center = NULL, readouts = 1, threads = NULL,
+                              input = "kernels", ...) {
+  check_dots(...)
+  check_choice(metric, c("tvd", "jsd", "js_divergence"))
+  check_choice(input, c("kernels", "features"))
+  settings <- comparison_settings(noise, method, draws, center, readouts, threads)
+  differentiate <- if (input == "kernels") kernel_gradients else feature_gradients
+  differentiate(list(x = x, y = y), metric, settings)
+}
+
+kernel_gradients <- function(inputs, metric, settings) {
+  kernels <- as_kernel_list(inputs)
+  comparison <- prepare_comparison(kernels, NULL, find_metrics(metric), settings)
+  settings <- comparison$settings
+  samples <- make_samples(comparison)
+  distance <- new_distances(comparison, evaluate(comparison, samples))
+
+  noise <- samples[[1]]$noise
+  covariances <- lapply(comparison$kernels, predictive_covariance, noise, settings$center)
+  slopes <- function(contrasts) contrast_slopes(contrasts, metric, settings, samples[[1]]$seed)
+  gradients <- covariance_gradients(unname(covariances[[1]]), unname(covariances[[2]]), slopes)
+  gradients <- Map(through_normalisation, gradients, comparison$kernels, noise, settings$center)
+
+  orders <- match_stimuli(lapply(kernels, kernel_labels), vapply(kernels, nrow, 1))$orders
+  gradients <- Map(lay_out_like_kernel, gradients, orders, kernels, lapply(inputs, colnames))
+  c(as.list(distance)[c("estimate", "se")], gradients)
+}
+
+# `slopes` takes the pair's contrasts and gives the distance's derivatives with respect to them.
+covariance_gradients <- function(first, second, slopes) {
+  if (max(abs(second - first)) <= entry_rounding(first)) {
+    return(list(x = 0 * first, y = 0 * first))
+  }
+  cholesky <- chol(first + second)
+  whiten <- function(square) backsolve(cholesky, square, transpose = TRUE)
+  parts <- eigen(whiten(t(whiten(second - first))), symmetric = TRUE)
+  by_magnitude <- order(abs(parts$values), decreasing = TRUE)
+  limit <- 1 - .Machine$double.eps
+  contrasts <- pmin(pmax(parts$values[by_magnitude], -limit), limit)
+  directions <- backsolve(cholesky, parts$vectors[, by_magnitude, drop = FALSE])
+  rates <- slopes(contrasts)
+  list(
+    x = weighted_outer_sum(directions, -rates * (1 + contrasts)),
+    y = weighted_outer_sum(directions, rates * (1 - contrasts))
+  )
+}
+
+# vectors %*% diag(weights) %*% t(vectors), exactly symmetric and at half the cost.
+weighted_outer_sum <- function(vectors, weights) {
+  scaled <- vectors * rep(sqrt(abs(weights)), each = nrow(vectors))
+  tcrossprod(scaled[, weights > 0, drop = FALSE]) - tcrossprod(scaled[, weights < 0, drop = FALSE])
+}
+
+contrast_slopes <- function(contrasts, metric, settings, seed) {
+  # The core puts the larger determinant first, and the paper's draws depend on that order.
+  orientation <- if (sum(atanh(contrasts)) > 0) -1 else 1
+  progress <- progress_reporter("Differentiating")
+  core <- core_spectrum_distance(
+    orientation * contrasts, metric != "tvd", settings, seed, TRUE, progress
+  )
+  slopes <- orientation * core$gradient
+  if (metric == "jsd") slopes <- slopes * if (core$estimate > 0) 0.5 / sqrt(core$estimate) else 0
+  average_over_ties(slopes, contrasts)
+}
+
+# Equal contrasts have arbitrary directions. Their true slopes are equal, so sampled ones must be
+# made so, or the gradient would depend on LAPACK's choice.
+average_over_ties <- function(slopes, contrasts) {
+  sorting <- order(contrasts)
+  tie <- cumsum(c(TRUE, diff(contrasts[sorting]) > 1e-10 * max(abs(contrasts))))
+  replace(slopes, sorting, (rowsum(slopes[sorting], tie) / tabulate(tie))[tie])
+}
+
+# The chain rule back through predictive_covariance().
+through_normalisation <- function(gradient, kernel, noise, center) {
+  scale <- max(diag(kernel))
+  kernel <- kernel / scale
+  if (center) kernel <- double_centre(kernel)
+  diag(gradient) <- diag(gradient) - sum(gradient * kernel) / sum(diag(kernel))
+  if (center) gradient <- double_centre(gradient)
+  gradient * ((1 - noise) / mean(diag(kernel))) / scale
+}
+
+# Undoes the matching of stimuli between kernels, and of columns to rows within one.
+lay_out_like_kernel <- function(gradient, order, kernel, columns) {
+  if (!is.null(order)) gradient[order, order] <- gradient
+  dimnames(gradient) <- dimnames(kernel)
+  if (identical(columns, colnames(kernel))) gradient else gradient[, columns, drop = FALSE]
+}

@@ -1,0 +1,134 @@
+spectrum_distance <- function(contrasts, of_divergence, method, readouts, draws = 2000) {
+  settings <- comparison_settings(method = method, draws = draws, readouts = readouts)
+  core_spectrum_distance(contrasts, of_divergence, settings, 1, TRUE, no_progress)
+}
+
+test_that("exact gradients match central differences", {
+  set.seed(1)
+  for (kernels in list(related_kernels(8, c(10, 12)), related_kernels(20), related_kernels(3))) {
+    for (metric in c("tvd", "jsd", "js_divergence")) {
+      expect_kernel_derivatives(kernels, metric, method = "exact")
+      expect_kernel_derivatives(kernels, metric, method = "exact", noise = 0.3, center = TRUE)
+      expect_kernel_derivatives(kernels, metric, method = "exact", noise = 0.8, readouts = 7)
+    }
+  }
+  expect_kernel_derivatives(related_kernels(4, c(20, 30)), "tvd", method = "exact", noise = 0)
+})
+
+test_that("the exact slopes hold for spectra of every kind", {
+  spectra <- list(
+    0.3, c(0.999, -0.9), c(0.8, rep(-0.01, 60)), rep(0.2, 10), c(0.5, -0.5, 0, 0), 1e-7 * (5:1)
+  )
+  for (contrasts in spectra) {
+    change <- cos(seq_along(contrasts)) * max(abs(contrasts) * (1 - abs(contrasts)))
+    for (of_divergence in c(FALSE, TRUE)) {
+      for (readouts in c(1, 3)) {
+        distance <- function(at) spectrum_distance(at, of_divergence, "exact", readouts)
+        expected <- central_difference(\(at) distance(at)$estimate, contrasts, change, 1e-4)
+        expect_equal(sum(distance(contrasts)$gradient * change) / expected, 1, tolerance = 1e-5)
+      }
+    }
+  }
+})
+
+test_that("sampled gradients are the derivatives of the estimate for the same seed", {
+  set.seed(2)
+  kernels <- related_kernels(6, c(8, 9))
+  for (method in c("monte_carlo", "paper")) {
+    for (metric in c("tvd", "jsd")) {
+      for (pair in list(kernels, list(x = kernels$y, y = kernels$x))) {
+        expect_kernel_derivatives(pair, metric, method = method, draws = 1000, noise = 0.3)
+        expect_kernel_derivatives(pair, metric, method = method, noise = 0.5, readouts = 3)
+      }
+    }
+  }
+})
+
+test_that("sampled gradients converge to the exact one", {
+  set.seed(3)
+  kernels <- related_kernels(15)
+  for (metric in c("tvd", "jsd")) {
+    gradient <- function(...) unlist(distance_gradient(kernels$x, kernels$y, metric, 0.5, ...)[3:4])
+    exact <- gradient("exact")
+    for (method in c("monte_carlo", "paper")) {
+      error <- function(draws) sqrt(sum((gradient(method, draws) - exact)^2) / sum(exact^2))
+      expect_lt(error(4e5), min(0.01, error(400) / 5))
+    }
+  }
+})
+
+test_that("sampled slopes converge where the sampler leaves the midpoint", {
+  contrasts <- c(0.99, 0.98, 0.95, -0.2)
+  for (of_divergence in c(FALSE, TRUE)) {
+    for (readouts in c(1, 4)) {
+      slopes <- function(...) spectrum_distance(contrasts, of_divergence, ..., draws = 2e5)$gradient
+      expect_equal(slopes("monte_carlo", readouts) / max(slopes("exact", readouts)),
+        slopes("exact", readouts) / max(slopes("exact", readouts)),
+        tolerance = 0.03
+      )
+    }
+  }
+})
+
+test_that("the estimate is that of tvd() and jsd() for the same seed", {
+  set.seed(4)
+  kernels <- related_kernels(12)
+  for (method in c("monte_carlo", "paper", "exact")) {
+    for (metric in c("tvd", "jsd")) {
+      set.seed(5)
+      gradient <- distance_gradient(kernels$x, kernels$y, metric, 0.5, method)
+      set.seed(5)
+      expected <- match.fun(metric)(kernels$x, kernels$y, 0.5, method)
+      expect_identical(gradient[1:2], list(estimate = expected$estimate, se = expected$se))
+    }
+  }
+})
+
+test_that("equal kernels and pure noise give zero, and nearly disjoint ones stay finite", {
+  set.seed(6)
+  kernels <- related_kernels(10)
+  for (method in c("monte_carlo", "paper", "exact")) {
+    for (metric in c("tvd", "jsd", "js_divergence")) {
+      gradient <- function(...) {
+        suppressWarnings(unlist(distance_gradient(..., metric = metric, method = method)[3:4]))
+      }
+      expect_true(all(gradient(kernels$x, kernels$x) == 0))
+      expect_true(all(gradient(kernels$x, kernels$x * pi) == 0))
+      expect_true(all(gradient(kernels$x, kernels$y, noise = 1) == 0))
+      expect_true(all(gradient(matrix(1), matrix(2)) == 0))
+      expect_true(all(is.finite(gradient(kernels$x, kernels$y, noise = 1e-10))))
+      expect_true(all(is.finite(gradient(kernels$x, kernels$y, readouts = 1e9))))
+    }
+  }
+})
+
+test_that("repeated eigenvalues leave the gradient with the kernels' symmetry", {
+  kernels <- list(x = diag(6), y = diag(rep(c(1, 4), 3)) + 1)
+  expect_kernel_derivatives(kernels, "tvd", method = "exact")
+  gradient <- distance_gradient(kernels$x, kernels$y, draws = 100)$y
+  expect_equal(gradient[c(3:6, 1:2), c(3:6, 1:2)], gradient)
+})
+
+test_that("each gradient follows its own kernel's scale and order of stimuli", {
+  set.seed(8)
+  kernels <- lapply(related_kernels(7), `dimnames<-`, list(letters[1:7], letters[1:7]))
+  expected <- distance_gradient(kernels$x, kernels$y, method = "exact")
+  expect_identical(expected$x, t(expected$x))
+  rows <- c(3:7, 1:2)
+  columns <- c(2, 5, 1, 7, 6, 3, 4)
+  moved <- distance_gradient(
+    as.data.frame(kernels$x * 1e150), kernels$y[rows, columns] * 1e-150,
+    method = "exact"
+  )
+  expect_equal(moved$x * 1e150, expected$x)
+  expect_equal(moved$y * 1e-150, expected$y[rows, columns])
+  unnamed <- distance_gradient(as.data.frame(unname(kernels$x)), kernels$y, method = "exact")
+  expect_equal(unname(unnamed$x), unname(expected$x))
+})
+
+test_that("bad arguments are refused", {
+  expect_error(distance_gradient(diag(2), diag(2), "cka_angle"), "js_divergence")
+  expect_error(distance_gradient(diag(2), diag(2), input = "rdm"), "features")
+  expect_error(distance_gradient(diag(2), diag(2), nosie = 1), "nosie")
+  expect_error(distance_gradient(matrix(1:6, 3), diag(3)), class = "repcompare_error_shape")
+})
