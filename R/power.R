@@ -1,0 +1,121 @@
+#' How many readouts tell two representations apart?
+#'
+#' An observer sees the responses of independent readouts, such as voxels or probes, that all come
+#' from one of two equally likely representations. The best rule picks the representation with the
+#' higher likelihood, and is right with probability `(1 + TVD) / 2`. `readout_power()` gives that
+#' accuracy for given numbers of readouts, and `readouts_needed()` the fewest readouts that reach a
+#' given accuracy.
+#'
+#' The observer knows the share of noise and the scale of the responses, and the readouts' weights
+#' and noise are independent. Neighbouring voxels are correlated and count as fewer readouts, so
+#' take these figures as the best case.
+#'
+#' `readouts_needed()` always computes exactly, since Monte Carlo error would move its answer. It
+#' agrees with `readout_power(method = "exact")`.
+#'
+#' @inheritParams compare_kernels
+#' @param readouts One or more numbers of independent readouts.
+#' @param accuracy One or more probabilities of naming the right representation, above 0.5 and below
+#'   1.
+#' @return A data frame with the columns `from` and `to`, and a row for each pair and each element
+#'   of `readouts` or `accuracy`.
+#' * `readout_power()` adds `readouts`, `accuracy` and its Monte Carlo standard error `se`.
+#' * `readouts_needed()` adds the `accuracy` asked for and `readouts`, which is `Inf` where a
+#'   thousand million would not do, as for equivalent representations.
+#' @seealso [select_stimuli()] to make do with fewer readouts, and `vignette("experiments")`.
+#' @examples
+#' kernels <- example_kernels()[c("resnet18/layer1.0", "resnet18/layer1.1")]
+#' readout_power(kernels, readouts = c(1, 10, 100), noise = 0.9, method = "exact")
+#' readouts_needed(kernels, accuracy = c(0.8, 0.95), noise = 0.9)
+#' @export
+readout_power <- function(kernels, against = NULL, noise = noise_weight, method = "monte_carlo",
+                          draws = 10000, center = NULL, readouts = 1, threads = NULL, ...) {
+  check_dots(...)
+  readouts <- unique(check_counts(readouts, max = most_readouts))
+  settings <- comparison_settings(noise, method, draws, center, threads = threads)
+  comparison <- prepare_comparison(kernels, against, find_metrics("tvd"), settings)
+  samples <- make_samples(comparison)
+  values <- lapply(readouts, function(count) {
+    comparison$settings$readouts <- count
+    evaluate(comparison, samples)
+  })
+  gather <- function(field) by_pair(do.call(cbind, lapply(values, `[[`, field)))
+  rows <- c(
+    pair_columns(comparison$pairs, rep("tvd", length(readouts))),
+    list(estimate = gather("estimate"), se = gather("se"))
+  )
+  if (method == "paper") warn_paper_sampler(rows, draws)
+  columns <- c(rows[c("from", "to")], list(
+    readouts = rep_len(readouts, length(rows$se)), accuracy = (1 + rows$estimate) / 2,
+    se = rows$se / 2
+  ))
+  new_result(columns, "repcompare_power", describe_power(comparison))
+}
+
+#' @rdname readout_power
+#' @export
+readouts_needed <- function(kernels, against = NULL, accuracy = 0.95, noise = noise_weight,
+                            center = NULL, threads = NULL, ...) {
+  check_dots(...)
+  if (!is.numeric(accuracy) || length(accuracy) == 0 || !isTRUE(all(abs(accuracy - 0.75) < 0.25))) {
+    refuse_argument(accuracy, "numbers above 0.5 and below 1", "accuracy")
+  }
+  accuracy <- unique(accuracy)
+  settings <- comparison_settings(noise, "exact", center = center, threads = threads)
+  comparison <- prepare_comparison(kernels, against, find_metrics("tvd"), settings)
+  pairs <- comparison$pairs
+  noise <- noise_share(noise, comparison$size)
+  progress <- progress_reporter("Counting readouts", length(pairs$from))
+  readouts <- lapply(seq_along(pairs$from), function(pair) {
+    progress(pair - 1)
+    both <- comparison$kernels[c(pairs$from[pair], pairs$to[pair])]
+    contrasts <- core_contrasts(both, noise, comparison$settings$center, no_progress)
+    vapply(2 * accuracy - 1, fewest_readouts, 1, contrasts, settings)
+  })
+  columns <- stats::setNames(pair_columns(pairs, accuracy), c("from", "to", "accuracy"))
+  columns$readouts <- unlist(readouts)
+  new_result(columns, "repcompare_power", describe_power(comparison))
+}
+
+most_readouts <- 1e9
+
+# Bisects between the bounds 1 - B^m <= TVD <= sqrt(1 - B^(2 m)) for m readouts, where B is the
+# Bhattacharyya coefficient of one.
+fewest_readouts <- function(tvd, contrasts, settings) {
+  reaches <- function(readouts) {
+    settings$readouts <- readouts
+    core_spectrum_distance(contrasts, FALSE, settings, 0, FALSE, no_progress)$estimate >= tvd
+  }
+  bhattacharyya <- abs(sum(log1p(-contrasts^2))) / 4
+  enough <- ceiling(-log1p(-tvd) / bhattacharyya)
+  if (enough > most_readouts && !reaches(most_readouts)) {
+    return(Inf)
+  }
+  too_few <- ceiling(-log1p(-tvd^2) / (2 * bhattacharyya)) - 1
+  enough <- min(enough, most_readouts)
+  while (enough - too_few > 1) {
+    middle <- (too_few + enough) %/% 2
+    if (reaches(middle)) enough <- middle else too_few <- middle
+  }
+  enough
+}
+
+# The number of readouts is a column of these tables, so it is no setting.
+describe_power <- function(comparison) {
+  about <- describe_comparison(comparison)
+  about$settings$readouts <- NULL
+  about
+}
+
+#' @export
+print.repcompare_power <- function(x, n = 20, digits = 4, ...) {
+  shown <- as.data.frame(x)
+  if (is.numeric(x$readouts)) shown$readouts <- trimws(format_count(x$readouts))
+  sampled <- any(x[["se"]] > 0)
+  shown$se <- if (sampled) signif(x$se, 2)
+  one_tvd <- structure(list(metric = "tvd"), settings = c(attr(x, "settings"), readouts = 1))
+  header <- paste("Accuracy of an ideal observer:", format_settings(one_tvd))
+  footer <- if (sampled) "se is Monte Carlo error, not uncertainty from the choice of stimuli."
+  print_result(shown, header, footer, n, digits)
+  invisible(x)
+}
