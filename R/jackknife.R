@@ -1,0 +1,196 @@
+#' Uncertainty from the choice of stimuli
+#'
+#' Another sample of stimuli would give other distances. From a single sample, `jackknife()`
+#' estimates by how much, for any metric. `jackknife_difference()` does the same for the difference
+#' between two distances on the same stimuli, which answers "is A closer to B than to C?". Two
+#' distances tend to rise and fall together, so their difference can be clear where their own
+#' intervals overlap.
+#'
+#' None of this is Monte Carlo error: distances are always computed exactly here.
+#'
+#' @section What the interval covers:
+#' Distances depend on the number of stimuli. The interval is for the mean distance over samples of
+#' the *same size* from the population that your stimuli were drawn from at random. The estimate is
+#' therefore the plain distance, without the jackknife's usual correction for bias.
+#' `vignette("experiments")` gives the coverage on real networks.
+#'
+#' @section Method:
+#' Each stimulus is left out in turn, with `noise` evaluated at the number that remain, and the
+#' standard error comes from the spread of these distances about their own mean. Kernels that are
+#' all centred are centred again each time, unless `center = FALSE`.
+#'
+#' Intervals use Student's t, with Satterthwaite's degrees of freedom: fewer when a few stimuli
+#' account for most of the spread. Those of single distances are formed on a logit scale, so they
+#' lean away from the ends of the metric's range. They are too narrow if your sample misses rare
+#' stimuli with a large effect, and are not meant for testing whether a distance is zero.
+#'
+#' The cost is one comparison per stimulus, or one per group. For many hundreds of stimuli, random
+#' groups such as `groups = sample(rep_len(1:50, n))` estimate the same standard error sooner and
+#' less precisely.
+#'
+#' @inheritParams compare_kernels
+#' @param first,second The two distances, each given by the names or positions of two of `kernels`.
+#' @param level The intervals' confidence level.
+#' @param groups Optionally, a label for each stimulus, in the order of the first kernel compared or
+#'   named by the stimuli. Stimuli with the same label are left out together. Use it where they were
+#'   sampled together, like several views of one object.
+#' @return A data frame with a row for each pair and metric, and these columns:
+#' * `from`, `to` and `metric`; for a difference, `first`, `second` and `metric`.
+#' * `estimate`: the distance on all stimuli, or the first distance minus the second.
+#' * `stimulus_se`: its standard error over samples of stimuli.
+#' * `lower`, `upper`: the confidence interval over samples of stimuli.
+#'
+#' The last three are `NA` if leaving out some stimulus makes the metric undefined.
+#' @seealso [stability()], which draws smaller samples from a large pool.
+#' @examples
+#' layers <- c("resnet18/layer2.0", "resnet18/layer3.0", "vit_b_16/block3")
+#' kernels <- lapply(example_kernels()[layers], function(kernel) kernel[1:50, 1:50])
+#' names(kernels) <- c("A", "B", "C")
+#' jackknife(kernels, metrics = c("tvd", "cka_distance"))
+#'
+#' # Is A closer to B than to C? Yes, where the whole interval is below zero.
+#' jackknife_difference(kernels, c("A", "B"), c("A", "C"))
+#' @export
+jackknife <- function(kernels, against = NULL,
+                      metrics = c(
+                        "tvd", "jsd", "cka_distance", "cka_angle", "rsa_distance", "rsa_angle"
+                      ),
+                      noise = noise_weight, center = NULL, readouts = 1, threads = NULL,
+                      level = 0.95, groups = NULL, ...) {
+  check_dots(...)
+  check_probability(level)
+  settings <- comparison_settings(noise, "exact",
+    center = center, readouts = readouts, threads = threads
+  )
+  comparison <- prepare_jackknife(kernels, against, find_metrics(metrics), settings)
+  values <- leave_out_in_turn(comparison, groups)
+  spread <- jackknife_spread(values, level)
+  columns <- pair_columns(comparison$pairs, names(comparison$entries))
+  limits <- leaning_limits(values[, 1], spread, columns$metric)
+  new_jackknife(columns, values, spread, limits, comparison, level)
+}
+
+#' @rdname jackknife
+#' @export
+jackknife_difference <- function(kernels, first, second,
+                                 metrics = c(
+                                   "tvd", "jsd", "cka_distance", "cka_angle", "rsa_distance",
+                                   "rsa_angle"
+                                 ),
+                                 noise = noise_weight, center = NULL, readouts = 1, threads = NULL,
+                                 level = 0.95, groups = NULL, ...) {
+  check_dots(...)
+  check_probability(level)
+  settings <- comparison_settings(noise, "exact",
+    center = center, readouts = readouts, threads = threads
+  )
+  kernels <- as_kernel_list(kernels)
+  ends <- rbind(find_pair(first, kernels, "first"), find_pair(second, kernels, "second"))
+  used <- kernels[names(kernels) %in% ends]
+  comparison <- prepare_jackknife(used, NULL, find_metrics(metrics), settings)
+  comparison$pairs$from <- match(ends[, 1], names(used))
+  comparison$pairs$to <- match(ends[, 2], names(used))
+
+  both <- leave_out_in_turn(comparison, groups)
+  metrics <- names(comparison$entries)
+  values <- both[seq_along(metrics), , drop = FALSE] - both[-seq_along(metrics), , drop = FALSE]
+  spread <- jackknife_spread(values, level)
+  limits <- values[, 1] + outer(spread$se * spread$quantile, c(-1, 1))
+  labels <- stats::setNames(paste(ends[, 1], "vs", ends[, 2]), c("first", "second"))
+  columns <- c(lapply(labels, rep, length(metrics)), list(metric = metrics))
+  structure(new_jackknife(columns, values, spread, limits, comparison, level), difference = labels)
+}
+
+# The names of two different kernels.
+find_pair <- function(pair, kernels, arg) {
+  if (missing(pair)) fail("argument", "{.arg {arg}} must name two of {.arg kernels}.")
+  found <- if (are_counts(pair, 1, length(kernels))) names(kernels)[pair] else pair
+  if (!is.character(found) || length(found) != 2 || anyDuplicated(found)) {
+    refuse_argument(pair, "the names or positions of two different kernels", arg)
+  }
+  vapply(found, check_choice, "", names(kernels), arg, USE.NAMES = FALSE)
+}
+
+prepare_jackknife <- function(kernels, against, entries, settings) {
+  comparison <- prepare_comparison(kernels, against, entries, settings)
+  # Centring was part of how such kernels were made, so it is repeated without the stimulus.
+  if (is.null(settings$center)) comparison$settings$center <- all(is_centred(comparison$facts))
+  comparison
+}
+
+# A row for each of pair_columns(). The first column has all stimuli, and each other lacks a group.
+leave_out_in_turn <- function(comparison, groups) {
+  groups <- stimulus_groups(groups, comparison)
+  subsets <- lapply(seq_len(max(groups)), function(group) which(groups != group))
+  estimates <- evaluate(comparison, make_samples(comparison, c(list(NULL), subsets)))$estimate
+  matrix(aperm(estimates, c(3, 1, 2)), ncol = ncol(estimates))
+}
+
+# Each stimulus's group, numbered from 1.
+stimulus_groups <- function(groups, set) {
+  groups <- groups %||% seq_len(set$size)
+  if (!is.atomic(groups) || length(groups) != set$size || anyNA(groups)) {
+    refuse_argument(groups, paste("a label for each of the", set$size, "stimuli"), "groups")
+  }
+  labels <- list(kernels = set$labels, groups = if (!is.null(set$labels)) names(groups))
+  order <- match_stimuli(labels, c(set$size, set$size))$orders[[2]]
+  groups <- match(groups, unique(c(groups)))[order %||% TRUE]
+  if (max(groups) < 3) {
+    fail("stimuli", "The jackknife needs at least 3 stimuli or {.arg groups}, not {max(groups)}.")
+  }
+  groups
+}
+
+# Each row's standard error, and the `quantile` of Student's t that goes with it. Heavy tails make
+# a variance less certain than normal ones would, which Satterthwaite's rule allows for.
+jackknife_spread <- function(values, level) {
+  replicates <- values[, -1, drop = FALSE]
+  count <- ncol(replicates)
+  squares <- (replicates - rowMeans(replicates))^2
+  variance <- rowMeans(squares)
+  relative_variance <- ifelse(variance > 0, rowMeans((squares / variance - 1)^2), 0)
+  freedom <- pmin(count - 1, 2 * count / relative_variance)
+  list(se = sqrt((count - 1) * variance), quantile = stats::qt((1 + level) / 2, freedom))
+}
+
+# Limits that are symmetric in the logit of the estimate's place in its range, or in its logarithm
+# if the range has no end. One standard error is added to each end, which keeps the limits near an
+# estimate that lies on one.
+leaning_limits <- function(estimate, spread, metrics) {
+  room_below <- estimate + spread$se
+  room_above <- unname(metric_field(metric_table(), "upper")[metrics]) - estimate + spread$se
+  log_odds <- spread$quantile * spread$se * (1 / room_below + 1 / room_above)
+  odds <- exp(outer(log_odds, c(-1, 1)))
+  shift <- room_below * (odds - 1) / (1 + odds * room_below / room_above)
+  shift[spread$se %in% 0, ] <- 0
+  clip_to_range(estimate + shift, metrics)
+}
+
+new_jackknife <- function(columns, values, spread, limits, comparison, level) {
+  named <- stats::setNames(columns, c("from", "to", "metric"))
+  warn_undefined(named, is.na(spread$se))
+  columns <- c(columns, list(
+    estimate = values[, 1], stimulus_se = spread$se, lower = limits[, 1], upper = limits[, 2]
+  ))
+  about <- describe_comparison(comparison)
+  about$settings <- c(about$settings, list(level = level, groups = ncol(values) - 1))
+  new_result(columns, "repcompare_jackknife", about)
+}
+
+#' @export
+print.repcompare_jackknife <- function(x, n = 20, digits = 3, ...) {
+  settings <- attr(x, "settings")
+  difference <- attr(x, "difference")
+  shown <- as.data.frame(x)[setdiff(names(x), names(difference))]
+  if (is.numeric(x$stimulus_se)) shown$stimulus_se <- signif(x$stimulus_se, 2)
+  header <- c(
+    paste0("Jackknife over stimuli: ", format_settings(x)),
+    if (settings$groups < settings$stimuli) paste("Left out in", settings$groups, "groups"),
+    if (!is.null(difference)) sprintf("(%s) minus (%s)", difference[1], difference[2])
+  )
+  footer <- sprintf(
+    "%s%% intervals for the choice of stimuli. There is no Monte Carlo error.", 100 * settings$level
+  )
+  print_result(shown, header, footer, n, digits)
+  invisible(x)
+}
