@@ -104,7 +104,7 @@ theme_heat_map <- function(span, square) {
     panel.border = ggplot2::element_blank(),
     panel.grid.major = ggplot2::element_blank(),
     axis.ticks = ggplot2::element_blank(),
-    axis.ticks.length = ggplot2::unit(0, "pt"),
+    axis.ticks.length = ggplot2::unit(1.5, "pt"),
     axis.text.x.bottom = ggplot2::element_text(size = size, angle = 90, hjust = 1, vjust = 0.5),
     axis.text.y.left = ggplot2::element_text(size = size),
     axis.text.x.top = ggplot2::element_text(size = heading, colour = "black"),

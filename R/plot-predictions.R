@@ -73,14 +73,14 @@ predict_pair <- function(kernel, pair, response, noise, center) {
 
 prediction_curves <- function(predictions) {
   few <- nrow(predictions) <= 7
-  groups <- if (few) predictions$name else network_group(predictions$name)
+  groups <- if (few) in_given_order(predictions$name) else network_group(predictions$name)
   curves <- do.call(rbind, lapply(seq_along(groups), function(k) {
     one <- predictions[k, ]
     parts <- c(lapply(if (few) 1:2 else 2, joint_ellipse, one), list(conditional_density(one)))
     curve <- rep(paste(k, seq_along(parts)), vapply(parts, nrow, 1))
     data.frame(do.call(rbind, parts), curve = curve, group = groups[k])
   }))
-  curves[c("panel", "group")] <- lapply(curves[c("panel", "group")], in_given_order)
+  curves$panel <- in_given_order(curves$panel)
   curves
 }
 

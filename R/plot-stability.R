@@ -57,17 +57,21 @@ plot.repcompare_stability_table <- function(x, metrics = NULL, ...) {
   )
   shown <- points[which(points$sd > 0), ]
   if (nrow(shown) == 0) fail("undefined", "No standard deviation in {.arg x} is above zero.")
+  trend <- length(unique(shown$size)) > 1
   titles <- c(median = "Median over pairs", max = "Maximum over pairs")
 
   ggplot2::ggplot(points, ggplot2::aes(.data$size, .data$sd)) +
-    (if (length(unique(shown$size)) > 1) trend_lines(shown)) +
+    (if (trend) trend_lines(shown)) +
     ggplot2::geom_point(ggplot2::aes(colour = .data$metric, shape = .data$metric), shown) +
     ggplot2::facet_wrap(ggplot2::vars(.data$summary), labeller = ggplot2::as_labeller(titles)) +
     ggplot2::scale_x_log10("Number of stimuli", breaks = unique(points$size)) +
     ggplot2::scale_y_log10("Standard deviation") +
     scale_groups(points$metric, name = "Metric", labels = metric_label) +
     scale_group_shapes(points$metric, name = "Metric", labels = metric_label) +
-    ggplot2::labs(caption = stability_caption(x)) +
+    ggplot2::labs(
+      subtitle = if (trend) "The dashed line falls with the square root of the number of stimuli",
+      caption = stability_caption(x)
+    ) +
     theme_repcompare()
 }
 

@@ -9,6 +9,7 @@ theme_repcompare <- function() {
       axis.ticks = ggplot2::element_line(colour = "grey60", linewidth = 0.3),
       strip.background = ggplot2::element_blank(),
       strip.placement = "outside",
+      legend.title = ggplot2::element_text(margin = ggplot2::margin(b = 3, r = 3)),
       plot.caption = ggplot2::element_text(colour = "grey35"),
       plot.caption.position = "plot"
     )
@@ -38,7 +39,11 @@ in_given_order <- function(values) factor(values, unique(values))
 network_of <- function(names) sub("(?s)(/.*|^[^/]*)$", "", as.character(names), perl = TRUE)
 
 # For legends, where names without a network need a label too.
-network_group <- function(names) in_given_order(sub("^$", "other", network_of(names)))
+network_group <- function(names) {
+  networks <- network_of(names)
+  groups <- sub("^$", "other", networks)
+  factor(groups, unique(groups[order(networks == "")]))
+}
 
 layer_of <- function(names) sub("^[^/]*/", "", as.character(names))
 
