@@ -27,7 +27,7 @@ plot_predictions <- function(kernels, stimuli = 1:2, response = 1, noise = noise
   settings <- comparison_settings(noise, center = center)
   if (!is_number(response)) refuse_argument(response, "a number", "response")
   set <- kernel_set(as_kernel_list(kernels), settings$threads)
-  pair <- find_stimuli(stimuli, set)
+  pair <- distinct_stimuli(stimuli, set)
   if (length(pair) != 2) refuse_argument(stimuli, "two stimuli", "stimuli")
   noise <- noise_share(noise, set$size)
   center <- check_predictions(set, noise, center, settings$threads)

@@ -35,7 +35,7 @@ posterior_predictive <- function(kernel, observed, responses, noise = noise_weig
   check_dots(...)
   settings <- comparison_settings(noise, center = center)
   set <- kernel_set(list(kernel = as_kernel(kernel, "kernel")), settings$threads)
-  observed <- find_stimuli(observed, set)
+  observed <- distinct_stimuli(observed, set)
   new <- setdiff(seq_len(set$size), observed)
   if (length(new) == 0) fail("argument", "{.arg observed} leaves no stimulus to predict.")
   values <- observed_responses(responses, observed, set)
@@ -67,7 +67,7 @@ predictive_covariance <- function(kernel, noise, center) {
 }
 
 # The positions in a kernel set of distinct stimuli given by position, name or a logical vector.
-find_stimuli <- function(stimuli, set, arg = rlang::caller_arg(stimuli)) {
+distinct_stimuli <- function(stimuli, set, arg = rlang::caller_arg(stimuli)) {
   force(arg)
   if (is.factor(stimuli)) stimuli <- as.character(stimuli)
   positions <- if (is.character(stimuli) && length(stimuli) > 0) {
