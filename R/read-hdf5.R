@@ -15,7 +15,7 @@ read_hdf5 <- function(path, wanted, read_node) {
     },
     simpleError = function(error) {
       fail("file", c(
-        "It is damaged, still open for writing, or uses a part of HDF5 that is not installed.",
+        "It is truncated or damaged, still open for writing, or needs a missing HDF5 filter.",
         i = "HDF5 says: {hdf5_cause(conditionMessage(error))}"
       ))
     }

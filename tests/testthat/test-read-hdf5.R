@@ -25,7 +25,7 @@ test_that("rsatoolbox's RDMs are named by their descriptors", {
 test_that("unknown types and damaged files are errors", {
   expect_file_error(read_kernels(path), "\"complex\" has the unsupported HDF5 type")
   expect_file_error(read_kernels(local_file(head(file_bytes(path), -9), ".h5")), "truncated")
-  expect_file_error(read_kernels(local_file("text", ".h5")), "signature")
+  expect_file_error(read_kernels(local_file("text", ".h5")), "damaged.*HDF5 says")
 })
 
 test_that("the file is closed afterwards", {
