@@ -58,16 +58,13 @@ jackknife <- function(kernels, against = NULL,
                       noise = noise_weight, center = NULL, readouts = 1, threads = NULL,
                       level = 0.95, groups = NULL, ...) {
   check_dots(...)
-  check_probability(level)
-  settings <- comparison_settings(noise, "exact",
-    center = center, readouts = readouts, threads = threads
-  )
+  settings <- jackknife_settings(noise, center, readouts, threads, level)
   comparison <- prepare_jackknife(kernels, against, find_metrics(metrics), settings)
   values <- leave_out_in_turn(comparison, groups)
   spread <- jackknife_spread(values, level)
   columns <- pair_columns(comparison$pairs, names(comparison$entries))
   limits <- leaning_limits(values[, 1], spread, columns$metric)
-  new_jackknife(columns, values, spread, limits, comparison, level)
+  new_jackknife(columns, values, spread, limits, comparison)
 }
 
 #' @rdname jackknife
@@ -80,10 +77,7 @@ jackknife_difference <- function(kernels, first, second,
                                  noise = noise_weight, center = NULL, readouts = 1, threads = NULL,
                                  level = 0.95, groups = NULL, ...) {
   check_dots(...)
-  check_probability(level)
-  settings <- comparison_settings(noise, "exact",
-    center = center, readouts = readouts, threads = threads
-  )
+  settings <- jackknife_settings(noise, center, readouts, threads, level)
   kernels <- as_kernel_list(kernels)
   ends <- rbind(find_pair(first, kernels, "first"), find_pair(second, kernels, "second"))
   used <- kernels[names(kernels) %in% ends]
@@ -98,7 +92,14 @@ jackknife_difference <- function(kernels, first, second,
   limits <- values[, 1] + outer(spread$se * spread$quantile, c(-1, 1))
   labels <- stats::setNames(paste(ends[, 1], "vs", ends[, 2]), c("first", "second"))
   columns <- c(lapply(labels, rep, length(metrics)), list(metric = metrics))
-  structure(new_jackknife(columns, values, spread, limits, comparison, level), difference = labels)
+  structure(new_jackknife(columns, values, spread, limits, comparison), difference = labels)
+}
+
+jackknife_settings <- function(noise, center, readouts, threads, level) {
+  shared <- comparison_settings(noise, "exact",
+    center = center, readouts = readouts, threads = threads
+  )
+  c(shared, list(level = check_probability(level)))
 }
 
 # The names of two different kernels.
@@ -166,14 +167,14 @@ leaning_limits <- function(estimate, spread, metrics) {
   clip_to_range(estimate + shift, metrics)
 }
 
-new_jackknife <- function(columns, values, spread, limits, comparison, level) {
+new_jackknife <- function(columns, values, spread, limits, comparison) {
   named <- stats::setNames(columns, c("from", "to", "metric"))
   warn_undefined(named, is.na(spread$se))
   columns <- c(columns, list(
     estimate = values[, 1], stimulus_se = spread$se, lower = limits[, 1], upper = limits[, 2]
   ))
   about <- describe_comparison(comparison)
-  about$settings <- c(about$settings, list(level = level, groups = ncol(values) - 1))
+  about$settings <- c(about$settings, comparison$settings["level"], groups = ncol(values) - 1)
   new_result(columns, "repcompare_jackknife", about)
 }
 
@@ -193,4 +194,17 @@ print.repcompare_jackknife <- function(x, n = 20, digits = 3, ...) {
   )
   print_result(shown, header, footer, n, digits)
   invisible(x)
+}
+
+# The table holds its intervals already, and not what it would take to make others.
+#' @export
+confint.repcompare_jackknife <- function(object, parm, level = attr(object, "settings")$level,
+                                         ...) {
+  check_dots(...)
+  if (check_probability(level) != attr(object, "settings")$level) {
+    fail("argument", "For other intervals, run the jackknife with {.code level = {level}}.")
+  }
+  if (missing(parm)) parm <- object$metric
+  for (metric in parm) check_choice(metric, unique(object$metric), "parm")
+  object[object$metric %in% parm, ]
 }
