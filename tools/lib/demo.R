@@ -4,7 +4,7 @@ layers <- c(
   "pixels",
   "resnet18/layer1.0", "resnet18/layer3.0", "resnet18/avgpool",
   "resnet50/layer1.0", "resnet50/layer3.0", "resnet50/avgpool",
-  "vit_b_16/block1", "vit_b_16/block6", "vit_b_16/block12"
+  "vit_b_16/block1", "vit_b_16/block12"
 )
 kernels <- example_kernels()[layers]
 distances <- as.matrix(compare_kernels(kernels, metrics = "tvd", method = "exact"), "tvd")

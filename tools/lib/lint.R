@@ -2,19 +2,19 @@
 
 cores <- as.integer(commandArgs(trailingOnly = TRUE))
 files <- readLines("stdin")
+is_test <- startsWith(files, "tests/")
+lint_all <- function(files) parallel::mclapply(files, lintr::lint, mc.cores = cores)
 
-# Tests also see testthat and their helpers.
-lint_file <- function(file) {
-  if (startsWith(file, "tests/")) {
-    library(testthat)
-    helpers <- new.env(parent = asNamespace("repcompare"))
-    source_test_helpers("tests/testthat", helpers)
-    attach(helpers, warn.conflicts = FALSE)
-  }
-  lintr::lint(file)
-}
+package <- loadNamespace("repcompare")
+results <- lint_all(files[!is_test])
 
-invisible(loadNamespace("lintr"))
-results <- parallel::mclapply(files, lint_file, mc.cores = cores, mc.preschedule = FALSE)
+# Only tests see testthat and their helpers.
+library(testthat)
+helpers <- attach(NULL, name = "test helpers")
+defined <- new.env(parent = package)
+invisible(source_test_helpers("tests/testthat", defined))
+invisible(list2env(as.list(defined), helpers))
+results <- c(results, lint_all(files[is_test]))
+
 for (result in results) if (length(result) > 0) print(result)
 quit(status = as.integer(any(lengths(results) > 0)))
