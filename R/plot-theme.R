@@ -9,7 +9,7 @@ theme_repcompare <- function() {
       axis.ticks = ggplot2::element_line(colour = "grey60", linewidth = 0.3),
       strip.background = ggplot2::element_blank(),
       strip.placement = "outside",
-      legend.title = ggplot2::element_text(margin = ggplot2::margin(b = 3, r = 3)),
+      legend.title = ggplot2::element_text(margin = ggplot2::margin(b = 7, r = 7)),
       plot.caption = ggplot2::element_text(colour = "grey35"),
       plot.caption.position = "plot"
     )
