@@ -23,7 +23,8 @@ plot.repcompare_group <- function(x, ...) {
   data$model <- factor(data$model, grouped_by_network(data$model))
   data$metric <- in_given_order(data$metric)
   ggplot2::ggplot(data, ggplot2::aes(.data$model, .data$mean, group = .data$network)) +
-    ggplot2::scale_x_discrete(limits = levels(data$model), guide = ggplot2::guide_axis(angle = 45)) +
+    ggplot2::scale_x_discrete(limits = levels(data$model)) +
+    ggplot2::guides(x = ggplot2::guide_axis(angle = 45)) +
     ceiling_layers(data[!duplicated(data$metric), ]) +
     profile_layers(data, ggplot2::aes(y = .data$chance, colour = "chance"), shape = 1) +
     profile_layers(data, ggplot2::aes(colour = "mean"), shape = 16) +

@@ -22,3 +22,12 @@ name_kernel <- function(kernel, labels = letters[seq_len(nrow(kernel))]) {
   dimnames(kernel) <- list(labels, labels)
   kernel
 }
+
+uneven_experiment <- function(voxels = 5) {
+  kernels <- model_kernels()
+  stimuli <- c(1:7, 1, 1, 2, 5:7, 3, 3, 4)
+  list(
+    kernels = kernels, responses = simulate_trials(kernels$b, stimuli, voxels, 0.6),
+    stimuli = stimuli, runs = rep(c("x", "y", "z"), c(7, 6, 3))
+  )
+}

@@ -13,15 +13,6 @@ plain_evidence <- function(y, kernel, stimuli, runs, noise) {
   log(mean(sapply(noise, marginal)) / marginal(1))
 }
 
-uneven_experiment <- function(voxels = 5) {
-  kernels <- model_kernels()
-  stimuli <- c(1:7, 1, 1, 2, 5:7, 3, 3, 4)
-  list(
-    kernels = kernels, responses = simulate_trials(kernels$b, stimuli, voxels, 0.6),
-    stimuli = stimuli, runs = rep(c("x", "y", "z"), c(7, 6, 3))
-  )
-}
-
 test_that("the evidence matches a plain computation on uneven repeats and runs", {
   set.seed(1)
   data <- uneven_experiment()
