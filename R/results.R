@@ -47,7 +47,7 @@ describe_comparison <- function(comparison, sizes = comparison$size) {
   settings <- comparison$settings
   list(
     settings = c(
-      list(stimuli = sizes, noise = vapply(sizes, noise_share, 1, noise = settings$noise)),
+      list(stimuli = as.double(sizes), noise = vapply(sizes, noise_share, 1, noise = settings$noise)),
       settings[c("method", "draws", "center", "readouts")]
     ),
     kernels = comparison$pairs$kernels,

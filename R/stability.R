@@ -66,7 +66,7 @@ servable_sizes <- function(sizes, pool, default_sizes) {
   if (!default_sizes || length(too_large) == length(sizes)) {
     fail("argument", "{.arg sizes} must be below the pool's {pool} stimuli, not {too_large}.")
   }
-  notify("sizes", "Dropped the size{?s} {too_large}: the pool has only {pool} stimuli.")
+  notify("sizes", "Dropped the {.arg sizes} {too_large}: the pool has only {pool} stimuli.")
   sizes[sizes < pool]
 }
 

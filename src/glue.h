@@ -24,6 +24,7 @@ inline repcompare::Executor make_executor(int threads, const Rcpp::Function& pro
 // Views of a list of double matrices. Read-only access never makes R copy one.
 inline std::vector<repcompare::MatrixView> view_matrices(const Rcpp::List& matrices) {
   std::vector<repcompare::MatrixView> views;
-  for (SEXP matrix : matrices) views.emplace_back(REAL_RO(matrix), Rf_nrows(matrix), Rf_ncols(matrix));
+  for (SEXP matrix : matrices)
+    views.emplace_back(REAL_RO(matrix), Rf_nrows(matrix), Rf_ncols(matrix));
   return views;
 }

@@ -50,7 +50,8 @@ Rcpp::List core_spectrum_distance(const Rcpp::NumericVector& contrasts, bool of_
     if (method == "exact") {
       estimate.value = (of_divergence ? exact_divergence : exact_tvd)(spectrum, readouts);
       if (!with_gradient) return;
-      gradient = (of_divergence ? exact_divergence_gradient : exact_tvd_gradient)(spectrum, readouts);
+      gradient =
+          (of_divergence ? exact_divergence_gradient : exact_tvd_gradient)(spectrum, readouts);
     } else {
       const SampledDistances both = sample_distances({spectrum}, sampler).front();
       estimate = of_divergence ? both.divergence : both.tvd;

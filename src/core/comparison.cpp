@@ -180,7 +180,8 @@ void compare(const Comparison& comparison, const std::vector<Sample>& samples,
     SampleComparison(comparison, samples[index], columns, offset, executor).run();
   };
   // Many samples take a thread each; a few share the threads pair by pair.
-  if (count >= 4 * static_cast<Index>(executor.threads())) return executor.for_each(count, run_sample);
+  if (count >= 4 * static_cast<Index>(executor.threads()))
+    return executor.for_each(count, run_sample);
   for (Index index = 0; index < count; ++index) run_sample(index);
 }
 

@@ -61,11 +61,10 @@ Eigen::MatrixXd joint_gram(const std::vector<Representation>& representations, I
     });
     executor.for_each(static_cast<Index>(tiles.size()), [&](Index task) {
       const auto [row, col] = tiles[task];
-      tuned::routines().multiply({std::min(kTile, width - row), std::min(kTile, width - col), depth,
-                                  panel.at(row, 0), panel.stride(), panel.at(col, 0),
-                                  panel.stride(), 1, gram.at(row, col), gram.stride(),
-                                  row == col ? tuned::kOnlyUpperC : tuned::kFull,
-                                  tuned::Update::kAdd});
+      tuned::routines().multiply(
+          {std::min(kTile, width - row), std::min(kTile, width - col), depth, panel.at(row, 0),
+           panel.stride(), panel.at(col, 0), panel.stride(), 1, gram.at(row, col), gram.stride(),
+           row == col ? tuned::kOnlyUpperC : tuned::kFull, tuned::Update::kAdd});
     });
     executor.report_done(depth);
   }

@@ -13,10 +13,10 @@ namespace {
 
 using Complex = std::complex<double>;
 
-// |H| <= 1 within 1/2 of the real axis, so the rule's error is about exp(-pi / step) = 1e-11.
-constexpr double kStep = 0.125;
-constexpr double kTailTolerance = 2e-11;
-constexpr Index kDivergenceNodes = 64;
+// |H| <= 1 within 1/2 of the real axis, so the rule's error is about exp(-pi / step) = 2e-14.
+constexpr double kStep = 0.1;
+constexpr double kTailTolerance = 1e-10;
+constexpr Index kDivergenceNodes = 96;
 constexpr Index kMostTvdNodes = 2048;
 
 // Without the library's recovery from infinities, which would dominate the time.
@@ -42,14 +42,14 @@ Complex inverse_root(double real, double imaginary, bool odd_winding) {
   return {std::abs(imaginary) * scale, -std::copysign(larger, imaginary) * scale};
 }
 
-double trapezoid_weight(Index node, double step) {
+double trapezoid_weight(std::size_t node, double step) {
   const double t = static_cast<double>(node) * step;
   return (node == 0 ? step / 2 : step) / (0.25 + t * t);
 }
 
 std::array<double, kDivergenceNodes> divergence_weights() {
   std::array<double, kDivergenceNodes> weights{};
-  for (Index node = 0; node < kDivergenceNodes; ++node) {
+  for (std::size_t node = 0; node < weights.size(); ++node) {
     const double t = static_cast<double>(node) * kStep;
     weights[node] = trapezoid_weight(node, kStep) / (2 * kLn2 * std::cosh(kPi * t));
   }
@@ -62,6 +62,7 @@ std::array<double, kDivergenceNodes> divergence_weights() {
 // Dividing each step of the recurrence by its value at t = 0 keeps the terms in range.
 GridIntegrals::GridIntegrals(const WhitenedPair& pair, std::int64_t readouts)
     : steps_(pair.matrix.diagonal.size()), readouts_(readouts) {
+  grid_.reserve(2 * kDivergenceNodes);
   const Array& diagonal = pair.matrix.diagonal;
   Array pivots(diagonal.size());
   double inverse_pivot = 0;
@@ -70,55 +71,64 @@ GridIntegrals::GridIntegrals(const WhitenedPair& pair, std::int64_t readouts)
     const double middle = (1 + diagonal[k]) / 2;
     pivots[k] = middle - coupling / 4;
     inverse_pivot = 1 / pivots[k];
-    steps_[k] = {middle * inverse_pivot, (diagonal[k] - 1) * inverse_pivot, coupling * inverse_pivot};
+    steps_[k] = {middle * inverse_pivot, (diagonal[k] - 1) * inverse_pivot,
+                 coupling * inverse_pivot};
   }
   const double count = static_cast<double>(readouts);
   log_affinity_ = count * (pair.half_log_determinant - log_product(pivots)) / 2;
   phase_rate_ = count * pair.half_log_determinant;
 }
 
-// Calls visit(node, Re H) until the rest of the integral is negligible, which it is once
-// |H(t)| / t is, because |H| only falls. Returns false if the nodes ran out first.
-template <class Visit>
-bool GridIntegrals::visit_nodes(double step, Index nodes, Visit visit) const {
+// Returns whether the rest of the integral is negligible within that many nodes. It is once
+// |H(t)| / t is, because |H| only falls.
+bool GridIntegrals::extend_grid(double step, Index nodes) {
+  if (step != step_) {
+    step_ = step;
+    grid_.clear();
+    complete_ = false;
+  }
   const Complex turn = std::polar(1.0, phase_rate_ * step);
-  Complex factor = std::exp(log_affinity_), affinity;
+  const double height = std::exp(log_affinity_);
+  const double tolerance = kTailTolerance * kPi * std::max(height, 1e-5);
+  auto size = static_cast<Index>(grid_.size());
+  Complex factor = std::polar(height, phase_rate_ * step * static_cast<double>(size)), affinity;
   tuned::Determinants batch;
-  for (Index first = 0; first < nodes; first += tuned::kNodesPerBatch) {
-    tuned::routines().determinants(steps_.data(), static_cast<Index>(steps_.size()),
-                                   static_cast<double>(first) * step, step, &batch);
+  for (; !complete_ && size < nodes; size += tuned::kNodesPerBatch) {
+    const double first = static_cast<double>(size) * step;
+    tuned::routines().determinants(steps_.data(), static_cast<Index>(steps_.size()), first, step,
+                                   &batch);
     for (Index i = 0; i < tuned::kNodesPerBatch; ++i, factor = times(factor, turn)) {
       const Complex root = inverse_root(batch.real[i], batch.imaginary[i], batch.odd_winding[i]);
       affinity = times(factor, power(root, readouts_));
-      visit(first + i, affinity.real());
+      grid_.push_back(affinity.real());
     }
-    const double limit = kTailTolerance * kPi * static_cast<double>(first + 1) * step;
-    if (std::norm(affinity) < limit * limit) return true;
+    const double limit = tolerance * (first + step * (tuned::kNodesPerBatch - 1));
+    complete_ =
+        affinity.real() * affinity.real() + affinity.imag() * affinity.imag() < limit * limit;
   }
-  return false;
+  return complete_;
 }
 
-std::optional<double> GridIntegrals::tvd() const {
+std::optional<double> GridIntegrals::tvd() {
   // Small contrasts widen the strip in which H is tame; this bounds their root sum of squares.
-  const double step = kStep / std::min(1.0, std::sqrt(-4 * log_affinity_));
+  const double spread = std::sqrt(-4 * log_affinity_);
+  const double step = spread < 0.7 ? kStep / spread : kStep;
+  if (!extend_grid(step, kMostTvdNodes)) return std::nullopt;
   double overlap = 0;
-  const bool converged = visit_nodes(step, kMostTvdNodes, [&](Index node, double affinity) {
-    overlap += trapezoid_weight(node, step) * affinity;
-  });
-  if (!converged) return std::nullopt;
+  for (std::size_t node = 0; node < grid_.size(); ++node) {
+    overlap += trapezoid_weight(node, step) * grid_[node];
+  }
   // The first term is what the rule gives for H = 0.
   return std::min(1.0, 1 / std::tanh(kPi / (2 * step)) - overlap / kPi);
 }
 
-double GridIntegrals::divergence() const {
+double GridIntegrals::divergence() {
   static const auto weights = divergence_weights();
+  extend_grid(kStep, kDivergenceNodes);
   double total = 0;
-  Index visited = 0;
-  visit_nodes(kStep, kDivergenceNodes, [&](Index node, double affinity) {
-    total += weights[node] * (1 - affinity);
-    visited = node + 1;
-  });
-  for (Index node = visited; node < kDivergenceNodes; ++node) total += weights[node];
+  for (std::size_t node = 0; node < weights.size(); ++node) {
+    total += weights[node] * (node < grid_.size() ? 1 - grid_[node] : 1);
+  }
   return std::min(1.0, total);
 }
 

@@ -19,13 +19,15 @@ class GridIntegrals {
   GridIntegrals(const WhitenedPair& pair, std::int64_t readouts);
 
   // Empty if H decays too slowly, as it does when only a few contrasts are far from zero.
-  std::optional<double> tvd() const;
-  double divergence() const;
+  std::optional<double> tvd();
+  double divergence();
 
  private:
-  template <class Visit>
-  bool visit_nodes(double step, Index nodes, Visit visit) const;
+  bool extend_grid(double step, Index nodes);
 
+  double step_ = 0;
+  std::vector<double> grid_;  // Re H at multiples of the step, shared if the steps agree.
+  bool complete_ = false;
   std::vector<tuned::RecurrenceStep> steps_;
   std::int64_t readouts_;
   double log_affinity_, phase_rate_;

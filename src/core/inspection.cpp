@@ -19,9 +19,11 @@ double split_symmetric(const MatrixView& kernel, double scale, PaddedMatrix& sym
   for (Index first_col = 0; first_col < size; first_col += kTile) {
     throw_if_cancelled();
     for (Index first_row = 0; first_row < size; first_row += kTile) {
-      const Index rows = std::min(kTile, size - first_row), cols = std::min(kTile, size - first_col);
+      const Index rows = std::min(kTile, size - first_row),
+                  cols = std::min(kTile, size - first_col);
       const auto own = kernel.block(first_row, first_col, rows, cols) * (scale / 2);
-      const auto mirrored = kernel.transpose().block(first_row, first_col, rows, cols) * (scale / 2);
+      const auto mirrored =
+          kernel.transpose().block(first_row, first_col, rows, cols) * (scale / 2);
       auto tile = symmetric.view().block(first_row, first_col, rows, cols);
       tile = mirrored;
       squares += (own - tile).squaredNorm();

@@ -24,7 +24,8 @@ PaddedMatrix Predictive::covariance() const {
   if (readout_.center) {
     Eigen::VectorXd means = view.colwise().mean();
     means.array() -= means.mean() / 2;
-    for (Index col = 0; col < view.cols(); ++col) view.col(col).array() -= means.array() + means[col];
+    for (Index col = 0; col < view.cols(); ++col)
+      view.col(col).array() -= means.array() + means[col];
   }
   const double trace = view.trace();
   view *= trace > rounding ? (1 - readout_.noise) * readout_.stimuli / trace : kUndefined;

@@ -37,7 +37,8 @@ void add_stratum(double sum, double sum_of_squares, double log_mass, const Sampl
   double value = mass * mean - std::expm1(log_mass);
   if (!sampler.paper) value = std::clamp(value, 0.0, 1.0);
   estimate.value += value / stratum_count(sampler);
-  estimate.se = std::hypot(estimate.se, mass * std::sqrt(variance / draws) / stratum_count(sampler));
+  estimate.se =
+      std::hypot(estimate.se, mass * std::sqrt(variance / draws) / stratum_count(sampler));
 }
 
 }  // namespace

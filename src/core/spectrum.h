@@ -34,7 +34,9 @@ Array contrasts(const Predictive& first, const Predictive& second,
                 const std::optional<WhitenedPair>& whitened);
 
 // The logarithm of the Bhattacharyya coefficient, for one readout.
-inline double log_affinity(const Array& contrasts) { return (-contrasts.square()).log1p().sum() / 4; }
+inline double log_affinity(const Array& contrasts) {
+  return (-contrasts.square()).log1p().sum() / 4;
+}
 
 // Half the sum of the logarithms of the lambdas.
 inline double half_log_determinant(const Array& contrasts) {

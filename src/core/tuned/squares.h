@@ -20,7 +20,8 @@ INLINE Vec next_uniform(Bits* state) {
 TARGET void draw_squares(const RandomState& start, Index cols, double* table, Index stride) {
   for (Index stream = 0; stream < kRandomStreams; stream += kLanes) {
     Bits state[4];
-    UNROLL for (Index word = 0; word < 4; ++word) state[word] = load<Bits>(start.words[word] + stream);
+    UNROLL for (Index word = 0; word < 4; ++word) state[word] =
+        load<Bits>(start.words[word] + stream);
     for (Index col = 0; col < cols; ++col) {
       double* column = table + col * stride + stream;
       for (Index row = 0; row < kDrawsPerBlock; row += 2 * kRandomStreams) {

@@ -1,0 +1,136 @@
+core_metrics <- c(paper_metrics, "hellinger")
+
+expect_like_kernels <- function(features, dense = features, metrics = core_metrics,
+                                method = "exact", ...) {
+  actual <- withr::with_seed(1, compare_features(features, metrics, method = method, ...))
+  kernels <- lapply(dense, linear_kernel)
+  expected <- withr::with_seed(1, compare_kernels(kernels, NULL, metrics, method = method, ...))
+  expect_near(c(actual$estimate, actual$se), c(expected$estimate, expected$se), 1e-8)
+  expect_identical(attributes(actual), attributes(expected))
+}
+
+in_batches <- function(features, ends) {
+  starts <- c(1, ends + 1)
+  batch <- 0
+  function() {
+    batch <<- batch + 1
+    if (batch <= length(ends)) {
+      lapply(features, function(x) x[starts[batch]:ends[batch], , drop = FALSE])
+    }
+  }
+}
+
+test_that("the cheaper route is taken", {
+  entries <- find_metrics(paper_metrics)
+  expect_true(prefers_gram(200, c(10, 20, 30), entries))
+  expect_false(prefers_gram(40, c(10, 20, 30), entries))
+  expect_false(prefers_gram(200, c(10, 20, 30), find_metrics("dcor_distance")))
+})
+
+test_that("both routes agree with the kernels for every method, centred or not", {
+  set.seed(1)
+  for (stimuli in c(10, 150)) {
+    features <- lapply(random_layers(stimuli, width = 9, step = 0.2), `+`, 0.5)
+    for (center in c(FALSE, TRUE)) {
+      for (method in c("exact", "monte_carlo", "paper")) {
+        expect_like_kernels(features, method = method, center = center, readouts = 2, draws = 5000)
+      }
+    }
+    expect_like_kernels(features, metrics = names(metric_table()))
+  }
+})
+
+test_that("the Gram matrix is right across panels and tiles, whatever the threads", {
+  set.seed(2)
+  features <- list(random_features(4500, 70), matrix(rpois(4500 * 40, 2), 4500))
+  shifts <- list(rep(0.1, 70), rep(1, 40))
+  scaled <- list(features[[1]] - 0.1, features[[2]] / 2 - 1)
+  joined <- cbind(1, scaled[[1]], rowSums(scaled[[1]]^2), scaled[[2]], rowSums(scaled[[2]]^2))
+  for_each_instruction_set(function() {
+    gram <- function(threads) core_joint_gram(features, 4500, c(1, 0.5), shifts, threads, no_progress)
+    expect_equal(gram(2), crossprod(joined), tolerance = 1e-12)
+    expect_identical(gram(1), gram(2))
+  })
+})
+
+test_that("duplicate, constant and zero features and very different scales are ordinary", {
+  set.seed(3)
+  x <- random_features(120, 6)
+  features <- list(
+    odd = cbind(x, x[, 1:2], 0, 3),
+    uneven = tanh(x) * rep(10^c(0, 0, -1, -4, -8, -12), each = 120),
+    tiny = 1e-150 * pmax(x, 0), huge = 1e150 * x[, 1:4]^2
+  )
+  for (center in c(FALSE, TRUE)) expect_like_kernels(features, center = center)
+  rotated <- compare_features(list(x, 7 * x %*% random_rotation(6)), method = "exact")
+  expect_near(rotated$estimate, 0, 1e-7)
+})
+
+test_that("large means cost no digits on either route", {
+  set.seed(4)
+  for (stimuli in c(8, 200)) {
+    features <- lapply(random_layers(stimuli, 2, width = 6), function(x) round(1024 * x) / 1024)
+    shifted <- lapply(features, `+`, 1e8)
+    expect_like_kernels(shifted, features, center = TRUE)
+    expect_like_kernels(shifted, features, metrics = paper_metrics[3:6])
+  }
+})
+
+test_that("containers, stimulus names and batches change nothing", {
+  set.seed(5)
+  for (stimuli in c(12, 160)) {
+    features <- lapply(random_layers(stimuli, width = 8), function(x) {
+      `rownames<-`(round(4 * x), paste0("s", seq_len(stimuli)))
+    })
+    expect_like_kernels(list(
+      layer1 = as.data.frame(features$layer1),
+      layer2 = array(as.integer(features$layer2), c(stimuli, 2, 4)), layer3 = features$layer3
+    ), features)
+    shuffled <- replace(features, "layer2", list(features$layer2[sample(stimuli), ]))
+    expect_like_kernels(shuffled, features)
+    expect_like_kernels(in_batches(features, c(1, 5, stimuli - 3, stimuli)), features, center = TRUE)
+    if (requireNamespace("Matrix", quietly = TRUE)) {
+      expect_like_kernels(lapply(features, Matrix::Matrix, sparse = TRUE), features)
+    }
+  }
+})
+
+test_that("bad features are refused alike on both routes", {
+  set.seed(6)
+  for (stimuli in c(6, 100)) {
+    x <- random_features(stimuli, 4)
+    with_second <- function(second, ...) compare_features(list(a = x, b = second), ...)
+    expect_refused(with_second(replace(x, stimuli + 2, NaN)), "missing", "\"b\".*row 2, column 2")
+    expect_refused(with_second(x[-1, ]), "stimuli", "\"a\" has.*\"b\" has")
+    expect_refused(with_second(0 * x), "zero", "\"b\" is all zero")
+    expect_refused(with_second(0 * x + 0.1, center = TRUE), "zero", "\"b\"")
+    expect_refused(with_second(scale(x)), "center", "\"b\" is centred")
+    expect_refused(with_second(x + 1, noise = 0), "singular", "add noise")
+    expect_warning(constant <- with_second(0 * x + 0.1), "undefined")
+    expect_identical(is.na(constant$estimate), rep(c(FALSE, TRUE), c(2, 4)))
+  }
+  expect_refused(compare_features(x), "argument", "named list")
+  expect_refused(compare_features(function() NULL), "argument", "named list")
+  expect_refused(compare_features(list(a = x)), "argument", "needs two")
+})
+
+test_that("faults in later stimuli are found", {
+  late <- matrix(1L, 3e5, 2)
+  late[299999, 2] <- NA
+  expect_refused(compare_features(list(a = 1:3e5, b = late)), "missing", "row 299999, column 2")
+  widths <- c(2, 3)
+  widening <- function() {
+    on.exit(widths <<- widths + 1)
+    list(a = random_features(50, widths[1]), b = random_features(50, widths[2]))
+  }
+  expect_refused(compare_features(widening), "shape", "a \\(2\\).*a \\(3\\)")
+})
+
+test_that("stimuli beyond the limit for kernels are fine unless a metric needs kernels", {
+  set.seed(7)
+  features <- random_layers(25000, 2, width = 3)
+  expected <- 1 - sum(cov(features[[1]], features[[2]])^2) /
+    norm(cov(features[[1]]), "F") / norm(cov(features[[2]]), "F")
+  expect_equal(compare_features(features, "cka_distance")$estimate, expected)
+  expect_refused(compare_features(features, "dcor_distance"), "size", "dcor_distance")
+})
