@@ -29,15 +29,20 @@ Array embed(const MatrixView& kernel, Embedding embedding) {
   const Array diagonal = kernel.diagonal() * scale;
   Array vector;
   if (embedding == Embedding::kCentredKernel) {
-    Array margins = (kernel * scale).colwise().mean();
-    margins -= margins.mean() / 2;
+    // Summing from a first entry keeps rounding from making a constant vector seem to vary.
+    const double corner = diagonal[0];
+    Array margins = (kernel.array() * scale - corner).colwise().mean();
+    margins += (corner - margins.mean()) / 2;
     vector.resize(pairs + size);
     fill_triangle(kernel, scale, margins, std::sqrt(2.0), vector);
     vector.tail(size) = diagonal - 2 * margins;
   } else {
     vector.resize(pairs);
     fill_triangle(kernel, scale, diagonal / 2, -2, vector);
-    if (embedding == Embedding::kCentredRdm) vector -= vector.mean();
+    if (embedding == Embedding::kCentredRdm) {
+      vector -= double{vector[0]};
+      vector -= vector.mean();
+    }
   }
   const double norm = vector.matrix().norm();
   if (!(norm > kRounding * diagonal.mean() * static_cast<double>(size))) return {};

@@ -18,6 +18,31 @@ constexpr double kLargestLambda = 1e4;
 constexpr double kWidestLambdaRatio = 1e6;
 constexpr double kSmallestSquaredDeviation = 1e-4;
 
+// Contrasts nearer to -1 or 1 than this are refined.
+constexpr double kNearLimit = 1e-2;
+
+Array sorted(Array values) {
+  std::sort(values.data(), values.data() + values.size());
+  return values;
+}
+
+// The distances depend on the relative error of 1 - |r|, which the whitened difference loses as
+// the noise shrinks. It is twice an eigenvalue of one whitened covariance, which keeps it.
+// `contrasts` are sorted from the end `sign`, at which `smaller` has the smaller variance.
+template <class Contrasts>
+void refine_extremes(const PaddedMatrix& inverse, const Predictive& smaller, double sign,
+                     Contrasts&& contrasts) {
+  if (1 - sign * contrasts[0] > kNearLimit) return;
+  const Index size = inverse.rows();
+  PaddedMatrix ratio(size, size), whitened(size, size);
+  multiply_lower(inverse, smaller.factor(), tuned::kLowerB, ratio);
+  multiply_symmetric(ratio, ratio, tuned::kLowerA, whitened);
+  const Array gaps = 2 * sorted(eigenvalues(tridiagonalise(whitened)));
+  for (Index i = 0; i < size && gaps[i] < kNearLimit; ++i) {
+    contrasts[i] = sign * (1 - std::max(gaps[i], kEpsilon));
+  }
+}
+
 // Whitening the difference by the sum gives the contrasts directly, however small they are.
 Array contrasts_by_sum(const Predictive& first, const Predictive& second) {
   PaddedMatrix sum = first.covariance(), difference = second.covariance();
@@ -27,7 +52,10 @@ Array contrasts_by_sum(const Predictive& first, const Predictive& second) {
   const PaddedMatrix inverse = invert_lower(sum);
   multiply_lower(inverse, difference, tuned::kFull, sum);
   multiply_symmetric(inverse, sum, tuned::kLowerA, difference);
-  return eigenvalues(tridiagonalise(difference)).min(1 - kEpsilon).max(kEpsilon - 1);
+  Array result = sorted(eigenvalues(tridiagonalise(difference)));
+  refine_extremes(inverse, second, -1, result);
+  refine_extremes(inverse, first, 1, result.reverse());
+  return result.min(1 - kEpsilon).max(kEpsilon - 1);
 }
 
 }  // namespace

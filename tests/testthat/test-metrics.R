@@ -81,6 +81,15 @@ test_that("an undefined metric is NA with one warning, and leaves the other rows
   }
 })
 
+test_that("constant RDMs and kernels are recognised at any size", {
+  for (stimuli in c(92, 200, 701)) {
+    other <- diag(seq_len(stimuli))
+    white <- 0.3 * (diag(stimuli) - 1 / stimuli)
+    expect_warning(expect_identical(rsa(white, other), NA_real_), "undefined")
+    expect_warning(expect_identical(cka(0 * white + 49, other), NA_real_), "undefined")
+  }
+})
+
 test_that("noise never enters CKA or RSA", {
   set.seed(6)
   kernels <- random_kernels(9, 2, width = 2)
