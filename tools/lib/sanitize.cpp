@@ -1,0 +1,142 @@
+// Drives every part of the core with random input, for the sanitizers to watch, and checks that
+// all instruction sets agree.
+
+#include <algorithm>
+#include <cmath>
+#include <iostream>
+#include <random>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "core/comparison.h"
+#include "core/contour_integrals.h"
+#include "core/gram.h"
+#include "core/inspection.h"
+#include "core/sampling.h"
+#include "core/spectrum.h"
+#include "core/tuned.h"
+
+namespace {
+
+using repcompare::Index;
+
+Eigen::MatrixXd random_matrix(Index rows, Index cols, std::mt19937& random) {
+  std::normal_distribution<double> normal;
+  Eigen::MatrixXd matrix(rows, cols);
+  std::generate_n(matrix.data(), matrix.size(), [&] { return normal(random); });
+  return matrix;
+}
+
+void append(std::vector<double>& results, const Eigen::ArrayXXd& values) {
+  results.insert(results.end(), values.data(), values.data() + values.size());
+}
+
+// Unrelated, nearly equal and low-rank kernels, which between them take every route.
+std::vector<Eigen::MatrixXd> random_kernels(Index size, std::mt19937& random) {
+  const Eigen::MatrixXd start = random_matrix(size, size + 2, random);
+  std::vector<Eigen::MatrixXd> kernels = {
+      start, start + 1e-5 * random_matrix(size, size + 2, random),
+      random_matrix(size, size, random), random_matrix(size, 1, random)};
+  for (Eigen::MatrixXd& kernel : kernels) kernel = kernel.lazyProduct(kernel.transpose()).eval();
+  return kernels;
+}
+
+void run_comparison(const repcompare::Comparison& comparison, const repcompare::Readout& readout,
+                    repcompare::Executor& executor, std::vector<double>& results) {
+  const Index last = comparison.kernels[0].rows() - 1;
+  const repcompare::Sample subset{{0, last / 2, last}, {last, 0, last / 2}, {0.3, 3, false}, 2};
+  for (const auto& samples :
+       {std::vector<repcompare::Sample>{{{}, {}, readout, 1}}, std::vector(12, subset)}) {
+    const auto rows = static_cast<Index>(samples.size() * comparison.pairs.size());
+    Eigen::ArrayXXd values = Eigen::ArrayXXd::Zero(rows, Index{2} * repcompare::kQuantityCount);
+    repcompare::Columns columns;
+    for (Index quantity = 0; quantity < repcompare::kQuantityCount; ++quantity) {
+      columns[quantity] = {&values(0, 2 * quantity), &values(0, 2 * quantity + 1)};
+    }
+    repcompare::compare(comparison, samples, columns, executor);
+    append(results, values);
+  }
+}
+
+void run_gram(Index width, std::mt19937& random, repcompare::Executor& executor,
+              std::vector<double>& results) {
+  const auto rows = static_cast<Index>(1 + random() % 2500);
+  const Eigen::MatrixXd features = random_matrix(rows, width, random);
+  const Eigen::VectorXi counts = features.col(0).cast<int>();
+  repcompare::Representation columns;
+  for (Index j = 0; j < width; ++j) columns.push_back({features.col(j).data(), nullptr, 0.5, 0.1});
+  append(results,
+         repcompare::joint_gram({columns, {{nullptr, counts.data(), 1, 0}}}, rows, executor));
+}
+
+std::vector<double> run_case(unsigned seed) {
+  std::mt19937 random(seed);
+  const Index size = seed < 18 ? seed + 1 : static_cast<Index>(1 + random() % 140);
+  const auto kernels = random_kernels(size, random);
+  repcompare::Comparison comparison{{},
+                                    {{0, 1}, {0, 2}, {1, 3}, {3, 2}, {2, 2}},
+                                    {false, false, false, true},
+                                    static_cast<repcompare::Method>(seed % 3),
+                                    300,
+                                    seed % 4 == 0 ? 3 : 1};
+  std::vector<double> results;
+  for (const Eigen::MatrixXd& kernel : kernels) {
+    comparison.kernels.emplace_back(kernel.data(), size, size);
+    const auto facts = repcompare::inspect_kernel(comparison.kernels.back(), seed % 2 == 0);
+    results.push_back(facts.lowest_eigenvalue);
+  }
+
+  repcompare::Executor executor(3, [](double /*done*/) {});
+  const repcompare::Readout readout{seed % 5 == 0 ? 1e-4 : 0.4, static_cast<double>(size), false};
+  run_comparison(comparison, readout, executor, results);
+  const repcompare::Array contrasts = repcompare::contrasts(
+      {comparison.kernels[0], readout}, {comparison.kernels[2], readout}, std::nullopt);
+  append(results, repcompare::exact_tvd_gradient(contrasts, 1));
+  append(results, repcompare::exact_divergence_gradient(contrasts, 2));
+  append(results,
+         repcompare::sample_gradient(contrasts, {seed % 2 == 0, 300, 1, 7}, seed % 3 == 0));
+  run_gram(size, random, executor, results);
+  return results;
+}
+
+bool agree(double first, double second) {
+  if (std::isnan(first) || std::isnan(second)) return std::isnan(first) && std::isnan(second);
+  return std::abs(first - second) <= 1e-8 * (1 + std::abs(first));
+}
+
+// An exception from `poll` or from a task must stop the other tasks and reach the caller.
+bool cancels(bool from_task) {
+  repcompare::Executor executor(3, [=](double /*done*/) {
+    if (!from_task) throw std::domain_error("poll");
+  });
+  try {
+    executor.for_each(5, [=](Index task) {
+      if (from_task && task == 2) throw std::domain_error("task");
+      while (true) repcompare::throw_if_cancelled();
+    });
+  } catch (const std::domain_error&) {
+    return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+int main(int /*count*/, char** arguments) try {
+  for (unsigned seed = 0; seed < std::stoul(arguments[1]); ++seed) {
+    repcompare::tuned::use_instruction_set("portable");
+    const std::vector<double> expected = run_case(seed);
+    for (const std::string& name : repcompare::tuned::instruction_sets()) {
+      if (name == "portable") continue;
+      repcompare::tuned::use_instruction_set(name);
+      if (!std::equal(expected.begin(), expected.end(), run_case(seed).begin(), agree)) {
+        throw std::runtime_error(name + " disagrees in case " + std::to_string(seed));
+      }
+    }
+  }
+  if (!cancels(false) || !cancels(true)) throw std::runtime_error("A failure was swallowed.");
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}
