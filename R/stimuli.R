@@ -1,8 +1,8 @@
 # Matching stimuli across kernels, features and responses.
 
 kernel_labels <- function(kernel) {
-  rows <- rownames(kernel)
-  if (is_automatic(rows) && !is_automatic(colnames(kernel))) colnames(kernel) else rows
+  labels <- dimnames(kernel)
+  labels[[if (is_automatic(labels[[1]]) && !is_automatic(labels[[2]])) 2 else 1]]
 }
 
 # No names, or those that R, pandas and spreadsheets make up: V1, V2, ... or 0, 1, ...
@@ -15,8 +15,8 @@ is_automatic <- function(labels) {
 }
 
 match_columns_to_rows <- function(square) {
-  rows <- rownames(square)
-  cols <- colnames(square)
+  rows <- dimnames(square)[[1]]
+  cols <- dimnames(square)[[2]]
   if (is.null(rows) || identical(rows, cols) || anyDuplicated(rows) || !setequal(rows, cols)) {
     return(square)
   }

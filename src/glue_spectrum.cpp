@@ -46,14 +46,15 @@ Rcpp::List core_spectrum_distance(const Rcpp::NumericVector& contrasts, bool of_
                         static_cast<std::uint64_t>(seed)};
   Estimate estimate{0, 0};
   Array gradient;
-  make_executor(1, progress).for_each(1, [&](Index /*task*/) {
+  Executor executor = make_executor(1, progress);
+  executor.for_each(1, [&](Index /*task*/) {
     if (method == "exact") {
       estimate.value = (of_divergence ? exact_divergence : exact_tvd)(spectrum, readouts);
       if (!with_gradient) return;
       gradient =
           (of_divergence ? exact_divergence_gradient : exact_tvd_gradient)(spectrum, readouts);
     } else {
-      const SampledDistances both = sample_distances({spectrum}, sampler).front();
+      const SampledDistances both = sample_distances({spectrum}, sampler, executor).front();
       estimate = of_divergence ? both.divergence : both.tvd;
       if (with_gradient) gradient = sample_gradient(spectrum, sampler, of_divergence);
     }

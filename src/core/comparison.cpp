@@ -1,6 +1,7 @@
 #include "comparison.h"
 
 #include <algorithm>
+#include <atomic>
 #include <optional>
 
 #include "constants.h"
@@ -57,7 +58,12 @@ class SampleComparison {
     subset.resize(size, size);
     for (Index j = 0; j < size; ++j) {
       const auto column = comparison_.kernels[k].col(rows[j]);
-      for (Index i = j; i < size; ++i) subset(i, j) = subset(j, i) = column[rows[i]];
+      // A subset of a large kernel lies all over the memory, so ask for the next column early.
+      const double* ahead = comparison_.kernels[k].col(rows[std::min(j + 1, size - 1)]).data();
+      for (Index i = j; i < size; ++i) {
+        __builtin_prefetch(ahead + rows[i]);
+        subset(i, j) = subset(j, i) = column[rows[i]];
+      }
     }
   }
 
@@ -66,27 +72,13 @@ class SampleComparison {
     return {subsets_[k].data(), subsets_[k].rows(), subsets_[k].cols()};
   }
 
-  // Large blocks share their scratch space and draws; several per thread balance the load.
-  template <class Task>
-  void for_each_block(Index largest, Task task) const {
-    const Index threads = executor_.threads();
-    const Index blocks = round_up((pair_count_ + largest - 1) / largest, threads);
-    executor_.for_each(std::min(blocks, pair_count_), [&](Index block) {
-      const Index count = std::min(blocks, pair_count_);
-      task(pair_count_ * block / count, pair_count_ * (block + 1) / count);
-    });
-  }
-
   void compare_embeddings(Quantity quantity, Embedding embedding) const {
     if (!wants(quantity)) return;
     std::vector<Array> vectors(kernel_count_);
     executor_.for_each(kernel_count_, [&](Index k) { vectors[k] = embed(kernel(k), embedding); });
-    for_each_block(64, [&](Index begin, Index end) {
-      for (Index pair = begin; pair < end; ++pair) {
-        throw_if_cancelled();
-        const auto [first, second] = comparison_.pairs[pair];
-        write(quantity, pair, chord(vectors[first], vectors[second]));
-      }
+    executor_.for_each(pair_count_, [&](Index pair) {
+      const auto [first, second] = comparison_.pairs[pair];
+      write(quantity, pair, chord(vectors[first], vectors[second]));
     });
   }
 
@@ -94,32 +86,39 @@ class SampleComparison {
     predictives_.resize(kernel_count_);
     executor_.for_each(kernel_count_,
                        [&](Index k) { predictives_[k].emplace(kernel(k), sample_.readout); });
-    const bool sampled = comparison_.method != Method::kExact;
-    const Index size = kernel(0).rows();
-    const Index largest = size > 500 ? 2 : sampled || executor_.threads() == 1 ? 160 : 16;
-    for_each_block(largest, [&](Index begin, Index end) { compare_block(begin, end); });
+    // The pairs of a block share the making of their draws.
+    const Index block = comparison_.method == Method::kExact ? pair_count_ : 512;
+    for (Index begin = 0; begin < pair_count_; begin += block) {
+      compare_block(begin, std::min(begin + block, pair_count_));
+    }
   }
 
   void compare_block(Index begin, Index end) const {
-    Whitener whitener(kernel(0).rows());
-    std::vector<Index> sampled_pairs;
-    std::vector<Array> spectra;
-    for (Index pair = begin; pair < end; ++pair) {
-      if (std::optional<Array> spectrum = compare_pair(pair, whitener)) {
-        sampled_pairs.push_back(pair);
-        spectra.push_back(std::move(*spectrum));
-      } else {
-        executor_.report_done(1);
+    std::vector<std::optional<Array>> spectra(end - begin);
+    std::atomic<Index> next{begin};
+    // One task per thread, so that each keeps its scratch space.
+    executor_.for_each(std::min<Index>(executor_.threads(), end - begin), [&](Index /*thread*/) {
+      Whitener whitener(kernel(0).rows());
+      for (Index pair = next++; pair < end; pair = next++) {
+        spectra[pair - begin] = compare_pair(pair, whitener);
+        executor_.report_done(spectra[pair - begin] ? 1 - kSampledShare : 1);
       }
+    });
+
+    std::vector<Index> pairs;
+    std::vector<Array> to_sample;
+    for (Index pair = begin; pair < end; ++pair) {
+      if (!spectra[pair - begin]) continue;
+      pairs.push_back(pair);
+      to_sample.push_back(std::move(*spectra[pair - begin]));
     }
-    const auto results =
-        sample_distances(spectra, {comparison_.method == Method::kPaper, comparison_.draws,
-                                   static_cast<double>(comparison_.readouts), sample_.seed});
+    const Sampler sampler{comparison_.method == Method::kPaper, comparison_.draws,
+                          static_cast<double>(comparison_.readouts), sample_.seed};
+    const auto results = sample_distances(to_sample, sampler, executor_);
     for (std::size_t i = 0; i < results.size(); ++i) {
-      write(kTvd, sampled_pairs[i], results[i].tvd.value, results[i].tvd.se);
-      write(kDivergence, sampled_pairs[i], results[i].divergence.value, results[i].divergence.se);
+      write(kTvd, pairs[i], results[i].tvd.value, results[i].tvd.se);
+      write(kDivergence, pairs[i], results[i].divergence.value, results[i].divergence.se);
     }
-    executor_.report_done(static_cast<Index>(results.size()));
   }
 
   // Writes all that needs no draws, and returns the contrasts if something does.

@@ -58,7 +58,7 @@ void Executor::for_each(std::ptrdiff_t count, const std::function<void(std::ptrd
       while (!finished) {
         finished = worker.wait_until(last_poll_ + kPollInterval) == std::future_status::ready;
         if (std::chrono::steady_clock::now() < last_poll_ + kPollInterval) continue;
-        poll_(static_cast<double>(done_));
+        poll_(done_);
         last_poll_ = std::chrono::steady_clock::now();
       }
       worker.get();

@@ -23,12 +23,16 @@ class Executor {
   // The threads that a call of for_each() from here would use.
   int threads() const;
 
-  void report_done(std::ptrdiff_t units) { done_ += units; }
+  void report_done(double units) {
+    double done = done_;
+    while (!done_.compare_exchange_weak(done, done + units)) {
+    }
+  }
 
  private:
   int threads_;
   std::function<void(double)> poll_;
-  std::atomic<std::ptrdiff_t> done_{0};
+  std::atomic<double> done_{0};
   std::chrono::steady_clock::time_point last_poll_ = std::chrono::steady_clock::now();
 };
 

@@ -11,23 +11,31 @@
 namespace repcompare {
 namespace {
 
+// Undefined if an entry is not finite.
+double largest_entry(const MatrixView& kernel) {
+  double largest = 0;
+  for (Index col = 0; col < kernel.cols(); ++col) {
+    if ((kernel.col(col) * 0).sum() != 0) return kUndefined;
+    largest = std::max(largest, kernel.col(col).cwiseAbs().maxCoeff());
+  }
+  return largest;
+}
+
 // Fills `symmetric` with the symmetric part of kernel * scale and returns the norm of the rest.
 double split_symmetric(const MatrixView& kernel, double scale, PaddedMatrix& symmetric) {
-  constexpr Index kTile = 32;  // Keeps the transposed reads in the cache.
   const Index size = kernel.rows();
+  symmetric.view() = kernel * scale;
   double squares = 0;
-  for (Index first_col = 0; first_col < size; first_col += kTile) {
+  // Bands of a cache line keep the transposed reads cheap.
+  for (Index first = 0; first < size; first += kLine) {
     throw_if_cancelled();
-    for (Index first_row = 0; first_row < size; first_row += kTile) {
-      const Index rows = std::min(kTile, size - first_row),
-                  cols = std::min(kTile, size - first_col);
-      const auto own = kernel.block(first_row, first_col, rows, cols) * (scale / 2);
-      const auto mirrored =
-          kernel.transpose().block(first_row, first_col, rows, cols) * (scale / 2);
-      auto tile = symmetric.view().block(first_row, first_col, rows, cols);
-      tile = mirrored;
-      squares += (own - tile).squaredNorm();
-      tile += own;
+    for (Index row = first + 1; row < size; ++row) {
+      for (Index col = first; col < std::min(first + kLine, row); ++col) {
+        double &lower = *symmetric.at(row, col), &upper = *symmetric.at(col, row);
+        if (lower == upper) continue;
+        squares += (lower - upper) * (lower - upper) / 2;
+        lower = upper = (lower + upper) / 2;
+      }
     }
   }
   return std::sqrt(squares);
@@ -37,8 +45,7 @@ double split_symmetric(const MatrixView& kernel, double scale, PaddedMatrix& sym
 
 KernelFacts inspect_kernel(const MatrixView& kernel, bool always_lowest) {
   KernelFacts facts;
-  const bool finite = (kernel.array() * 0).sum() == 0;
-  facts.largest_entry = finite ? kernel.cwiseAbs().maxCoeff() : kUndefined;
+  facts.largest_entry = largest_entry(kernel);
   if (!std::isnormal(facts.largest_entry)) return facts;
 
   const Index size = kernel.rows();

@@ -1,7 +1,9 @@
 #include "proposal.h"
 
+#include <algorithm>
 #include <cmath>
 
+#include "chi_squares.h"
 #include "spectrum.h"
 
 namespace repcompare {
@@ -35,6 +37,25 @@ Proposal make_proposal(const Array& contrasts, const Sampler& sampler, int strat
       sampler.readouts * (log_affinity(contrasts) - (tilt * contrasts).log1p().sum() / 2) +
       tilt * offset / 2;
   return {tilt, offset, log_mass, contrasts / (1 + tilt * contrasts)};
+}
+
+Draws::Draws(const std::vector<Proposal>& proposals, const Sampler& sampler, int stratum)
+    : sampler_(sampler),
+      key_(2 * sampler.seed + stratum),
+      weights_(proposals.front().weights.size(), static_cast<Index>(proposals.size())) {
+  for (Index j = 0; j < weights_.cols(); ++j) weights_.view().col(j) = proposals[j].weights;
+}
+
+void Draws::visit_blocks(std::int64_t begin, std::int64_t end, const Visitor& visit) const {
+  constexpr Index kRows = tuned::kDrawsPerBlock;
+  PaddedMatrix table(kRows, weights_.rows()), forms(kRows, weights_.cols());
+  for (std::int64_t block = begin; block < end; ++block) {
+    draw_chi_squares(key_, block, sampler_.readouts, table);
+    tuned::routines().multiply({kRows, forms.cols(), table.cols(), table.at(0, 0), table.stride(),
+                                weights_.at(0, 0), 1, weights_.stride(), forms.at(0, 0),
+                                forms.stride()});
+    visit(table, forms, std::min<std::int64_t>(kRows, sampler_.draws - block * kRows));
+  }
 }
 
 }  // namespace repcompare

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
-#include "draws.h"
 #include "matrix.h"
 #include "sampling.h"
 #include "tuned.h"
@@ -23,23 +22,24 @@ inline int stratum_count(const Sampler& sampler) { return sampler.paper ? 2 : 1;
 
 Proposal make_proposal(const Array& contrasts, const Sampler& sampler, int stratum);
 
-// Calls visit(table, forms, count) for each block of `count` draws, where column j of `forms` is
-// the table times the weights of proposal j.
-template <class Visit>
-void visit_draws(const std::vector<Proposal>& proposals, const Sampler& sampler, int stratum,
-                 Visit visit) {
-  const Index size = proposals.front().weights.size();
-  const auto count = static_cast<Index>(proposals.size());
-  PaddedMatrix weights(size, count);
-  for (Index j = 0; j < count; ++j) weights.view().col(j) = proposals[j].weights;
-  PaddedMatrix table(tuned::kDrawsPerBlock, size), forms(tuned::kDrawsPerBlock, count);
-  for (std::int64_t block = 0; block * table.rows() < sampler.draws; ++block) {
-    draw_chi_squares(2 * sampler.seed + stratum, block, sampler.readouts, table);
-    tuned::routines().multiply({table.rows(), count, size, table.at(0, 0), table.stride(),
-                                weights.at(0, 0), 1, weights.stride(), forms.at(0, 0),
-                                forms.stride()});
-    visit(table, forms, std::min<std::int64_t>(table.rows(), sampler.draws - block * table.rows()));
+// The draws of one stratum, for several proposals at once.
+class Draws {
+ public:
+  Draws(const std::vector<Proposal>& proposals, const Sampler& sampler, int stratum);
+
+  std::int64_t blocks() const {
+    return (sampler_.draws + tuned::kDrawsPerBlock - 1) / tuned::kDrawsPerBlock;
   }
-}
+
+  // Calls visit(table, forms, count) for each block in [begin, end), which has `count` draws.
+  // Column j of `forms` is the table of chi-squares times the weights of proposal j.
+  using Visitor = std::function<void(const PaddedMatrix&, const PaddedMatrix&, Index)>;
+  void visit_blocks(std::int64_t begin, std::int64_t end, const Visitor& visit) const;
+
+ private:
+  Sampler sampler_;
+  std::uint64_t key_;
+  PaddedMatrix weights_;
+};
 
 }  // namespace repcompare

@@ -9,23 +9,37 @@
 namespace repcompare {
 namespace {
 
+// Threads share out a fixed number of runs of draws, so the sums do not depend on the threads.
+constexpr std::int64_t kRuns = 10;
+
+void add(const tuned::TermSums& part, tuned::TermSums& total) {
+  total.tvd += part.tvd;
+  total.tvd_squared += part.tvd_squared;
+  total.divergence += part.divergence;
+  total.divergence_squared += part.divergence_squared;
+}
+
 std::vector<tuned::TermSums> sum_terms(const std::vector<Proposal>& proposals,
-                                       const Sampler& sampler, int stratum) {
+                                       const Sampler& sampler, int stratum, Executor& executor) {
   const auto& routines = tuned::routines();
   const auto sum_block = sampler.paper ? routines.sum_paper_terms : routines.sum_tilted_terms;
-  std::vector<tuned::TermSums> totals(proposals.size());
-  visit_draws(proposals, sampler, stratum,
-              [&](const PaddedMatrix& /*table*/, const PaddedMatrix& forms, Index count) {
-                for (Index j = 0; j < forms.cols(); ++j) {
-                  const auto block =
-                      sum_block(forms.at(0, j), count, proposals[j].offset, proposals[j].tilt);
-                  totals[j].tvd += block.tvd;
-                  totals[j].tvd_squared += block.tvd_squared;
-                  totals[j].divergence += block.divergence;
-                  totals[j].divergence_squared += block.divergence_squared;
-                }
-              });
-  return totals;
+  const Draws draws(proposals, sampler, stratum);
+  const std::int64_t blocks = draws.blocks(), runs = std::min(kRuns, blocks);
+  std::vector sums(runs, std::vector<tuned::TermSums>(proposals.size()));
+  executor.for_each(runs, [&](Index run) {
+    const auto visit = [&](const PaddedMatrix& /*table*/, const PaddedMatrix& forms, Index count) {
+      for (Index j = 0; j < forms.cols(); ++j) {
+        add(sum_block(forms.at(0, j), count, proposals[j].offset, proposals[j].tilt), sums[run][j]);
+      }
+      executor.report_done(static_cast<double>(forms.cols()) * kSampledShare /
+                           static_cast<double>(blocks * stratum_count(sampler)));
+    };
+    draws.visit_blocks(blocks * run / runs, blocks * (run + 1) / runs, visit);
+  });
+  for (Index run = 1; run < runs; ++run) {
+    for (std::size_t j = 0; j < proposals.size(); ++j) add(sums[run][j], sums[0][j]);
+  }
+  return sums[0];
 }
 
 // A stratum estimates (1 - mass) + mass * mean(term).
@@ -44,7 +58,7 @@ void add_stratum(double sum, double sum_of_squares, double log_mass, const Sampl
 }  // namespace
 
 std::vector<SampledDistances> sample_distances(const std::vector<Array>& spectra,
-                                               const Sampler& sampler) {
+                                               const Sampler& sampler, Executor& executor) {
   std::vector<SampledDistances> results(spectra.size());
   if (spectra.empty()) return results;
   for (int stratum = 0; stratum < stratum_count(sampler); ++stratum) {
@@ -53,7 +67,7 @@ std::vector<SampledDistances> sample_distances(const std::vector<Array>& spectra
     for (const Array& spectrum : spectra) {
       proposals.push_back(make_proposal(spectrum, sampler, stratum));
     }
-    const auto sums = sum_terms(proposals, sampler, stratum);
+    const auto sums = sum_terms(proposals, sampler, stratum, executor);
     for (std::size_t j = 0; j < spectra.size(); ++j) {
       if ((spectra[j] == 0).all()) continue;  // Exactly zero, whatever the terms round to.
       const double log_mass = proposals[j].log_mass;

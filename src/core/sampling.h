@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "executor.h"
 #include "matrix.h"
 
 namespace repcompare {
@@ -27,10 +28,13 @@ struct SampledDistances {
   Estimate tvd, divergence;
 };
 
+// The share of a pair's unit of work that its draws report to the executor.
+constexpr double kSampledShare = 0.5;
+
 // One table of draws serves all the spectra, which have one length; no result depends on another
 // spectrum.
 std::vector<SampledDistances> sample_distances(const std::vector<Array>& spectra,
-                                               const Sampler& sampler);
+                                               const Sampler& sampler, Executor& executor);
 
 // The estimate's derivatives with respect to the contrasts, with the draws held fixed.
 Array sample_gradient(const Array& contrasts, const Sampler& sampler, bool of_divergence);

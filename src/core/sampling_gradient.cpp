@@ -34,20 +34,21 @@ Array stratum_gradient(const Array& contrasts, const Sampler& sampler, int strat
   const auto slope_at = sampler.paper ? paper_slope : tilted_slope;
   double overlap = 0, derivative = 0;
   Array weighted_squares = Array::Zero(contrasts.size());
-  visit_draws({proposal}, sampler, stratum,
-              [&](const PaddedMatrix& table, const PaddedMatrix& forms, Index count) {
-                Eigen::VectorXd derivatives(count);
-                for (Index draw = 0; draw < count; ++draw) {
-                  const double ratio = proposal.offset - *forms.at(draw, 0);
-                  const Slope slope = slope_at(ratio, proposal.tilt, of_divergence);
-                  overlap += slope.overlap;
-                  derivatives[draw] = slope.derivative;
-                }
-                derivative += derivatives.sum();
-                for (Index i = 0; i < table.cols(); ++i) {
-                  weighted_squares[i] += table.view().col(i).head(count).dot(derivatives);
-                }
-              });
+  const Draws draws({proposal}, sampler, stratum);
+  draws.visit_blocks(0, draws.blocks(),
+                     [&](const PaddedMatrix& table, const PaddedMatrix& forms, Index count) {
+                       Eigen::VectorXd derivatives(count);
+                       for (Index draw = 0; draw < count; ++draw) {
+                         const double ratio = proposal.offset - *forms.at(draw, 0);
+                         const Slope slope = slope_at(ratio, proposal.tilt, of_divergence);
+                         overlap += slope.overlap;
+                         derivatives[draw] = slope.derivative;
+                       }
+                       derivative += derivatives.sum();
+                       for (Index i = 0; i < table.cols(); ++i) {
+                         weighted_squares[i] += table.view().col(i).head(count).dot(derivatives);
+                       }
+                     });
 
   // The estimate is unbiased at any tilt, so the tilt is held fixed too.
   const double tilt = proposal.tilt;

@@ -81,9 +81,8 @@ void multiply_lower(const PaddedMatrix& lower, const PaddedMatrix& right, unsign
 void multiply_symmetric(const PaddedMatrix& left, const PaddedMatrix& right, unsigned shape,
                         PaddedMatrix& result) {
   const Index size = left.rows(), stride = left.stride();
-  tuned::routines().multiply({size, round_up(size, kLine), size, left.at(0, 0), stride,
-                              right.at(0, 0), stride, 1, result.at(0, 0), stride,
-                              shape | tuned::kOnlyUpperC});
+  tuned::routines().multiply({size, size, size, left.at(0, 0), stride, right.at(0, 0), stride, 1,
+                              result.at(0, 0), stride, shape | tuned::kOnlyUpperC});
 }
 
 }  // namespace repcompare

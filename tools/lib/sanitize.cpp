@@ -11,6 +11,7 @@
 
 #include "core/comparison.h"
 #include "core/contour_integrals.h"
+#include "core/cross_product.h"
 #include "core/gram.h"
 #include "core/inspection.h"
 #include "core/sampling.h"
@@ -59,10 +60,15 @@ void run_comparison(const repcompare::Comparison& comparison, const repcompare::
   }
 }
 
-void run_gram(Index width, std::mt19937& random, repcompare::Executor& executor,
-              std::vector<double>& results) {
+void run_products(Index width, std::mt19937& random, repcompare::Executor& executor,
+                  std::vector<double>& results) {
   const auto rows = static_cast<Index>(1 + random() % 2500);
   const Eigen::MatrixXd features = random_matrix(rows, width, random);
+  Eigen::ArrayXXd product(width, width);
+  const repcompare::MatrixView view(features.data(), rows, width);
+  repcompare::cross_product(view, view, {product.data(), width, width}, executor);
+  append(results, product);
+
   const Eigen::VectorXi counts = features.col(0).cast<int>();
   repcompare::Representation columns;
   for (Index j = 0; j < width; ++j) columns.push_back({features.col(j).data(), nullptr, 0.5, 0.1});
@@ -96,7 +102,7 @@ std::vector<double> run_case(unsigned seed) {
   append(results, repcompare::exact_divergence_gradient(contrasts, 2));
   append(results,
          repcompare::sample_gradient(contrasts, {seed % 2 == 0, 300, 1, 7}, seed % 3 == 0));
-  run_gram(size, random, executor, results);
+  run_products(size, random, executor, results);
   return results;
 }
 

@@ -1,8 +1,9 @@
-#include "draws.h"
+#include "chi_squares.h"
 
 #include <cmath>
 
 #include "constants.h"
+#include "executor.h"
 #include "tuned.h"
 
 namespace repcompare {
@@ -60,6 +61,7 @@ void draw_chi_squares(std::uint64_t key, std::int64_t block, double degrees, Pad
     return;
   }
   for (Index col = 0; col < table.cols(); ++col) {
+    throw_if_cancelled();
     for (Index row = 0; row < table.rows(); ++row) {
       *table.at(row, col) = 2 * generator.gamma(degrees / 2);
     }
