@@ -114,9 +114,3 @@ check_stimulus_limit <- function(stimuli, way_out = NULL) {
     i = way_out %||% "{.fn compare_features} needs no kernels where stimuli outnumber features."
   ))
 }
-
-format_count <- function(count) formatC(count, format = "f", digits = 0, big.mark = ",")
-
-format_bytes <- function(bytes) {
-  format(structure(bytes, class = "object_size"), units = "auto", standard = "SI")
-}

@@ -5,6 +5,7 @@
 # Leaves that stand for what a reader cannot give: the first is skipped, the second is an error.
 passed_over <- function(problem) structure(problem, class = "repcompare_passed_over")
 unreadable <- function(problem) structure(problem, class = "repcompare_unreadable")
+complex_numbers <- function() unreadable("holds complex numbers")
 
 is_branch <- function(node) is.list(node) && !is.data.frame(node)
 is_struct <- function(node) is_branch(node) && !is.null(names(node))
@@ -145,7 +146,7 @@ as_double_array <- function(value) {
   } else if (length(value) == 0) {
     "is empty"
   } else if (is.complex(value)) {
-    unreadable("holds complex numbers")
+    complex_numbers()
   } else if (!is.numeric(value) && !is.logical(value)) {
     "is not numeric"
   } else {

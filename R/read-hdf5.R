@@ -70,6 +70,10 @@ read_hdf5_values <- function(dataset) {
   if (class == "H5T_STRING") {
     return(iconv(c(dataset$read()), "UTF-8", "UTF-8", sub = "byte"))
   }
+  # MATLAB's names for the two parts, and h5py's.
+  if (class == "H5T_COMPOUND" && toString(type$get_cpd_labels()) %in% c("real, imag", "r, i")) {
+    return(complex_numbers())
+  }
   if (!class %in% c("H5T_INTEGER", "H5T_FLOAT") && !is_boolean) {
     return(unreadable(paste("has the unsupported HDF5 type", class)))
   }

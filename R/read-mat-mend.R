@@ -9,6 +9,7 @@ mat_types <- c(
 )
 mat_classes <- c(cell = 1, struct = 2, char = 4, sparse = 5, double = 6, opaque = 17)
 mat_object_classes <- c(3, 16, 17)
+mat_complex_flag <- 0x800
 
 split_mat_elements <- function(bytes, endian) {
   connection <- rawConnection(bytes)
@@ -63,6 +64,7 @@ mend_mat_array <- function(parts, endian) {
       mat_integers("double", NULL, endian)
     )
   }
+  if (is_complex_sparse(parts, endian)) parts <- as_complex_scalar(parts, endian)
   class <- mat_class(parts, endian)
   parts[[2]]$type <- mat_types[["int32"]]
   if (class == mat_classes[["char"]]) {
@@ -77,6 +79,20 @@ mend_mat_array <- function(parts, endian) {
     mend_mat_array(split_mat_elements(part$bytes, endian), endian)
   })
   join_mat_element(list(type = mat_types[["array"]], bytes = do.call(c, pieces)), endian)
+}
+
+is_complex_sparse <- function(parts, endian) {
+  flags <- decode_numbers(parts[[1]]$bytes, "u", 4, endian)[1]
+  mat_class(parts, endian) == mat_classes[["sparse"]] && flags %/% mat_complex_flag %% 2 == 1
+}
+
+# R.matlab stops at a complex sparse matrix. A complex zero in its place is refused by name later.
+as_complex_scalar <- function(parts, endian) {
+  zero <- mat_integers("int32", 0, endian)
+  list(
+    mat_integers("uint32", c(mat_classes[["double"]] + mat_complex_flag, 0), endian),
+    mat_integers("int32", c(1, 1), endian), parts[[3]], zero, zero
+  )
 }
 
 mend_mat_numbers <- function(parts, class, endian) {

@@ -114,8 +114,6 @@ refuse_ambiguous <- function(cells, side, argument) {
   ))
 }
 
-first_few <- function(cells) toString(c(utils::head(cells, 3), if (length(cells) > 3) "..."))
-
 # Gives a square table the same names, in the same order, on both sides where they allow it.
 match_margins <- function(values) {
   if (nrow(values) != ncol(values)) {

@@ -2,7 +2,7 @@
 
 # Keeps the rows of numbers and the row of names above them, if there is one.
 trim_table <- function(table, layout) {
-  body <- body_rows(table)
+  body <- with_valueless_rows(table, body_rows(table), layout)
   may_have_header <- !isFALSE(layout$header)
   header <- if (may_have_header && starts_with_numbered_header(table, body)) body[1]
   body <- setdiff(body, header)
@@ -25,6 +25,30 @@ mention_titles <- function(table, body) {
   above <- subset_table(table, seq_len(body[1] - 1))
   lines <- above$line[rowSums(above$is_number) > 0 & !above$is_comment]
   if (length(lines) > 0) notify("skipped", "Took line {max(lines)} for a title, and skipped it.")
+}
+
+# A name without values just above the numbers is a stimulus if it follows the only header. Else
+# it may be a title, or the name of the index, which pandas writes below several rows of headers.
+with_valueless_rows <- function(table, body, layout) {
+  above <- seq_len(body[1] - 1)
+  names <- table$cells[above, 1]
+  filled <- rowSums(table$cells[above, , drop = FALSE] != "")
+  width <- table$counts[body[1]]
+  is_bare <- filled == 1 & names != "" & table$counts[above] == width & !table$is_comment[above]
+  rows <- above[above > max(0, which(!is_bare)) & !is_corner(names)]
+  if (length(rows) == 0 || !holds_names(table$cells[body, 1])) {
+    return(body)
+  }
+  headers <- which(!is_bare & filled >= width - 1)
+  if (layout$square) {
+    return(c(rows[names[rows] %in% table$cells[headers, -1]], body))
+  }
+  if (length(headers) == 1) {
+    return(c(rows, body))
+  }
+  notify("skipped", "Took {.val {names[max(rows)]}} on line {table$line[max(rows)]} for a title,
+    and skipped it. If it is a stimulus with missing values, write {.val NA} for them.")
+  body
 }
 
 # Moves the column of names to the front, if there is just one.

@@ -1,7 +1,7 @@
 # Delimited text: lines become a table of cells, which is trimmed, labelled and parsed.
 
 read_text <- function(path, layout) {
-  table <- trim_table(split_table(text_lines(path), layout$decimal), layout)
+  table <- trim_table(split_table(text_lines(path)), layout)
   labels <- find_labels(table, layout)
   rows <- seq_len(nrow(table$cells)) > labels$header
   columns <- seq_len(ncol(table$cells)) > labels$row_names
@@ -9,8 +9,18 @@ read_text <- function(path, layout) {
   values <- parse_numbers(table, rows, columns, layout$decimal)
   if (labels$row_names) rownames(values) <- table$cells[rows, 1]
   if (labels$header) colnames(values) <- table$cells[1, columns]
+  if (!labels$row_names && !layout$square) mention_empty_rows(table)
   values <- without_total(values)
   if (layout$square) match_margins(values) else values
+}
+
+# Without names, a spacer looks the same as a stimulus whose values are all missing.
+mention_empty_rows <- function(table) {
+  inside <- intersect(table$empty_rows, min(table$line):max(table$line))
+  if (length(inside) > 0) {
+    notify("skipped", "Skipped the empty cells on line {first_few(inside)}. If they are a stimulus
+      with missing values, write {.val NA} in them.")
+  }
 }
 
 without_total <- function(values) {
@@ -27,13 +37,15 @@ without_total <- function(values) {
   rest
 }
 
+# Unlike readLines(), scan() warns only of real damage: zero bytes and broken compression.
 text_lines <- function(path) {
-  lines <- withCallingHandlers(readLines(path, encoding = "UTF-8"), warning = function(warning) {
-    # Only a missing line end is harmless; the others are zero bytes and broken compression.
-    final_line <- gettextf("incomplete final line found on '%s'", path.expand(path), domain = "R")
-    if (conditionMessage(warning) != final_line) refuse_text(conditionMessage(warning))
-    invokeRestart("muffleWarning")
-  })
+  lines <- tryCatch(
+    scan(path, "",
+      sep = "\n", quote = "", na.strings = character(), blank.lines.skip = FALSE,
+      encoding = "UTF-8", quiet = TRUE
+    ),
+    warning = function(warning) refuse_text(conditionMessage(warning))
+  )
   if (!all(validUTF8(lines))) refuse_text(paste("see line", which.min(validUTF8(lines))))
   c(sub("^\ufeff", "", utils::head(lines, 1)), lines[-1])
 }

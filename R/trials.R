@@ -117,8 +117,6 @@ report_voxels <- function(status) {
   }
 }
 
-first_few <- function(labels) toString(c(utils::head(labels, 5), if (length(labels) > 5) "..."))
-
 # Z'PZ, for the trials x stimuli indicators Z and the projection P that removes run means.
 # `counts` holds the number of trials of each stimulus (rows) in each run (columns).
 design_information <- function(counts) {

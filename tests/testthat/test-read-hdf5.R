@@ -23,7 +23,12 @@ test_that("rsatoolbox's RDMs are named by their descriptors", {
 })
 
 test_that("unknown types and damaged files are errors", {
-  expect_file_error(read_kernels(path), "\"complex\" has the unsupported HDF5 type")
+  expect_file_error(read_kernels(path), "\"complex\" holds complex numbers")
+  records <- withr::local_tempfile(fileext = ".h5")
+  file <- hdf5r::H5File$new(records, mode = "w")
+  file[["table"]] <- data.frame(a = 1:2, b = 3:4)
+  file$close_all()
+  expect_file_error(read_kernels(records), "\"table\" has the unsupported HDF5 type")
   expect_file_error(read_kernels(local_file(head(file_bytes(path), -9), ".h5")), "truncated")
   expect_file_error(read_kernels(local_file("text", ".h5")), "damaged.*HDF5 says")
 })

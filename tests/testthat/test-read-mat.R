@@ -11,7 +11,7 @@ for (version in c("v6", "v7", "v73")) {
     expect_identical(unname(types), unname(saved$types))
     upper <- saved$kernel * upper.tri(saved$kernel, diag = TRUE)
     expect_identical(read_features(path, variable = "sparse")$sparse, upper)
-    expect_file_error(read_kernels(path), "\"complex\".*Pick the others")
+    expect_file_error(read_kernels(path), "\"complex\" holds complex numbers.*Pick the others")
   })
 
   test_that(paste(version, "gives cells, structs and struct arrays readable names"), {
@@ -58,4 +58,19 @@ test_that("objects are skipped, and the arrays beside them are read", {
   path <- local_file(c(arrays, object), ".mat")
   expect_message(kernels <- read_kernels(path, distance = "correlation"), "tbl.*MATLAB object")
   expect_length(kernels, 4)
+})
+
+test_that("a complex sparse matrix is refused as complex", {
+  skip_if_not_installed("R.matlab")
+  integers <- function(...) mat_integers("int32", c(...), "little")
+  number <- list(type = mat_types[["double"]], bytes = writeBin(1.5, raw(), endian = "little"))
+  parts <- list(
+    mat_integers("uint32", c(0x805, 1), "little"), integers(2, 2),
+    list(type = mat_types[["int8"]], bytes = charToRaw("waves")),
+    integers(0), integers(0, 1, 1), number, number
+  )
+  bytes <- unlist(lapply(parts, join_mat_element, "little"))
+  sparse <- join_mat_element(list(type = mat_types[["array"]], bytes = bytes), "little")
+  path <- local_file(c(file_bytes(read_fixture("v6.mat"))[1:128], sparse), ".mat")
+  expect_file_error(read_kernels(path), "\"waves\" holds complex numbers")
 })

@@ -144,3 +144,25 @@ test_that("a large table is read like a small one, whatever lies in its middle",
     expect_file_error(with_middle(paste0(word, "\t2\t3")), "line 25, column 1")
   }
 })
+
+test_that("a first stimulus without values is kept, or reported where it could be a title", {
+  rest <- c("y,4,5.5,6", "z,1.5,2,3")
+  for (header in c(",a,b,c", "id,a,b,c")) {
+    values <- expect_silent(text_features(c(header, "w,,,", "x,,,", rest)))
+    expect_identical(values[, "b"], c(w = NA, x = NA, y = 5.5, z = 2))
+  }
+  expect_identical(text_features(c(",a", "x,", "y,4.5", "z,1"))[, "a"], c(x = NA, y = 4.5, z = 1))
+  for (headers in list(NULL, c("layer,l,l,l", "unit,a,b,c"))) {
+    expect_message(values <- text_features(c(headers, "{x},,,", rest)), "\\{x\\}.*for a title")
+    expect_identical(rownames(values), c("y", "z"))
+  }
+  expect_identical(text_kernel(c(",a,b", "a,,", "b,1,3"))[, "b"], c(a = NA, b = 3))
+  expect_identical(text_kernel(c(",a,b", "picture,,", "a,2,1", "b,1,3"))[, "b"], c(a = 1, b = 3))
+})
+
+test_that("empty cells between unnamed rows are not skipped in silence", {
+  expect_message(values <- text_features(c("a,b,c", "1.5,2,3", ",,", "4,5.5,6")), "line 3")
+  expect_identical(unname(values), small)
+  expect_silent(text_features(c(",,", "1.5,2,3", "", "4,5.5,6", ",,")))
+  expect_identical(unname(text_features(charToRaw("1.5,2,3\r\n4,5.5,6"))), small)
+})
