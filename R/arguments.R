@@ -60,6 +60,13 @@ check_string <- function(value, arg = rlang::caller_arg(value)) {
   value
 }
 
+check_strings <- function(value, arg = rlang::caller_arg(value)) {
+  if (!is.character(value) || length(value) == 0 || anyNA(value)) {
+    refuse_argument(value, "one or more strings", arg)
+  }
+  value
+}
+
 check_choice <- function(value, choices, arg = rlang::caller_arg(value)) {
   if (!rlang::is_string(value, choices)) {
     refuse_argument(value, paste("one of", toString(dQuote(choices, FALSE))), arg)

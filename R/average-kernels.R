@@ -29,12 +29,11 @@ average_kernels <- function(kernels, by = NULL, rescale = TRUE, center = NULL, .
   } else if (center) {
     kernels <- lapply(kernels, double_centre)
   }
-  labels <- if (!is.null(set$labels)) list(set$labels, set$labels)
-  average <- function(group) matrix(mean_kernel(group), set$size, dimnames = labels)
+  average <- function(group) matrix(mean_kernel(group), set$size, dimnames = square_names(set$labels))
   if (is.null(by)) {
     return(average(kernels))
   }
-  lapply(split(kernels, factor(as.character(by), unique(as.character(by)))), average)
+  lapply(split(kernels, in_given_order(label_text(by))), average)
 }
 
 check_scalable <- function(set, center) {

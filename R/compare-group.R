@@ -34,9 +34,9 @@ compare_group <- function(kernels, against,
                           metrics = c(
                             "tvd", "jsd", "cka_distance", "cka_angle", "rsa_distance", "rsa_angle"
                           ),
-                          permutations = 999, identity = TRUE, noise = noise_weight,
-                          method = "monte_carlo", draws = 10000, center = NULL, readouts = 1,
-                          threads = NULL, ...) {
+                          permutations = 999, noise = noise_weight, method = "monte_carlo",
+                          draws = 10000, center = NULL, readouts = 1, threads = NULL,
+                          identity = TRUE, ...) {
   check_dots(...)
   check_count(permutations, max = 1e7)
   check_flag(identity)
@@ -59,8 +59,6 @@ compare_group <- function(kernels, against,
     c(describe_comparison(comparison), permutations = permutations)
   )
 }
-
-subject_kernels <- function(comparison) comparison$kernels[-seq_along(comparison$pairs$kernels)]
 
 with_identity <- function(comparison) {
   models <- comparison$pairs$kernels
@@ -102,7 +100,7 @@ check_observed <- function(comparison, values) {
 }
 
 noise_ceiling <- function(comparison, sample) {
-  subjects <- subject_kernels(comparison)
+  subjects <- comparison$kernels[-seq_along(comparison$pairs$kernels)]
   scaled <- lapply(subjects, standard_kernel, comparison$settings$center)
   each <- seq_along(subjects)
   comparison$kernels <- c(subjects, lapply(each, function(left_out) mean_kernel(scaled[-left_out])))
@@ -115,17 +113,13 @@ standard_error <- function(values) stats::sd(values) / sqrt(length(values))
 
 #' @export
 print.repcompare_group <- function(x, n = 20, digits = 4, ...) {
-  shown <- as.data.frame(x)
-  errors <- c("subject_se", "ceiling_se")
-  shown[errors] <- lapply(shown[errors], signif, 2)
   header <- paste0("Distances to ", length(attr(x, "against")), " subjects: ", format_settings(x))
   footer <- c(
     paste("Standard errors are between subjects. chance is the mean over", format_shuffles(x)),
     "ceiling is the distance between a subject and the average of the others.",
-    identity_note(x)
+    if (length(lost_columns(x)) == 0) identity_note(x)
   )
-  print_result(shown, header, footer, n, digits)
-  invisible(x)
+  print_result(x, header, footer, n, digits)
 }
 
 identity_note <- function(x) {

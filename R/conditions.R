@@ -30,3 +30,15 @@ require_package <- function(package, purpose) {
     ))
   }
 }
+
+# Puts a line above any error from `code`, and gives other packages' errors our class.
+with_heading <- function(heading, code) {
+  tryCatch(code, error = function(error) {
+    if (!inherits(error, "repcompare_error")) {
+      fail("file", c("{heading}", x = "{conditionMessage(error)}"))
+    }
+    error$body <- c(x = unname(error$message), error$body)
+    error$message <- heading
+    stop(error)
+  })
+}

@@ -26,7 +26,9 @@
 #' crossvalidated_kernel(responses, stimuli, runs = rep(1:6, each = 4))
 #' linear_kernel(scale(patterns, scale = FALSE)) / 500
 #' @export
-crossvalidated_kernel <- function(responses, stimuli, runs) {
+crossvalidated_kernel <- function(responses, stimuli, runs, threads = NULL, ...) {
+  check_dots(...)
+  threads <- thread_count(threads)
   if (missing(stimuli) || missing(runs)) {
     fail("argument", "Cross-validation needs the {.arg stimuli} and the {.arg runs} of the trials.")
   }
@@ -37,18 +39,15 @@ crossvalidated_kernel <- function(responses, stimuli, runs) {
   counts <- unclass(table(stimuli, runs))
   check_crossvalidation(counts)
   responses <- remove_run_means(responses, runs)$responses
-  kernel <- cross_run_kernel(responses, as.integer(stimuli), as.integer(runs), counts)
-  if (!all(is.finite(kernel))) {
-    fail("range", "The kernel of {.arg responses} overflows: divide them by a constant.")
-  }
-  dimnames(kernel) <- list(levels(stimuli), levels(stimuli))
+  kernel <- cross_run_kernel(responses, as.integer(stimuli), as.integer(runs), counts, threads)
+  check_overflow(kernel, "responses")
+  dimnames(kernel) <- square_names(levels(stimuli))
   kernel
 }
 
 # For centred patterns U, a run's sums by stimulus have the expectation G U, where G is that run's
 # design_information(). Times the other runs' estimate of U they have G U U', and the G add up.
-cross_run_kernel <- function(responses, stimuli, runs, counts) {
-  threads <- thread_count()
+cross_run_kernel <- function(responses, stimuli, runs, counts, threads) {
   # The information says nothing of the mean over stimuli; a constant added to it fixes that at 0.
   solve_design <- function(counts, sums) solve(design_information(counts) + 1 / nrow(counts), sums)
   all_sums <- t(rowsum(responses, stimuli))
@@ -87,17 +86,5 @@ check_crossvalidation <- function(counts) {
         i = "If runs share a baseline, give them one label, so that each label covers all stimuli."
       ))
     }
-  }
-}
-
-# `shown` is a logical matrix of stimuli x runs.
-linked_to_first <- function(shown) {
-  linked <- seq_len(nrow(shown)) == 1
-  repeat {
-    reached <- linked | drop(shown %*% crossprod(shown, linked)) > 0
-    if (all(reached == linked)) {
-      return(linked)
-    }
-    linked <- reached
   }
 }

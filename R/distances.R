@@ -15,7 +15,7 @@
 #' @param n The number of rows to print.
 #' @param digits The number of significant digits to print.
 #' @param diag,upper See [stats::as.dist()].
-#' @param ... Not used.
+#' @param ... Must be empty, except in `print()`, which ignores it.
 #' @return `as.matrix()` gives a symmetric matrix, or `kernels` by `against` if that was given, with
 #'   `NA` for pairs that are not in the table. `as.dist()` gives the first metric as a `dist` object.
 #'   `confint()` gives the table with the columns `lower` and `upper` in place of `se`.
@@ -38,7 +38,7 @@ new_distances <- function(comparison, values) {
 # Near 1 the paper's estimate rests on the few draws that land in the overlap. Near 0 its
 # divergence drowns in its own error, and may be negative.
 warn_paper_sampler <- function(columns, draws) {
-  sampled <- columns$metric %in% c("tvd", "jsd", "js_divergence")
+  sampled <- is_sampled(metric_table(), list(method = "paper"))[columns$metric]
   near_one <- sampled & (1 - columns$estimate) * draws < 20
   least_z <- c(jsd = 6, js_divergence = 3)[columns$metric]
   near_zero <- !is.na(least_z) & columns$estimate < least_z * columns$se
@@ -55,12 +55,7 @@ warn_paper_sampler <- function(columns, draws) {
 #' @rdname distances
 #' @export
 print.repcompare_distances <- function(x, n = 20, digits = 4, ...) {
-  shown <- x
-  if (is.numeric(x$se)) shown$se <- signif(x$se, 2)
-  sampled <- any(x$se > 0, na.rm = TRUE)
-  footer <- if (sampled) "se is Monte Carlo error, not uncertainty from the choice of stimuli."
-  print_result(shown, paste("Distances:", format_settings(x)), footer, n, digits)
-  invisible(x)
+  print_result(x, paste("Distances:", format_settings(x)), monte_carlo_note(x), n, digits)
 }
 
 #' @rdname distances
@@ -68,10 +63,7 @@ print.repcompare_distances <- function(x, n = 20, digits = 4, ...) {
 confint.repcompare_distances <- function(object, parm, level = 0.95, ...) {
   check_dots(...)
   check_probability(level)
-  if (!missing(parm)) {
-    for (metric in parm) check_choice(metric, unique(object$metric), "parm")
-    object <- object[object$metric %in% parm, ]
-  }
+  object <- interval_rows(object, if (!missing(parm)) parm)
   margin <- stats::qnorm((1 + level) / 2) * object$se
   limits <- clip_to_range(object$estimate + outer(margin, c(-1, 1)), object$metric)
   columns <- c(
@@ -82,8 +74,9 @@ confint.repcompare_distances <- function(object, parm, level = 0.95, ...) {
   new_result(columns, "repcompare_intervals", about)
 }
 
-clip_to_range <- function(values, metrics) {
-  pmin(pmax(values, 0), unname(metric_field(metric_table(), "upper")[metrics]))
+interval_rows <- function(x, parm) {
+  x <- plain_rows(x)
+  x[x$metric %in% chosen_metrics(x, parm, "parm"), ]
 }
 
 #' @export
@@ -95,12 +88,14 @@ print.repcompare_intervals <- function(x, n = 20, digits = 4, ...) {
 
 #' @rdname distances
 #' @export
-as.matrix.repcompare_distances <- function(x, metric = x$metric[1], ...) {
-  check_choice(metric, unique(x$metric))
+as.matrix.repcompare_distances <- function(x, metric = NULL, ...) {
+  check_dots(...)
+  x <- usable_rows(x)
+  metric <- check_choice(metric %||% x$metric[1], unique(x$metric), "metric")
   rows <- x[x$metric %in% metric, ]
   # The remembered order, followed by any names that the user has put in since.
   in_order <- function(known, present) union(intersect(known, present), present)
-  square <- is.null(attr(x, "against"))
+  square <- !has_against(x)
   from <- in_order(attr(x, "kernels"), c(rows$from, if (square) rows$to))
   to <- if (square) from else in_order(attr(x, "against"), rows$to)
   values <- matrix(NA_real_, length(from), length(to), dimnames = list(from, to))
@@ -117,9 +112,10 @@ as.matrix.repcompare_distances <- function(x, metric = x$metric[1], ...) {
 #' @importFrom stats as.dist confint
 #' @export
 as.dist.repcompare_distances <- function(m, diag = FALSE, upper = FALSE) {
-  if (!is.null(attr(m, "against"))) {
+  if (has_against(m)) {
     fail("argument", "This needs the distances between all pairs: leave out {.arg against}.")
   }
+  m <- usable_rows(m)
   result <- stats::as.dist(as.matrix(m), diag, upper)
   attr(result, "method") <- m$metric[1]
   result

@@ -13,8 +13,7 @@ as_features <- function(features, name) {
     if (length(dim(features)) < 2) features <- as.matrix(features)
   }
   if (any(dim(features) == 0)) {
-    fail("shape", "Representation {.val {name}} is {paste(dim(features), collapse = ' x ')}, so it
-                   has no values.")
+    fail("shape", "Representation {.val {name}} is {format_shape(features)}, so it has no values.")
   }
   features
 }

@@ -7,3 +7,12 @@ format_bytes <- function(bytes) {
 }
 
 first_few <- function(labels) toString(c(utils::head(labels, 5), if (length(labels) > 5) "..."))
+
+format_shape <- function(value) paste(dim(value), collapse = " x ")
+
+# as.character() would write the label 100000 as 1e+05.
+label_text <- function(labels) {
+  if (is.numeric(labels)) sprintf("%.15g", as.double(labels)) else as.character(labels)
+}
+
+in_given_order <- function(values) factor(values, unique(values))

@@ -1,4 +1,4 @@
-# The metrics that are written in plain R, and the kernel algebra they share with the rest.
+# Algebra of kernels and vectors that several topics share.
 
 # What double precision may leave behind in an entry of `kernel`.
 entry_rounding <- function(kernel) 64 * .Machine$double.eps * max(diag(kernel))
@@ -18,57 +18,20 @@ unit_vector <- function(x, rounding) {
 
 chord <- function(first, second) sqrt(sum((first - second)^2))
 
-cosine_distance <- function(first, second) chord_to_distance(chord(first, second))
-
-# Ties in an RDM, such as a categorical model's, must survive the way through its kernel.
-ranked_rdm <- function(kernel) {
-  distances <- squared_distances(kernel)[lower.tri(kernel)]
-  if (length(distances) == 0) {
-    return(NULL)
-  }
-  sorting <- order(distances)
-  tie <- cumsum(c(TRUE, diff(distances[sorting]) > entry_rounding(kernel)))
-  counts <- tabulate(tie)
-  ranks <- numeric(length(distances))
-  ranks[sorting] <- (cumsum(counts) - (counts - 1) / 2)[tie]
-  unit_vector(ranks - mean(ranks), 0)
-}
-
-u_centred <- function(kernel) {
-  n <- nrow(kernel)
-  if (n < 4) {
-    return(NULL)
-  }
-  hollow <- kernel
-  diag(hollow) <- 0
-  margins <- (rowSums(hollow) - sum(hollow) / (2 * (n - 1))) / (n - 2)
-  unit_vector((hollow - outer(margins, margins, "+"))[lower.tri(hollow)], entry_rounding(kernel))
-}
-
-centred_distances <- function(kernel) {
-  squares <- squared_distances(kernel)
-  # The root of a rounding error would be eight digits larger.
-  squares[squares < entry_rounding(kernel)] <- 0
-  unit_vector(double_centre(sqrt(squares)), 0)
-}
-
-dcor_distance <- function(first, second) 1 - root(1 - cosine_distance(first, second))
-
-# Centred features of unit norm that have this kernel.
-unit_features <- function(kernel) {
-  parts <- eigen(double_centre(kernel), symmetric = TRUE)
-  kept <- parts$values > max(entry_rounding(kernel), 8 * .Machine$double.eps * sum(diag(kernel)))
-  if (any(kept)) {
-    variances <- parts$values[kept] / sum(parts$values[kept])
-    parts$vectors[, kept, drop = FALSE] * rep(sqrt(variances), each = nrow(kernel))
+# Which rows of the logical matrix `shown` a chain of shared columns links to its first row.
+linked_to_first <- function(shown) {
+  linked <- seq_len(nrow(shown)) == 1
+  repeat {
+    reached <- linked | drop(shown %*% crossprod(shown, linked)) > 0
+    if (all(reached == linked)) {
+      return(linked)
+    }
+    linked <- reached
   }
 }
 
-# From the residual of the best rotation, because acos() keeps only half the digits near zero.
-procrustes_angle <- function(first, second) {
-  if (ncol(first) < ncol(second)) {
-    return(procrustes_angle(second, first))
-  }
-  parts <- svd(crossprod(second, first))
-  chord_to_angle(chord(first, second %*% tcrossprod(parts$u, parts$v)))
+# vectors %*% diag(weights) %*% t(vectors), exactly symmetric and at half the cost.
+weighted_outer_sum <- function(vectors, weights) {
+  scaled <- vectors * rep(sqrt(abs(weights)), each = nrow(vectors))
+  tcrossprod(scaled[, weights > 0, drop = FALSE]) - tcrossprod(scaled[, weights < 0, drop = FALSE])
 }

@@ -85,12 +85,6 @@ covariance_gradients <- function(first, second, slopes) {
   )
 }
 
-# vectors %*% diag(weights) %*% t(vectors), exactly symmetric and at half the cost.
-weighted_outer_sum <- function(vectors, weights) {
-  scaled <- vectors * rep(sqrt(abs(weights)), each = nrow(vectors))
-  tcrossprod(scaled[, weights > 0, drop = FALSE]) - tcrossprod(scaled[, weights < 0, drop = FALSE])
-}
-
 contrast_slopes <- function(contrasts, metric, settings, seed) {
   # The core puts the larger determinant first, and the paper's draws depend on that order.
   orientation <- if (sum(atanh(contrasts)) > 0) -1 else 1

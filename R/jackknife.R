@@ -123,8 +123,8 @@ prepare_jackknife <- function(kernels, against, entries, settings) {
 leave_out_in_turn <- function(comparison, groups) {
   groups <- stimulus_groups(groups, comparison)
   subsets <- lapply(seq_len(max(groups)), function(group) which(groups != group))
-  estimates <- evaluate(comparison, make_samples(comparison, c(list(NULL), subsets)))$estimate
-  matrix(aperm(estimates, c(3, 1, 2)), ncol = ncol(estimates))
+  samples <- make_samples(comparison, c(list(NULL), subsets))
+  by_pair_and_sample(evaluate(comparison, samples)$estimate)
 }
 
 # Each stimulus's group, numbered from 1.
@@ -159,7 +159,7 @@ jackknife_spread <- function(values, level) {
 # estimate that lies on one.
 leaning_limits <- function(estimate, spread, metrics) {
   room_below <- estimate + spread$se
-  room_above <- unname(metric_field(metric_table(), "upper")[metrics]) - estimate + spread$se
+  room_above <- upper_limit(metrics) - estimate + spread$se
   log_odds <- spread$quantile * spread$se * (1 / room_below + 1 / room_above)
   odds <- exp(outer(log_odds, c(-1, 1)))
   shift <- room_below * (odds - 1) / (1 + odds * room_below / room_above)
@@ -183,7 +183,6 @@ print.repcompare_jackknife <- function(x, n = 20, digits = 3, ...) {
   settings <- attr(x, "settings")
   difference <- attr(x, "difference")
   shown <- as.data.frame(x)[setdiff(names(x), names(difference))]
-  if (is.numeric(x$stimulus_se)) shown$stimulus_se <- signif(x$stimulus_se, 2)
   header <- c(
     paste0("Jackknife over stimuli: ", format_settings(x)),
     if (settings$groups < settings$stimuli) paste("Left out in", settings$groups, "groups"),
@@ -204,7 +203,5 @@ confint.repcompare_jackknife <- function(object, parm, level = attr(object, "set
   if (check_probability(level) != attr(object, "settings")$level) {
     fail("argument", "For other intervals, run the jackknife with {.code level = {level}}.")
   }
-  if (missing(parm)) parm <- object$metric
-  for (metric in parm) check_choice(metric, unique(object$metric), "parm")
-  object[object$metric %in% parm, ]
+  interval_rows(object, if (!missing(parm)) parm)
 }

@@ -17,7 +17,7 @@ split_kernel_array <- function(kernels, arg) {
   size <- dim(kernels)
   if (size[1] != size[2] && size[2] == size[3]) {
     fail("shape", c(
-      "{.arg {arg}} is {paste(size, collapse = ' x ')}, but kernels lie along the last dimension.",
+      "{.arg {arg}} is {format_shape(kernels)}, but kernels lie along the last dimension.",
       i = "Reorder it with {.code aperm({arg}, c(2, 3, 1))}."
     ))
   }
@@ -48,7 +48,7 @@ as_kernel <- function(kernel, name) {
   if (nrow(kernel) != ncol(kernel) || nrow(kernel) == 0) {
     if (is.data.frame(kernel)) check_numeric_columns(kernel, "Kernel", name)
     fail("shape", c(
-      "Kernel {.val {name}} is {nrow(kernel)} x {ncol(kernel)}, not stimuli x stimuli.",
+      "Kernel {.val {name}} is {format_shape(kernel)}, not stimuli x stimuli.",
       i = "For features, use {.fn linear_kernel} or {.fn compare_features}."
     ))
   }
@@ -89,28 +89,16 @@ check_finite <- function(x, what, name, offset = c(0, 0)) {
   )
 }
 
+# `kernel` was computed from the finite values in the argument `arg`.
+check_overflow <- function(kernel, arg) {
+  if (!all(is.finite(kernel))) {
+    fail("range", "The kernel of {.arg {arg}} overflows: divide the values by a constant.")
+  }
+}
+
 refuse_distances <- function(name) {
   fail("distances", c(
     "{.val {name}} holds distances, not a kernel.",
     i = "Convert it with {.fn rdm_to_kernel}."
-  ))
-}
-
-stimulus_limit <- function() {
-  limit <- getOption("repcompare.max_stimuli", 20000)
-  if (identical(limit, Inf)) limit else check_number(limit, 1, arg = "repcompare.max_stimuli")
-}
-
-check_stimulus_limit <- function(stimuli, way_out = NULL) {
-  if (stimuli <= stimulus_limit()) {
-    return(invisible())
-  }
-  # A pair holds two kernels, two factors for each and two matrices of scratch space.
-  fail("size", c(
-    "A kernel of {format_count(stimuli)} stimuli takes {format_bytes(8 * stimuli^2)} of memory, and
-     comparing two takes {format_bytes(64 * stimuli^2)}.",
-    i = "The option {.code repcompare.max_stimuli} raises the limit of
-         {format_count(stimulus_limit())}.",
-    i = way_out %||% "{.fn compare_features} needs no kernels where stimuli outnumber features."
   ))
 }

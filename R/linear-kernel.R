@@ -19,11 +19,8 @@ linear_kernel <- function(features, normalize = "none") {
   features <- as_features(features, "features")
   check_stimulus_limit(nrow(features))
   kernel <- if (normalize == "none") plain_kernel(features) else cosine_kernel(features, normalize)
-  if (!all(is.finite(kernel))) {
-    fail("range", "The kernel of {.arg features} overflows: divide them by a constant.")
-  }
-  labels <- feature_labels(features)
-  dimnames(kernel) <- if (!is.null(labels)) list(labels, labels)
+  check_overflow(kernel, "features")
+  dimnames(kernel) <- square_names(feature_labels(features))
   kernel
 }
 
@@ -54,6 +51,9 @@ cosine_kernel <- function(features, normalize) {
                   {normalize} with others is undefined.",
       .envir = rlang::env(flat = which.min(norms))
     )
+  }
+  if (min(diag(kernel)) < .Machine$double.xmin) {
+    fail("range", "The kernel of {.arg features} underflows: multiply the values by a constant.")
   }
   kernel / tcrossprod(norms)
 }

@@ -93,19 +93,25 @@ metric_table <- function() {
   )
 }
 
-paper_metrics <- c("tvd", "jsd", "cka_distance", "cka_angle", "rsa_distance", "rsa_angle")
-
 # The table's entries for the names a user gave.
 find_metrics <- function(metrics, arg = rlang::caller_arg(metrics)) {
   table <- metric_table()
+  table[check_metrics(metrics, names(table), arg)]
+}
+
+check_metrics <- function(metrics, known, arg) {
   if (!is.character(metrics) || length(metrics) == 0) {
     refuse_argument(metrics, "the names of metrics", arg)
   }
-  for (metric in metrics) check_choice(metric, names(table), arg)
-  table[unique(metrics)]
+  for (metric in metrics) check_choice(metric, known, arg)
+  unique(metrics)
 }
 
 metric_field <- function(entries, field) unlist(lapply(entries, `[[`, field))
+
+upper_limit <- function(metrics) unname(metric_field(metric_table(), "upper")[metrics])
+
+clip_to_range <- function(values, metrics) pmin(pmax(values, 0), upper_limit(metrics))
 
 is_sampled <- function(entries, settings) {
   integral <- function(entry) any(entry$quantity == c("tvd", "divergence"))

@@ -31,6 +31,5 @@ nearest_kernel <- function(kernel) {
     notify("projected", "Removed {clearly_negative} negative eigenvalue{?s}:
                          {signif(100 * removed, 2)}% of the sum of all absolute eigenvalues.")
   }
-  roots <- rep(sqrt(-parts$values[negative]), each = set$size)
-  structure(kernel + tcrossprod(parts$vectors[, negative, drop = FALSE] * roots), removed = removed)
+  structure(kernel - weighted_outer_sum(parts$vectors, pmin(parts$values, 0)), removed = removed)
 }

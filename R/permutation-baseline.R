@@ -75,7 +75,8 @@ summarise_shuffles <- function(distances) {
 }
 
 warn_saturated <- function(distances) {
-  bounded <- distances$metric %in% c("tvd", "jsd", "js_divergence", "hellinger")
+  predictive <- metric_field(metric_table(), "predictive")[distances$metric]
+  bounded <- predictive & upper_limit(distances$metric) == 1
   saturated <- sum(bounded & distances$estimate > 1 - 100 * tie_tolerance, na.rm = TRUE)
   if (saturated > 0) {
     caution("saturated", c(
@@ -87,14 +88,8 @@ warn_saturated <- function(distances) {
 
 #' @export
 print.repcompare_baseline <- function(x, n = 20, digits = 4, ...) {
-  shown <- as.data.frame(x)
-  shown[c("se", "chance_sd")] <- lapply(shown[c("se", "chance_sd")], signif, 2)
-  footer <- c(
-    paste("chance is the mean over", format_shuffles(x)),
-    if (any(x$se > 0, na.rm = TRUE)) "se is Monte Carlo error, not uncertainty from the stimuli."
-  )
-  print_result(shown, paste("Distances and chance:", format_settings(x)), footer, n, digits)
-  invisible(x)
+  footer <- c(paste("chance is the mean over", format_shuffles(x)), monte_carlo_note(x))
+  print_result(x, paste("Distances and chance:", format_settings(x)), footer, n, digits)
 }
 
 format_shuffles <- function(x) {

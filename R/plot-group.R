@@ -5,7 +5,7 @@
 #' join the layers of a network, which is the part of a name before its `/`.
 #'
 #' @param x The result of [compare_group()], or some of its rows.
-#' @param ... Must be empty.
+#' @inheritParams plot.repcompare_distances
 #' @return A ggplot whose `$data` is the table, with the `network` that each model belongs to.
 #' @examples
 #' kernels <- lapply(example_kernels(), function(kernel) kernel[1:30, 1:30])
@@ -15,13 +15,11 @@
 #' layers <- kernels[startsWith(names(kernels), "resnet18/layer")]
 #' plot(compare_group(layers, subjects, "tvd", permutations = 19, method = "exact", center = TRUE))
 #' @export
-plot.repcompare_group <- function(x, ...) {
+plot.repcompare_group <- function(x, metrics = NULL, ...) {
   check_dots(...)
-  if (nrow(x) == 0) fail("argument", "{.arg x} has no rows to plot.")
-  data <- as.data.frame(x)
+  data <- rows_of_metrics(usable_rows(x), metrics)
   data$network <- ifelse(data$model == "identity", "identity", network_of(data$model))
   data$model <- factor(data$model, grouped_by_network(data$model))
-  data$metric <- in_given_order(data$metric)
   ggplot2::ggplot(data, ggplot2::aes(.data$model, .data$mean, group = .data$network)) +
     ggplot2::scale_x_discrete(limits = levels(data$model)) +
     ggplot2::guides(x = ggplot2::guide_axis(angle = 45)) +

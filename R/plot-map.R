@@ -58,7 +58,7 @@ mappable_distances <- function(x, metric) {
   distances <- pmax(as.matrix(x, metric), 0)
   distances[!is.finite(distances)] <- NA
   placed <- rowSums(!is.na(distances)) > 1
-  if (!any(placed) || !is_connected(!is.na(distances[placed, placed]))) {
+  if (!any(placed) || !all(linked_to_first(!is.na(distances[placed, placed])))) {
     fail("undefined", "Too many values of {.val {metric}} are missing to draw a single map.")
   }
   if (!all(placed)) {

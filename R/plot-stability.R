@@ -25,7 +25,7 @@ plot.repcompare_stability <- function(x, metrics = NULL, type = "spread", size =
   if (check_choice(type, c("spread", "means")) == "means") {
     return(heat_map(plotted_distances(x, size), metrics))
   }
-  x <- usable_rows(x, "repcompare_stability", "stability()")
+  x <- usable_rows(x)
   if (!is.null(size)) x <- at_size(x, size)
   points <- rows_of_metrics(x, metrics)
   sizes <- factor(points$size)
@@ -48,7 +48,7 @@ plot.repcompare_stability <- function(x, metrics = NULL, type = "spread", size =
 #' @export
 plot.repcompare_stability_table <- function(x, metrics = NULL, ...) {
   check_dots(...)
-  x <- usable_rows(x, "repcompare_stability_table", "stability_table()")
+  x <- usable_rows(x)
   rows <- rows_of_metrics(x, metrics)
   points <- data.frame(
     size = rows$size, metric = rows$metric,
@@ -73,13 +73,6 @@ plot.repcompare_stability_table <- function(x, metrics = NULL, ...) {
       caption = stability_caption(x)
     ) +
     theme_repcompare()
-}
-
-rows_of_metrics <- function(x, metrics) {
-  metrics <- chosen_metrics(x, metrics)
-  rows <- as.data.frame(x)[x$metric %in% metrics, ]
-  rows$metric <- factor(rows$metric, metrics)
-  rows
 }
 
 # A line for each metric, and one with the slope of 1 / sqrt(n) through the middle of each panel.

@@ -1,4 +1,4 @@
-# What all plots share: their look, their colours, and how kernels and metrics are named.
+# What all plots share: their look, their colours and their panels.
 
 theme_repcompare <- function() {
   ggplot2::theme_bw(base_size = 10) +
@@ -21,7 +21,7 @@ group_palette <- function(n) {
   if (n <= length(okabe_ito)) okabe_ito[seq_len(n)] else grDevices::hcl.colors(n + 1)[seq_len(n)]
 }
 
-# Colour and fill for the levels of the factor `groups`. `...` goes to the scale.
+# Colours for the levels of the factor `groups`. `...` goes to the scale.
 scale_groups <- function(groups, aesthetics = "colour", ...) {
   colours <- group_palette(nlevels(groups))
   ggplot2::scale_discrete_manual(aesthetics, values = colours, limits = levels(groups), ...)
@@ -31,33 +31,6 @@ scale_groups <- function(groups, aesthetics = "colour", ...) {
 scale_group_shapes <- function(groups, ...) {
   shapes <- rep_len(c(16, 17, 15, 18, 1, 2, 0, 5, 6, 4, 3, 8), nlevels(groups))
   ggplot2::scale_shape_manual(values = shapes, limits = levels(groups), ...)
-}
-
-in_given_order <- function(values) factor(values, unique(values))
-
-# The part of each name before its first "/", or "" if it has none.
-network_of <- function(names) sub("(?s)(/.*|^[^/]*)$", "", as.character(names), perl = TRUE)
-
-# For legends, where names without a network need a label too.
-network_group <- function(names) {
-  networks <- network_of(names)
-  groups <- sub("^$", "other", networks)
-  factor(groups, unique(groups[order(networks == "")]))
-}
-
-layer_of <- function(names) sub("^[^/]*/", "", as.character(names))
-
-# Distinct names in their given order, but with each network's layers next to one another.
-grouped_by_network <- function(names) {
-  names <- unique(as.character(names))
-  names[order(in_given_order(network_of(names)))]
-}
-
-# Names that are not in the metric table stand for themselves.
-metric_label <- function(metrics) {
-  metrics <- as.character(metrics)
-  labels <- unname(metric_field(metric_table(), "label")[metrics])
-  ifelse(is.na(labels), metrics, labels)
 }
 
 # One panel for each level of the column `metric`. `...` goes to facet_wrap().

@@ -28,8 +28,7 @@ plot_variance <- function(kernels, against = NULL, metrics = c("tvd", "js_diverg
   points <- draw_variances(comparison)
   metrics <- levels(points$metric)
   samplers <- c(paper = "The paper's", monte_carlo = "Midpoint (default)")
-  about <- describe_comparison(comparison)
-  caption <- format_settings(new_result(list(metric = metrics), NULL, about))
+  caption <- format_settings(new_result(points, NULL, describe_comparison(comparison)))
 
   ggplot2::ggplot(points, ggplot2::aes(.data$distance, .data$variance)) +
     pair_points(

@@ -43,7 +43,7 @@ posterior_predictive <- function(kernel, observed, responses, noise = noise_weig
   center <- check_predictions(set, noise, center, settings$threads)
 
   covariance <- predictive_covariance(set$kernels$kernel, noise, center)
-  dimnames(covariance) <- if (!is.null(set$labels)) list(set$labels, set$labels)
+  dimnames(covariance) <- square_names(set$labels)
   cholesky <- chol(covariance[observed, observed, drop = FALSE])
   gain <- backsolve(cholesky, covariance[observed, new, drop = FALSE], transpose = TRUE)
   colnames(gain) <- set$labels[new]
@@ -64,34 +64,6 @@ predictive_covariance <- function(kernel, noise, center) {
   covariance <- kernel * ((1 - noise) / mean(diag(kernel)))
   diag(covariance) <- diag(covariance) + noise
   covariance
-}
-
-# The positions in a kernel set of distinct stimuli given by position, name or a logical vector.
-distinct_stimuli <- function(stimuli, set, arg = rlang::caller_arg(stimuli)) {
-  force(arg)
-  if (is.factor(stimuli)) stimuli <- as.character(stimuli)
-  positions <- if (is.character(stimuli) && length(stimuli) > 0) {
-    find_named_stimuli(stimuli, set$labels %||% kernel_labels(set$kernels[[1]]), arg)
-  } else if (is.logical(stimuli) && length(stimuli) == set$size && isTRUE(any(stimuli))) {
-    check_counts(seq_len(set$size)[stimuli], max = set$size, arg = arg)
-  } else {
-    as.integer(check_counts(stimuli, max = set$size, arg = arg))
-  }
-  again <- anyDuplicated(positions)
-  if (again > 0) fail("argument", "{.arg {arg}} repeats the stimulus {.val {stimuli[again]}}.")
-  positions
-}
-
-find_named_stimuli <- function(stimuli, labels, arg) {
-  unknown <- setdiff(stimuli, labels)
-  if (length(unknown) > 0) {
-    fail("stimuli", "{.arg {arg}} has {.val {unknown[1]}}, but no stimulus has that name.")
-  }
-  shared <- intersect(stimuli, labels[duplicated(labels)])
-  if (length(shared) > 0) {
-    fail("stimuli", "Several stimuli are named {.val {shared[1]}}: give {.arg {arg}} as positions.")
-  }
-  match(stimuli, labels)
 }
 
 # A matrix with a row for each of `observed`, in that order.

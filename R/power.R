@@ -111,11 +111,9 @@ describe_power <- function(comparison) {
 print.repcompare_power <- function(x, n = 20, digits = 4, ...) {
   shown <- as.data.frame(x)
   if (is.numeric(x$readouts)) shown$readouts <- trimws(format_count(x$readouts))
-  sampled <- any(x[["se"]] > 0)
-  shown$se <- if (sampled) signif(x$se, 2)
-  one_tvd <- structure(list(metric = "tvd"), settings = c(attr(x, "settings"), readouts = 1))
-  header <- paste("Accuracy of an ideal observer:", format_settings(one_tvd))
-  footer <- if (sampled) "se is Monte Carlo error, not uncertainty from the choice of stimuli."
+  header <- paste("Accuracy of an ideal observer:", format_settings(x, "tvd"))
+  footer <- monte_carlo_note(x)
+  if (is.null(footer)) shown$se <- NULL
   print_result(shown, header, footer, n, digits)
   invisible(x)
 }

@@ -39,9 +39,9 @@ convert_rdm <- function(rdm, distance, name) {
   diag(rdm) <- 0
   squares <- switch(distance, euclidean = rdm^2, correlation = , cosine = 2 * rdm, rdm)
   kernel <- double_centre(-squares / 2)
+  check_overflow(kernel, name)
   if (distance == "euclidean") check_not_squared(kernel, rdm, name)
-  labels <- kernel_labels(rdm)
-  dimnames(kernel) <- if (!is.null(labels)) list(labels, labels)
+  dimnames(kernel) <- square_names(kernel_labels(rdm))
   kernel
 }
 
@@ -51,23 +51,25 @@ as_square_rdm <- function(rdm, name) {
   }
   if (is_matrix_like(rdm) && min(dim(rdm)) > 1) {
     if (nrow(rdm) != ncol(rdm)) {
-      fail("shape", "RDM {.val {name}} is {nrow(rdm)} x {ncol(rdm)}, not stimuli x stimuli.")
+      fail("shape", "RDM {.val {name}} is {format_shape(rdm)}, not stimuli x stimuli.")
     }
     check_stimulus_limit(nrow(rdm))
     return(match_columns_to_rows(as_double_matrix(rdm, "RDM", name)))
   }
   labels <- attr(rdm, "Labels")
   values <- if (is_matrix_like(rdm)) as_double_matrix(rdm, "RDM", name) else as.vector(rdm)
-  size <- (1 + sqrt(1 + 8 * length(values))) / 2
+  size <- condensed_size(length(values))
   if (size != round(size) || size < 2) {
     fail("shape", "RDM {.val {name}} has {length(values)} distances, but n stimuli have
                    n (n - 1) / 2.")
   }
   check_stimulus_limit(size)
-  square <- matrix(0, size, size, dimnames = if (!is.null(labels)) list(labels, labels))
+  square <- matrix(0, size, size, dimnames = square_names(labels))
   square[lower.tri(square)] <- values
   square + t(square)
 }
+
+condensed_size <- function(length) (1 + sqrt(1 + 8 * length)) / 2
 
 check_rdm <- function(rdm, distance, name) {
   check_finite(rdm, "RDM", name)

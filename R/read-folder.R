@@ -79,8 +79,8 @@ stack_stimuli <- function(layer, stimuli, read) {
   for (stimulus in stimuli) {
     value <- read(layer, stimulus)
     if (!identical(dim(value), dim(first))) {
-      fail("file", "Layer {.val {layer}} is {shape_text(first)} for {.val {stimuli[1]}}, but
-        {if (is.character(value)) value else shape_text(value)} for {.val {stimulus}}.")
+      fail("file", "Layer {.val {layer}} is {format_shape(first)} for {.val {stimuli[1]}}, but
+        {if (is.character(value)) value else format_shape(value)} for {.val {stimulus}}.")
     }
     features[stimulus, ] <- aperm(value)
   }

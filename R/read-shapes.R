@@ -5,7 +5,7 @@ kernel_entries <- function(entries, path, stacked) {
   entries <- update_entries(entries, function(value) {
     kernels <- square_slices(value, stacked)
     if (is.null(kernels)) {
-      paste0("is ", shape_text(value), ", not square")
+      paste0("is ", format_shape(value), ", not square")
     } else if (any(vapply(kernels, is_hollow, NA))) {
       "has a zero diagonal, as distances do"
     } else {
@@ -66,15 +66,12 @@ without_scalars <- function(entries) {
   if (all(is_setting)) entries else entries[!is_setting]
 }
 
-shape_text <- function(value) paste(dim(value), collapse = " x ")
-
 # A kernel's largest entry is on its diagonal, so this cannot be one.
 is_hollow <- function(square) {
   max(0, abs(diag(square)), na.rm = TRUE) < 1e-3 * max(0, abs(square[is.finite(square)]))
 }
 
 rdm_size <- function(rdm) if (is.matrix(rdm)) nrow(rdm) else condensed_size(length(rdm))
-condensed_size <- function(length) (1 + sqrt(1 + 8 * length)) / 2
 
 square_slices <- function(value, stacked) {
   shape <- dim(value)
@@ -93,12 +90,12 @@ condensed_slices <- function(value) {
   shape <- dim(value)
   fitting <- which(shape > 1 & condensed_size(shape) %% 1 == 0)
   if (length(fitting) == 0) {
-    return(paste0("is ", shape_text(value), ": neither square nor n(n - 1)/2 long"))
+    return(paste0("is ", format_shape(value), ": neither square nor n(n - 1)/2 long"))
   }
   axis <- if (length(shape) == 3 && shape[1] == 1 && 2 %in% fitting) 2 else max(fitting)
   if (shape[1] > 1 && shape[axis] < max(shape[fitting])) {
     return(paste0(
-      "is ", shape_text(value), ", so condensed RDMs could lie either way: ",
+      "is ", format_shape(value), ", so condensed RDMs could lie either way: ",
       "load it with read_features() and pass each to rdm_to_kernel()"
     ))
   }

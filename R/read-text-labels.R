@@ -124,8 +124,7 @@ match_margins <- function(values) {
   columns <- colnames(values)
   plain <- function(names) tolower(make.names(names, unique = TRUE))
   if (is_automatic(rows) || is_automatic(columns) || identical(plain(rows), plain(columns))) {
-    labels <- kernel_labels(values) %||% columns
-    dimnames(values) <- if (!is.null(labels)) list(labels, labels)
+    dimnames(values) <- square_names(kernel_labels(values) %||% columns)
   }
   values
 }

@@ -124,8 +124,8 @@ read_features <- function(path, ..., variable = NULL, field = NULL, where = NULL
 }
 
 check_selection <- function(variable, field, where) {
-  if (!is.null(variable)) check_names(variable)
-  if (!is.null(field)) check_names(field)
+  if (!is.null(variable)) check_strings(variable)
+  if (!is.null(field)) check_strings(field)
   is_filter <- rlang::is_named(where) && all(vapply(where, is.atomic, NA) & lengths(where) > 0)
   if (!is.null(where) && !is_filter) refuse_argument(where, "a named list of values", "where")
   list(variable = variable, field = field, where = as.list(where))
@@ -139,16 +139,9 @@ check_layout <- function(header, row_names, decimal) {
   )
 }
 
-check_names <- function(value, arg = rlang::caller_arg(value)) {
-  if (!is.character(value) || length(value) == 0 || anyNA(value)) {
-    refuse_argument(value, "one or more strings", arg)
-  }
-  value
-}
-
 # Calls `read` on each path and joins the named lists that it returns.
 read_paths <- function(path, read) {
-  check_names(path)
+  check_strings(path)
   absent <- path[!file.exists(path)]
   if (length(absent) > 0) fail("file", "Cannot find {.file {absent}}.")
   results <- lapply(unname(path), function(one) {
@@ -159,37 +152,6 @@ read_paths <- function(path, read) {
   }
   results <- unlist(results, recursive = FALSE)
   rlang::set_names(results, make.unique(names(results), sep = " #"))
-}
-
-# Puts a line above any error from `code`, and gives other packages' errors our class.
-with_heading <- function(heading, code) {
-  tryCatch(code, error = function(error) {
-    if (!inherits(error, "repcompare_error")) {
-      fail("file", c("{heading}", x = "{conditionMessage(error)}"))
-    }
-    error$body <- c(x = unname(error$message), error$body)
-    error$message <- heading
-    stop(error)
-  })
-}
-
-file_stem <- function(path) {
-  name <- basename(path)
-  ifelse(dir.exists(path), name, tools::file_path_sans_ext(name, compression = TRUE))
-}
-
-# The name that the user gave a file, else its own, with its folder's where two are alike.
-file_labels <- function(path) {
-  labels <- file_stem(path)
-  alike <- labels %in% labels[duplicated(labels)] & length(unique(dirname(path))) > 1
-  labels[alike] <- paste(basename(dirname(path)), labels, sep = "/")[alike]
-  ifelse(nzchar(rlang::names2(path)), rlang::names2(path), labels)
-}
-
-prefix_names <- function(results, stem, label) {
-  own <- names(results)
-  rest <- ifelse(is_within(own, stem), substring(own, nchar(stem) + 1), paste0("/", own))
-  rlang::set_names(results, paste0(label, rest))
 }
 
 file_formats <- c(
@@ -228,18 +190,6 @@ read_contents <- function(path, format, selection, layout) {
   list(entries = numeric_entries(entries), stimuli = attr(contents, "stimuli"))
 }
 
-# What has no name in the file takes the file's.
-named_slices <- function(entries, path) {
-  names <- entry_names(entries)
-  is_bare <- vapply(entries, function(entry) all(names(entry$label) == "index"), NA)
-  names[is_bare] <- sub("/$", "", paste(file_stem(path), names[is_bare], sep = "/"))
-  slices <- Map(function(entry, name) {
-    places <- names(entry$slices)
-    rlang::set_names(entry$slices, if (is.null(places)) name else paste(name, places, sep = "/"))
-  }, entries, names)
-  unlist(slices, recursive = FALSE)
-}
-
 name_stimuli <- function(value, stimuli, axes) {
   if (is.null(stimuli)) {
     return(value)
@@ -249,13 +199,4 @@ name_stimuli <- function(value, stimuli, axes) {
   }
   dimnames(value) <- replace(vector("list", length(dim(value))), axes, list(stimuli))
   value
-}
-
-# Orders names as people do: "layer2" before "layer10".
-natural_order <- function(names) {
-  digits <- gregexpr("[0-9]+", names)
-  regmatches(names, digits) <- lapply(regmatches(names, digits), function(numbers) {
-    paste0(strrep("0", pmax(0, 20 - nchar(numbers))), numbers)
-  })
-  order(names, method = "radix")
 }

@@ -37,17 +37,22 @@ as.data.frame.repcompare_result <- function(x, ...) {
 rbind.repcompare_result <- function(...) {
   parts <- Filter(Negate(is.null), list(...))
   joined <- do.call(rbind, lapply(parts, function(x) if (is.data.frame(x)) as.data.frame(x) else x))
-  about <- unique(lapply(parts, result_attributes))
+  is_option <- rlang::names2(parts) %in% names(formals(rbind.data.frame))
+  about <- unique(lapply(parts[!is_option], result_attributes))
   if (length(about) == 1) attributes(joined)[names(about[[1]])] <- about[[1]]
   joined
 }
 
+# A pairs x samples x metrics array with a row for each of pair_columns() and a column per sample.
+by_pair_and_sample <- function(values) matrix(aperm(values, c(3, 1, 2)), ncol = ncol(values))
+
 # The attributes of a result from prepare_comparison(): how it was made, and the kernels' order.
 describe_comparison <- function(comparison, sizes = comparison$size) {
   settings <- comparison$settings
+  noise <- vapply(sizes, noise_share, 1, noise = settings$noise)
   list(
     settings = c(
-      list(stimuli = as.double(sizes), noise = vapply(sizes, noise_share, 1, noise = settings$noise)),
+      list(stimuli = as.double(sizes), noise = noise),
       settings[c("method", "draws", "center", "readouts")]
     ),
     kernels = comparison$pairs$kernels,
@@ -55,37 +60,34 @@ describe_comparison <- function(comparison, sizes = comparison$size) {
   )
 }
 
-# For example "200 stimuli, noise 0.667, exact". Noise and method are left out if no metric has them.
-format_settings <- function(x) {
-  settings <- attr(x, "settings")
-  entries <- metric_table()[unique(x$metric)]
-  stimuli <- paste(paste(format_count(settings$stimuli), collapse = "/"), "stimuli")
-  if (!any(metric_field(entries, "predictive"))) {
-    return(stimuli)
-  }
-  method <- if (any(is_sampled(entries, settings))) {
-    sampler <- if (settings$method == "paper") "draws of the paper's sampler" else "draws"
-    paste(format_count(settings$draws), sampler)
-  }
-  toString(c(
-    stimuli, paste("noise", paste(signif(settings$noise, 3), collapse = "/")),
-    if (settings$center) "centred",
-    if (settings$readouts > 1) paste(format_count(settings$readouts), "readouts"),
-    method %||% "exact"
-  ))
+check_result <- function(x, class, source) {
+  if (!inherits(x, class)) refuse_argument(x, paste("a result of", source), "x")
+  x
 }
 
-# Prints the first `n` rows between `header` and `footer`, each number to its own digits.
-print_result <- function(x, header, footer = NULL, n = 20, digits = 4) {
-  if (!identical(n, Inf)) check_count(n, min = 0)
-  shown <- utils::head(as.data.frame(x), min(n, nrow(x)))
-  shown[] <- lapply(shown, function(column) {
-    if (is.double(column)) vapply(column, format, "", digits = digits) else column
-  })
-  writeLines(paste("#", header))
-  print(shown, row.names = FALSE, right = FALSE)
-  hidden <- nrow(x) - nrow(shown)
-  if (hidden > 0) footer <- c(paste(format_count(hidden), "more rows: print(x, n = Inf)"), footer)
-  if (length(footer) > 0) writeLines(paste("#", footer))
-  invisible(x)
+lost_columns <- function(x) setdiff(attr(x, "columns"), names(x))
+
+# Undoes what everyday handling does to a table: subsetting by a condition that is NA leaves rows
+# that are all NA, and users make factors of names.
+plain_rows <- function(x) {
+  lost <- lost_columns(x)
+  if (length(lost) > 0) fail("argument", "The table has lost the column{?s} {.field {lost}}.")
+  x <- x[!is.na(x$metric), ]
+  for (column in intersect(c("from", "to", "model", "metric"), names(x))) {
+    x[[column]] <- as.character(x[[column]])
+  }
+  x
+}
+
+usable_rows <- function(x) {
+  x <- plain_rows(x)
+  if (nrow(x) == 0) fail("argument", "The table has no rows.")
+  x
+}
+
+has_against <- function(x) !is.null(attr(x, "against"))
+
+# The metrics that a user picked from those in the table `x`, or all of them.
+chosen_metrics <- function(x, metrics, arg = "metrics") {
+  if (is.null(metrics)) unique(x$metric) else check_metrics(metrics, unique(x$metric), arg)
 }

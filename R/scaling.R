@@ -28,8 +28,7 @@ starting_points <- function(distances) {
 
 classical_axes <- function(distances) {
   squares <- replace(distances, is.na(distances), mean(distances, na.rm = TRUE))^2
-  means <- rowMeans(squares)
-  spectrum <- eigen((outer(means, means, "+") - squares - mean(means)) / 2, symmetric = TRUE)
+  spectrum <- eigen(double_centre(-squares / 2), symmetric = TRUE)
   spectrum$vectors * rep(sqrt(abs(spectrum$values)), each = nrow(squares))
 }
 
@@ -58,15 +57,4 @@ laplacian <- function(weights) diag(rowSums(weights)) - weights
 upright <- function(points) {
   points <- unname(stats::prcomp(points)$x)
   points * rep(ifelse(points[1, ] > 0, -1, 1), each = nrow(points))
-}
-
-# Whether chains of known distances link every row of `known` to every other.
-is_connected <- function(known) {
-  reached <- known[1, ]
-  repeat {
-    further <- colSums(known[reached, , drop = FALSE]) > 0
-    if (sum(further) == sum(reached)) break
-    reached <- further
-  }
-  all(reached)
 }

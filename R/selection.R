@@ -24,6 +24,8 @@
 #' * `names`: their names, or `NULL` if the kernels have none.
 #' * `distance`: the distance of the least separated pair on these stimuli.
 #' * `distances`: the table of [distances] of all pairs on these stimuli.
+#'
+#' `as.data.frame()` gives each chosen `stimulus` and its `name`.
 #' @seealso [readouts_needed()], and `vignette("experiments")`.
 #' @examples
 #' kernels <- example_kernels()[c("resnet18/layer1.0", "resnet18/layer1.1")]
@@ -129,6 +131,11 @@ new_selection <- function(comparison, stimuli) {
     distance = min(distances$estimate), distances = distances
   )
   structure(selection, pool = pool, class = "repcompare_selection")
+}
+
+#' @export
+as.data.frame.repcompare_selection <- function(x, ...) {
+  as.data.frame(data.frame(stimulus = x$stimuli, name = x$names %||% NA_character_), ...)
 }
 
 #' @export

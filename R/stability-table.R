@@ -17,7 +17,7 @@
 #' @export
 stability_table <- function(x, ...) {
   check_dots(...)
-  x <- usable_rows(x, "repcompare_stability", "stability()")
+  x <- usable_rows(check_result(x, "repcompare_stability", "stability()"))
   cell <- in_given_order(paste(x$size, x$metric))
   defined <- lapply(split(x$sd, cell), function(sd) sd[!is.na(sd)])
   summarise <- function(summary) {
@@ -33,30 +33,33 @@ stability_table <- function(x, ...) {
 
 #' @export
 print.repcompare_stability_table <- function(x, digits = 3, ...) {
-  if (nrow(x) == 0) {
+  if (!has_cells(x)) {
     return(NextMethod())
   }
   cells <- table_cells(x, digits)
   writeLines(paste("#", table_heading(x)))
   print(cells, quote = FALSE, right = TRUE)
-  writeLines(paste("#", table_notes(x)))
+  writeLines(paste("#", table_notes(plain_rows(x))))
   invisible(x)
 }
 
 #' @rawNamespace S3method(knitr::knit_print, repcompare_stability_table, knit_stability_table)
 knit_stability_table <- function(x, ...) {
-  if (nrow(x) == 0) {
+  if (!has_cells(x)) {
     return(print(x))
   }
   cells <- table_cells(x)
   colnames(cells) <- metric_label(colnames(cells))
-  caption <- paste(c(paste0(table_heading(x), "."), table_notes(x)), collapse = " ")
+  caption <- paste(c(paste0(table_heading(x), "."), table_notes(plain_rows(x))), collapse = " ")
   table <- knitr::kable(cells, "pipe", align = "r", caption = caption)
   knitr::asis_output(paste(c("", table, ""), collapse = "\n"))
 }
 
+has_cells <- function(x) length(lost_columns(x)) == 0 && !all(is.na(x$metric))
+
 table_cells <- function(x, digits = 3) {
   check_count(digits, max = 15)
+  x <- plain_rows(x)
   sizes <- unique(x$size)
   metrics <- unique(x$metric)
   labels <- paste0("n=", sizes)
@@ -68,11 +71,6 @@ table_cells <- function(x, digits = 3) {
 
 table_heading <- function(x) {
   paste("Median/maximum standard deviation over", format_subsets(x))
-}
-
-format_subsets <- function(x) {
-  settings <- attr(x, "settings")
-  paste(format_count(settings$repeats), "subsets of a pool of", format_count(settings$pool))
 }
 
 table_notes <- function(x) {

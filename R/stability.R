@@ -30,7 +30,7 @@ stability <- function(kernels, against = NULL, sizes = c(25, 50, 100), repeats =
   check_dots(...)
   default_sizes <- missing(sizes)
   sizes <- unique(check_counts(sizes, min = 2))
-  check_count(repeats, min = 2)
+  check_count(repeats, min = 2, max = 1e7)
   check_flag(correct)
   settings <- comparison_settings(noise, method, draws, center, readouts, threads)
   comparison <- prepare_comparison(kernels, against, find_metrics(metrics), settings, sizes)
@@ -72,19 +72,29 @@ servable_sizes <- function(sizes, pool, default_sizes) {
 
 # The mean and standard deviation of a pairs x samples x metrics array, in pair_columns() order.
 moments_over_samples <- function(values) {
-  by_sample <- matrix(aperm(values, c(3, 1, 2)), ncol = ncol(values))
+  by_sample <- by_pair_and_sample(values)
   means <- rowMeans(by_sample)
   list(mean = means, sd = sqrt(rowSums((by_sample - means)^2) / (ncol(values) - 1)))
 }
 
 #' @export
 print.repcompare_stability <- function(x, n = 20, digits = 3, ...) {
-  settings <- attr(x, "settings")
-  header <- sprintf(
-    "Stability over %s subsets of a pool of %s: %s",
-    format_count(settings$repeats), format_count(settings$pool), format_settings(x)
-  )
-  correction <- if (settings$correct) "corrected" else "not corrected"
+  settings <- format_settings(drop_unused_sizes(x))
+  header <- paste0("Stability over ", format_subsets(x), ": ", settings)
+  correction <- if (attr(x, "settings")$correct) "corrected" else "not corrected"
   footer <- paste("sd is the spread between samples of stimuli,", correction, "for their overlap.")
   print_result(x, header, footer, n, digits)
+}
+
+# Forgets the settings of sizes that no row has any more.
+drop_unused_sizes <- function(x) {
+  settings <- attr(x, "settings")
+  kept <- settings$stimuli %in% x$size | !any(settings$stimuli %in% x$size)
+  settings[c("stimuli", "noise")] <- lapply(settings[c("stimuli", "noise")], `[`, kept)
+  structure(x, settings = settings)
+}
+
+format_subsets <- function(x) {
+  settings <- attr(x, "settings")
+  paste(format_count(settings$repeats), "subsets of a pool of", format_count(settings$pool))
 }

@@ -65,3 +65,6 @@ stimulus_order <- function(pair) {
   }
   match(pair[[1]], pair[[2]])
 }
+
+# The dimnames of a kernel of these stimuli.
+square_names <- function(labels) if (!is.null(labels)) list(labels, labels)

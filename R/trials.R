@@ -43,9 +43,7 @@ as_trial_factor <- function(labels, responses, arg = rlang::caller_arg(labels)) 
     return(droplevels(labels))
   }
   levels <- sort(unique(c(labels)), method = "radix")
-  # as.character() would write the stimulus 100000 as 1e+05.
-  text <- if (is.numeric(levels)) sprintf("%.15g", as.double(levels)) else as.character(levels)
-  factor(match(labels, levels), labels = text)
+  factor(match(labels, levels), labels = label_text(levels))
 }
 
 # For each trial, the position of its stimulus in the kernel set.
@@ -58,31 +56,6 @@ trial_positions <- function(stimuli, responses, set) {
   }
   stimuli <- as_trial_factor(stimuli %||% labels, responses, "stimuli")
   find_stimuli(levels(stimuli), set)[as.integer(stimuli)]
-}
-
-# By name if the kernels have all these names, else by number.
-find_stimuli <- function(labels, set) {
-  by_name <- match(labels, set$labels)
-  if (!anyNA(by_name)) {
-    repeated <- intersect(labels, set$labels[duplicated(set$labels)])
-    if (length(repeated) > 0) {
-      fail("stimuli", "{.val {repeated[1]}} names several of the kernels' stimuli.")
-    }
-    return(by_name)
-  }
-  by_number <- match(labels, seq_len(set$size))
-  if (anyNA(by_number)) {
-    labels <- c(labels[is.na(by_name) & is.na(by_number)], labels[is.na(by_name)])
-    fail("stimuli", c(
-      "{.arg stimuli} has {.val {labels[1]}}, which is not a stimulus of the kernels.",
-      i = if (is.null(set$labels)) {
-        "The kernels do not name their stimuli, so give numbers from 1 to {set$size}."
-      } else {
-        "Give names such as {.val {set$labels[1]}}, or numbers from 1 to {set$size}."
-      }
-    ))
-  }
-  by_number
 }
 
 # Returns the usable voxels' `responses` less their run means, and the `status` of every voxel.

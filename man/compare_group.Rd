@@ -9,13 +9,13 @@ compare_group(
   against,
   metrics = c("tvd", "jsd", "cka_distance", "cka_angle", "rsa_distance", "rsa_angle"),
   permutations = 999,
-  identity = TRUE,
   noise = noise_weight,
   method = "monte_carlo",
   draws = 10000,
   center = NULL,
   readouts = 1,
   threads = NULL,
+  identity = TRUE,
   ...
 )
 }
@@ -28,9 +28,6 @@ compare_group(
 \item{metrics}{Names from \link{metrics}. The default is the six that the paper compares.}
 
 \item{permutations}{The number of shuffles. The smallest p-value is \code{1 / (permutations + 1)}.}
-
-\item{identity}{Whether to add the model \code{"identity"}, for the metrics that are defined for it.
-It is centred if the subjects are.}
 
 \item{noise}{The noise's share of the readout's variance: a number from 0 to 1, or a function of
 the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
@@ -46,6 +43,9 @@ none. \code{NULL} is like \code{FALSE}, but stops if only some are centred alrea
 
 \item{threads}{The number of threads. The default is the option \code{repcompare.threads}, or else
 \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.}
+
+\item{identity}{Whether to add the model \code{"identity"}, for the metrics that are defined for it.
+It is centred if the subjects are.}
 
 \item{...}{Must be empty.}
 }

@@ -4,13 +4,18 @@
 \alias{crossvalidated_kernel}
 \title{A kernel from noisy trials}
 \usage{
-crossvalidated_kernel(responses, stimuli, runs)
+crossvalidated_kernel(responses, stimuli, runs, threads = NULL, ...)
 }
 \arguments{
 \item{responses}{A matrix of trials by voxels. Further dimensions are flattened. Voxels that have
 missing values or are constant within runs are left out, with a warning.}
 
 \item{stimuli, runs}{The stimulus and the run of each trial, as numbers, text or factors.}
+
+\item{threads}{The number of threads. The default is the option \code{repcompare.threads}, or else
+\code{\link[parallelly:availableCores]{parallelly::availableCores()}}.}
+
+\item{...}{Must be empty.}
 }
 \value{
 A centred kernel, averaged over voxels. Its rows are named by the stimuli, in the order

@@ -12,7 +12,7 @@
 
 \method{confint}{repcompare_distances}(object, parm, level = 0.95, ...)
 
-\method{as.matrix}{repcompare_distances}(x, metric = x$metric[1], ...)
+\method{as.matrix}{repcompare_distances}(x, metric = NULL, ...)
 
 \method{as.dist}{repcompare_distances}(m, diag = FALSE, upper = FALSE)
 }
@@ -23,7 +23,7 @@
 
 \item{digits}{The number of significant digits to print.}
 
-\item{...}{Not used.}
+\item{...}{Must be empty, except in \code{print()}, which ignores it.}
 
 \item{parm}{The metrics to give intervals for. The default is all.}
 

@@ -4,10 +4,12 @@
 \alias{plot.repcompare_group}
 \title{Plot the models' profile against a group}
 \usage{
-\method{plot}{repcompare_group}(x, ...)
+\method{plot}{repcompare_group}(x, metrics = NULL, ...)
 }
 \arguments{
 \item{x}{The result of \code{\link[=compare_group]{compare_group()}}, or some of its rows.}
+
+\item{metrics}{The metrics to draw. The default is all in \code{x}.}
 
 \item{...}{Must be empty.}
 }

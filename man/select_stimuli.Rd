@@ -51,6 +51,8 @@ A list of class \code{repcompare_selection}:
 \item \code{distance}: the distance of the least separated pair on these stimuli.
 \item \code{distances}: the table of \link{distances} of all pairs on these stimuli.
 }
+
+\code{as.data.frame()} gives each chosen \code{stimulus} and its \code{name}.
 }
 \description{
 Searches a pool for the \code{size} stimuli on which two representations differ most. With more than

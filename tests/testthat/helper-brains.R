@@ -1,10 +1,3 @@
-# Kernels of `stimuli` stimuli with `features` random features each.
-model_kernels <- function(names = c("a", "b", "c"), stimuli = 8, features = 3) {
-  sapply(names, function(name) tcrossprod(matrix(rnorm(stimuli * features), stimuli)),
-    simplify = FALSE
-  )
-}
-
 # Readouts of the centred kernel with the given share of noise, trials x voxels.
 simulate_trials <- function(kernel, stimuli, voxels, noise) {
   parts <- eigen(double_centre(kernel), symmetric = TRUE)
@@ -16,11 +9,6 @@ simulate_trials <- function(kernel, stimuli, voxels, noise) {
 noisy_subjects <- function(kernel, count = 4, noise = 0.6) {
   subject <- function() tcrossprod(simulate_trials(kernel, seq_len(nrow(kernel)), 60, noise))
   stats::setNames(replicate(count, subject(), simplify = FALSE), paste0("s", seq_len(count)))
-}
-
-name_kernel <- function(kernel, labels = letters[seq_len(nrow(kernel))]) {
-  dimnames(kernel) <- list(labels, labels)
-  kernel
 }
 
 uneven_experiment <- function(voxels = 5) {

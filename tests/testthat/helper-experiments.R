@@ -1,14 +1,3 @@
-# Two related representations of `stimuli` independent stimuli, with means away from zero.
-related_features <- function(stimuli, widths = c(4, 6)) {
-  shared <- matrix(rnorm(stimuli * 2), stimuli)
-  view <- function(width) cbind(shared, matrix(rnorm(stimuli * (width - 2), 0.5), stimuli))
-  list(x = view(widths[1]), y = view(widths[2]))
-}
-
-related_kernels <- function(...) lapply(related_features(...), tcrossprod)
-
-kernels_on <- function(kernels, stimuli) lapply(kernels, function(kernel) kernel[stimuli, stimuli])
-
 central_difference <- function(f, at, change, step = 1e-5) {
   (f(at + step * change) - f(at - step * change)) / (2 * step)
 }
@@ -43,9 +32,4 @@ plain_replicates <- function(kernels, groups, ...) {
 
 plain_se <- function(replicates) {
   apply(replicates, 1, sd) * (ncol(replicates) - 1) / sqrt(ncol(replicates))
-}
-
-three_kernels <- function(stimuli) {
-  features <- related_features(stimuli)
-  lapply(c(features, list(z = features$x + rnorm(length(features$x)))), tcrossprod)
 }

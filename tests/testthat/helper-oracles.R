@@ -95,37 +95,3 @@ oracle_baselines <- function(x, y) {
     rsa_angle = acos(cosine(rdms[[1]], rdms[[2]]))
   )
 }
-
-random_features <- function(stimuli, width) matrix(stats::rnorm(stimuli * width), stimuli)
-
-random_rotation <- function(size) qr.Q(qr(random_features(size, size)))
-
-# Layers that drift apart, by `step` each.
-random_layers <- function(stimuli, count = 3, width = stimuli + 3, step = 0.3) {
-  drift <- function(features, layer) features + step * random_features(stimuli, width)
-  layers <- Reduce(drift, seq_len(count - 1), random_features(stimuli, width), accumulate = TRUE)
-  stats::setNames(layers, paste0("layer", seq_len(count)))
-}
-
-random_kernels <- function(...) lapply(random_layers(...), tcrossprod)
-
-estimates_of <- function(distances) stats::setNames(distances$estimate, distances$metric)
-
-expect_near <- function(actual, expected, within) {
-  testthat::expect_length(actual, max(length(expected), if (length(expected) == 1) length(actual)))
-  testthat::expect_lte(max(abs(actual - expected)), within)
-}
-
-expect_refused <- function(code, kind, pattern) {
-  testthat::expect_error(code, pattern, class = paste0("repcompare_error_", kind))
-}
-
-# Runs `check` once with each instruction set that this processor has.
-for_each_instruction_set <- function(check) {
-  previous <- core_use_instruction_set("portable")
-  on.exit(core_use_instruction_set(previous))
-  lapply(core_instruction_sets(), function(name) {
-    core_use_instruction_set(name)
-    check()
-  })
-}

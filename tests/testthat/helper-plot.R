@@ -8,11 +8,6 @@ plot_kernels <- function(names = c("net/b", "input", "net/a", "alt/z", "alt/y"),
   stats::setNames(kernels, names)
 }
 
-# RSA is undefined for the kernel "flat", whose RDM is constant.
-with_flat_kernel <- function(kernels) c(kernels, list(flat = diag(nrow(kernels[[1]]))))
-
-ignore_undefined <- function(code) suppressWarnings(code, classes = "repcompare_warning_undefined")
-
 # The texts of a plot as it is drawn, which must give no warning or message.
 drawn_text <- function(plot) {
   withr::local_pdf(NULL)
@@ -30,8 +25,4 @@ expect_drawn <- function(plot, texts) {
 drawn_layer <- function(plot, geom) {
   index <- Position(function(layer) inherits(layer$geom, geom), plot$layers)
   if (!is.na(index)) ggplot2::layer_data(plot, index)
-}
-
-expect_bad_argument <- function(code, pattern) {
-  testthat::expect_error(code, pattern, class = "repcompare_error_argument")
 }

@@ -51,12 +51,6 @@ read_array <- function(values, read = read_rdms) {
   rlang::set_names(kernels, sub("^[^/]*/?", "", names(kernels)))
 }
 
-# Matches the message whatever its line breaks.
-expect_file_error <- function(code, pattern) {
-  error <- testthat::expect_error(code, class = "repcompare_error_file")
-  testthat::expect_match(gsub("\\s+", " ", conditionMessage(error)), pattern)
-}
-
 read_rdms <- function(path, ...) read_kernels(path, ..., distance = "squared_euclidean")
 
 # The entries must be the first few multiples of `kernel`.

@@ -28,3 +28,7 @@ test_that("`by` needs a label per kernel", {
   expect_error(average_kernels(model_kernels(), by = 1:2), "each of the 3 kernels")
   expect_error(average_kernels(model_kernels(), by = c(1, NA, 1)), "each of the 3 kernels")
 })
+
+test_that("numbers as labels are written out", {
+  expect_named(average_kernels(list(diag(2), diag(2)), by = c(100000, 2)), c("100000", "2"))
+})

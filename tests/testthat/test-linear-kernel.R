@@ -35,3 +35,7 @@ test_that("bad features are refused with their place", {
   expect_refused(linear_kernel(dist(features)), "distances", "rdm_to_kernel")
   expect_refused(linear_kernel(features, "l2"), "argument", "cosine")
 })
+
+test_that("patterns too small to keep their digits are not normalised", {
+  expect_refused(linear_kernel(matrix(1:6, 2) * 1e-161, "cosine"), "range", "underflows")
+})

@@ -30,3 +30,7 @@ test_that("what cannot be that kind of RDM is refused", {
   expect_refused(rdm_to_kernel(rdm, "correlation"), "distances", "at most 2")
   expect_refused(rdm_to_kernel(rdm^2, "euclidean"), "distances", "squared again")
 })
+
+test_that("distances whose squares overflow are refused", {
+  expect_refused(rdm_to_kernel(dist(1:3) * 1e200, "euclidean"), "range", "overflows")
+})

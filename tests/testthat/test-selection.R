@@ -73,3 +73,10 @@ test_that("impossible requests are refused", {
   expect_error(select_stimuli(kernels, 3, starts = 0), "starts")
   expect_error(select_stimuli(kernels, 2, metric = "rsa_distance"), "undefined for some pair")
 })
+
+test_that("a selection converts to a table of its stimuli", {
+  set.seed(1)
+  chosen <- select_stimuli(lapply(related_kernels(8), name_kernel), 3)
+  expected <- data.frame(stimulus = chosen$stimuli, name = letters[chosen$stimuli])
+  expect_identical(as.data.frame(chosen), expected)
+})

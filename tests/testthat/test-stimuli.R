@@ -1,4 +1,3 @@
-labelled <- function(kernel, labels) `dimnames<-`(kernel, list(labels, labels))
 exact_tvd <- function(x, y) tvd(x, y, method = "exact")$estimate
 
 test_that("the same names in another order are aligned", {
@@ -7,8 +6,8 @@ test_that("the same names in another order are aligned", {
   expected <- exact_tvd(kernels[[1]], kernels[[2]])
   order <- c(3, 1, 6, 2, 5, 4)
   for (labels in list(letters[1:6], 1:6)) {
-    x <- labelled(kernels[[1]], labels)
-    y <- labelled(kernels[[2]], labels)
+    x <- name_kernel(kernels[[1]], labels)
+    y <- name_kernel(kernels[[2]], labels)
     expect_identical(exact_tvd(x, y[order, order]), expected)
     expect_identical(exact_tvd(x, y[, order]), expected)
     expect_near(exact_tvd(x[order, order], y), expected, 1e-9)
@@ -19,17 +18,17 @@ test_that("without names, or with automatic ones, stimuli match by position", {
   set.seed(2)
   kernels <- random_kernels(12, 2)
   expected <- exact_tvd(kernels[[1]], kernels[[2]])
-  x <- labelled(kernels[[1]], letters[12:1])
+  x <- name_kernel(kernels[[1]], letters[12:1])
   for (labels in list(NULL, paste0("V", 1:12), paste0("X", 0:11), 0:11, 1:12)) {
-    expect_identical(exact_tvd(x, labelled(kernels[[2]], labels)), expected)
+    expect_identical(exact_tvd(x, name_kernel(kernels[[2]], labels)), expected)
   }
 })
 
 test_that("different stimuli are refused, naming both kernels and the difference", {
-  abc <- labelled(diag(3), c("a", "b", "c"))
+  abc <- name_kernel(diag(3), c("a", "b", "c"))
   expect_refused(tvd(diag(3), diag(4)), "stimuli", "\"x\" has 3 stimuli, but \"y\" has 4")
-  expect_refused(tvd(abc, labelled(abc, c("a", "b", "d"))), "stimuli", "\"x\".*\"y\".*\"c\".*\"d\"")
-  repeated <- labelled(diag(1:3), c("a", "a", "b"))
+  expect_refused(tvd(abc, name_kernel(abc, c("a", "b", "d"))), "stimuli", "\"x\".*\"y\".*\"c\".*\"d\"")
+  repeated <- name_kernel(diag(1:3), c("a", "a", "b"))
   expect_identical(exact_tvd(repeated, repeated), 0)
   expect_refused(tvd(repeated, repeated[3:1, 3:1]), "stimuli", "\"a\" names several")
 })

@@ -31,7 +31,7 @@ test_that("labels that cannot be matched are refused", {
   expect_error(compare_evidence(kernels, y, 0:7), "from 1 to 8", class = "repcompare_error_stimuli")
   expect_error(compare_evidence(kernels, y, letters[1:8]), "do not name")
   expect_error(compare_evidence(named, y, c(letters[1:7], "{z}")), "{z}", fixed = TRUE)
-  expect_error(compare_evidence(name_kernel(diag(8), rep("a", 8)), y, rep("a", 8)), "several")
+  expect_error(compare_evidence(name_kernel(diag(8), rep("a", 8)), y, rep("a", 8)), "Several")
   expect_error(compare_evidence(kernels, t(y), 1:8), "columns", class = "repcompare_error_shape")
   expect_error(compare_evidence(kernels, y, runs = c(1:7, NA)), "`runs` is NA for trial 8")
   expect_error(compare_evidence(kernels, y, runs = 1:8), class = "repcompare_error_runs")

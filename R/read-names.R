@@ -1,0 +1,58 @@
+# The names of what is read: from the file, and from the way to each array within it.
+
+file_stem <- function(path) {
+  name <- basename(path)
+  ifelse(dir.exists(path), name, tools::file_path_sans_ext(name, compression = TRUE))
+}
+
+# The name that the user gave a file, else its own, with its folder's where two are alike.
+file_labels <- function(path) {
+  labels <- file_stem(path)
+  alike <- labels %in% labels[duplicated(labels)] & length(unique(dirname(path))) > 1
+  labels[alike] <- paste(basename(dirname(path)), labels, sep = "/")[alike]
+  ifelse(nzchar(rlang::names2(path)), rlang::names2(path), labels)
+}
+
+prefix_names <- function(results, stem, label) {
+  own <- names(results)
+  rest <- ifelse(is_within(own, stem), substring(own, nchar(stem) + 1), paste0("/", own))
+  rlang::set_names(results, paste0(label, rest))
+}
+
+# What has no name in the file takes the file's.
+named_slices <- function(entries, path) {
+  names <- entry_names(entries)
+  is_bare <- vapply(entries, function(entry) all(names(entry$label) == "index"), NA)
+  names[is_bare] <- sub("/$", "", paste(file_stem(path), names[is_bare], sep = "/"))
+  slices <- Map(function(entry, name) {
+    places <- names(entry$slices)
+    rlang::set_names(entry$slices, if (is.null(places)) name else paste(name, places, sep = "/"))
+  }, entries, names)
+  unlist(slices, recursive = FALSE)
+}
+
+# Leaves out of the names what says nothing: the one variable that holds all the named structs, and
+# the one field that is taken from each.
+entry_names <- function(entries) {
+  labels <- lapply(entries, `[[`, "label")
+  keys <- lapply(entries, `[[`, "key")
+  all_have <- function(kinds) all(vapply(labels, function(x) any(names(x) %in% kinds), NA))
+  if (length(unique(keys)) == 1 && all_have(c("element", "index"))) {
+    labels <- lapply(labels, function(x) {
+      x[names(x) != "key" | seq_along(x) < max(which(names(x) %in% c("element", "index")))]
+    })
+  }
+  if (length(unique(lapply(keys, `[`, 1))) == 1 && all_have("element")) {
+    labels <- lapply(labels, function(x) if (names(x)[1] == "key") x[-1] else x)
+  }
+  vapply(labels, paste, "", collapse = "/")
+}
+
+# Orders names as people do: "layer2" before "layer10".
+natural_order <- function(names) {
+  digits <- gregexpr("[0-9]+", names)
+  regmatches(names, digits) <- lapply(regmatches(names, digits), function(numbers) {
+    paste0(strrep("0", pmax(0, 20 - nchar(numbers))), numbers)
+  })
+  order(names, method = "radix")
+}
