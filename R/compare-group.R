@@ -19,7 +19,8 @@
 #'   It is centred if the subjects are.
 #' @return A data frame that [plot()][plot.repcompare_group] draws, with a row per `model` and
 #'   `metric`. It has the `mean` over subjects with its standard error `subject_se`, the `chance`
-#'   level and `p_value`, and the `ceiling` with its own between-subject `ceiling_se`.
+#'   level and `p_value`, and the `ceiling` with its own between-subject `ceiling_se`, which is
+#'   `NA` for two subjects.
 #' @seealso `vignette("brains")`
 #' @examples
 #' # Simulate four subjects who see three features through noise.
@@ -106,7 +107,10 @@ noise_ceiling <- function(comparison, sample) {
   comparison$kernels <- c(subjects, lapply(each, function(left_out) mean_kernel(scaled[-left_out])))
   comparison$pairs <- list(from = each, to = each + length(each), kernels = names(subjects))
   distances <- matrix(evaluate(comparison, sample)$estimate, length(each))
-  list(ceiling = colMeans(distances), ceiling_se = apply(distances, 2, standard_error))
+  errors <- apply(distances, 2, standard_error)
+  # Two subjects give the same distance twice, which shows nothing of its spread.
+  if (length(subjects) == 2) errors[] <- NA
+  list(ceiling = colMeans(distances), ceiling_se = errors)
 }
 
 standard_error <- function(values) stats::sd(values) / sqrt(length(values))

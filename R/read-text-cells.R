@@ -11,8 +11,7 @@ split_table <- function(lines) {
   table <- split_cells(lines[line], line, separator)
   c(table, list(
     line = line, column = seq_len(ncol(table$cells)), is_comment = is_comment[line],
-    separator = separator,
-    empty_rows = setdiff(which(nzchar(trimws(lines, whitespace = " ")) & !is_comment), line)
+    separator = separator, empty_rows = setdiff(which(grepl("[^ ]", lines) & !is_comment), line)
   ))
 }
 

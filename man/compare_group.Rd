@@ -52,7 +52,8 @@ It is centred if the subjects are.}
 \value{
 A data frame that \link[=plot.repcompare_group]{plot()} draws, with a row per \code{model} and
 \code{metric}. It has the \code{mean} over subjects with its standard error \code{subject_se}, the \code{chance}
-level and \code{p_value}, and the \code{ceiling} with its own between-subject \code{ceiling_se}.
+level and \code{p_value}, and the \code{ceiling} with its own between-subject \code{ceiling_se}, which is
+\code{NA} for two subjects.
 }
 \description{
 Compares each model with each subject, and summarises the distances over subjects beside three

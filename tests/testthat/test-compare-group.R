@@ -60,3 +60,11 @@ test_that("a group needs two subjects", {
   expect_error(compare_group(models, models$a), "two subjects")
   expect_error(compare_group(models), "two subjects")
 })
+
+test_that("two subjects give a ceiling but no standard error for it", {
+  set.seed(1)
+  kernels <- model_kernels()
+  group <- compare_group(kernels[1], kernels[2:3], "tvd", 1, method = "exact", identity = FALSE)
+  expect_equal(group$ceiling, tvd(kernels$b, kernels$c, method = "exact")$estimate)
+  expect_identical(group$ceiling_se, NA_real_)
+})
