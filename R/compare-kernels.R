@@ -58,6 +58,7 @@
 #' @examples
 #' kernels <- example_kernels()
 #' tvd(kernels[["resnet18/layer1.0"]], kernels[["resnet18/layer2.0"]])
+#' jsd(kernels[["resnet18/layer1.0"]], kernels[["resnet18/layer2.0"]], method = "exact")
 #'
 #' blocks <- kernels[c("vit_b_16/block1", "vit_b_16/block6", "vit_b_16/block12")]
 #' compare_kernels(blocks, metrics = c("jsd", "cka_distance"), method = "exact")

@@ -1,4 +1,66 @@
-#' @keywords internal
+#' @description
+#' How different are two representations of the same stimuli? repcompare answers with the total
+#' variation and Jensen-Shannon distances of Schütt (2024), beside CKA, RSA and other [metrics].
+#' Start with `vignette("repcompare")`.
+#'
+#' @section Get kernels:
+#' * [linear_kernel()] from features, and [rdm_to_kernel()] from dissimilarities.
+#' * [read_kernels()] and [read_features()] from NumPy, MATLAB, HDF5, text and `.rds` files.
+#' * [example_kernels()] of three image networks.
+#'
+#' @section Compare them:
+#' * [compare_kernels()] and [compare_features()] for a table of [distances].
+#' * [tvd()], [jsd()], [cka()] and [rsa()] for one pair.
+#' * [noise_weight()] for the rule that sets the noise.
+#'
+#' @section Judge the uncertainty:
+#' * [jackknife()] and [jackknife_difference()] from one sample of stimuli.
+#' * [stability()] and [stability_table()] from subsets of a pool.
+#' * [permutation_baseline()] for the distance expected by chance.
+#'
+#' @section Plot:
+#' * `plot()` for [distances][plot.repcompare_distances], [stability][plot.repcompare_stability],
+#'   [evidence][plot.repcompare_evidence] and [groups][plot.repcompare_group].
+#' * [plot_map()] for a map, and [plot_metrics()] for one metric against another.
+#' * [plot_predictions()], [plot_noise()] and [plot_variance()] to see the method at work.
+#'
+#' @section Plan an experiment or fit a model:
+#' * [readout_power()] and [readouts_needed()] for the number of voxels or probes.
+#' * [select_stimuli()] for the stimuli that separate representations best.
+#' * [posterior_predictive()] for the responses to new stimuli.
+#' * [distance_gradient()] to move one representation towards another.
+#'
+#' @section Test models against brains:
+#' * [compare_evidence()] and [log_evidence()] for measured responses.
+#' * [crossvalidated_kernel()], [average_kernels()] and [nearest_kernel()] for noisy kernels.
+#' * [compare_group()] for several subjects, with chance level and noise ceiling.
+#'
+#' @section Vignettes:
+#' | Call | Subject |
+#' | --- | --- |
+#' | `vignette("repcompare")` | Getting started |
+#' | `vignette("paper")` | The paper's figures and table |
+#' | `vignette("method")` | The mathematics |
+#' | `vignette("performance")` | Speed, memory and clusters |
+#' | `vignette("experiments")` | Planning an experiment |
+#' | `vignette("importing")` | From PyTorch or MATLAB to a plot |
+#' | `vignette("brains")` | Models against brains |
+#'
+#' @section Options:
+#' | Option | Default | Meaning |
+#' | --- | --- | --- |
+#' | `repcompare.threads` | [parallelly::availableCores()] | Threads, unless `threads` is given |
+#' | `repcompare.max_stimuli` | `20000` | The most stimuli in a kernel |
+#' | `cli.progress_show_after` | Set by cli | Seconds before a progress bar; `Inf` for none |
+#'
+#' @section Conditions:
+#' Errors have the class `repcompare_error`, warnings `repcompare_warning` and messages
+#' `repcompare_message`. Each also has a class for its cause, such as `repcompare_error_file`.
+#'
+#' @inherit metrics references
+#' @examples
+#' compare_kernels(example_kernels()[2:4], metrics = c("tvd", "cka_distance"))
+#' citation("repcompare")
 #' @importFrom Rcpp evalCpp
 #' @importFrom rlang .data %||%
 #' @useDynLib repcompare, .registration = TRUE

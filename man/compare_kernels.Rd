@@ -123,6 +123,7 @@ this package installed. \code{vignette("performance")} shows the set-up.
 \examples{
 kernels <- example_kernels()
 tvd(kernels[["resnet18/layer1.0"]], kernels[["resnet18/layer2.0"]])
+jsd(kernels[["resnet18/layer1.0"]], kernels[["resnet18/layer2.0"]], method = "exact")
 
 blocks <- kernels[c("vit_b_16/block1", "vit_b_16/block6", "vit_b_16/block12")]
 compare_kernels(blocks, metrics = c("jsd", "cka_distance"), method = "exact")

@@ -6,10 +6,103 @@
 \alias{repcompare-package}
 \title{repcompare: Bayesian Distances Between Neural Representations}
 \description{
-Measures how different two neural representations are by the total variation and Jensen-Shannon distances between the predictions of a Bayesian linear readout (Schütt, 2024, \doi{10.48550/arXiv.2411.08739}), exactly or with Monte Carlo standard errors, beside centred kernel alignment and representational similarity analysis. Includes plots, stability tables, gradients, power analysis, stimulus selection and the comparison of models with measured brain responses.
+How different are two representations of the same stimuli? repcompare answers with the total
+variation and Jensen-Shannon distances of Schütt (2024), beside CKA, RSA and other \link{metrics}.
+Start with \code{vignette("repcompare")}.
+}
+\section{Get kernels}{
+
+\itemize{
+\item \code{\link[=linear_kernel]{linear_kernel()}} from features, and \code{\link[=rdm_to_kernel]{rdm_to_kernel()}} from dissimilarities.
+\item \code{\link[=read_kernels]{read_kernels()}} and \code{\link[=read_features]{read_features()}} from NumPy, MATLAB, HDF5, text and \code{.rds} files.
+\item \code{\link[=example_kernels]{example_kernels()}} of three image networks.
+}
+}
+
+\section{Compare them}{
+
+\itemize{
+\item \code{\link[=compare_kernels]{compare_kernels()}} and \code{\link[=compare_features]{compare_features()}} for a table of \link{distances}.
+\item \code{\link[=tvd]{tvd()}}, \code{\link[=jsd]{jsd()}}, \code{\link[=cka]{cka()}} and \code{\link[=rsa]{rsa()}} for one pair.
+\item \code{\link[=noise_weight]{noise_weight()}} for the rule that sets the noise.
+}
+}
+
+\section{Judge the uncertainty}{
+
+\itemize{
+\item \code{\link[=jackknife]{jackknife()}} and \code{\link[=jackknife_difference]{jackknife_difference()}} from one sample of stimuli.
+\item \code{\link[=stability]{stability()}} and \code{\link[=stability_table]{stability_table()}} from subsets of a pool.
+\item \code{\link[=permutation_baseline]{permutation_baseline()}} for the distance expected by chance.
+}
+}
+
+\section{Plot}{
+
+\itemize{
+\item \code{plot()} for \link[=plot.repcompare_distances]{distances}, \link[=plot.repcompare_stability]{stability},
+\link[=plot.repcompare_evidence]{evidence} and \link[=plot.repcompare_group]{groups}.
+\item \code{\link[=plot_map]{plot_map()}} for a map, and \code{\link[=plot_metrics]{plot_metrics()}} for one metric against another.
+\item \code{\link[=plot_predictions]{plot_predictions()}}, \code{\link[=plot_noise]{plot_noise()}} and \code{\link[=plot_variance]{plot_variance()}} to see the method at work.
+}
+}
+
+\section{Plan an experiment or fit a model}{
+
+\itemize{
+\item \code{\link[=readout_power]{readout_power()}} and \code{\link[=readouts_needed]{readouts_needed()}} for the number of voxels or probes.
+\item \code{\link[=select_stimuli]{select_stimuli()}} for the stimuli that separate representations best.
+\item \code{\link[=posterior_predictive]{posterior_predictive()}} for the responses to new stimuli.
+\item \code{\link[=distance_gradient]{distance_gradient()}} to move one representation towards another.
+}
+}
+
+\section{Test models against brains}{
+
+\itemize{
+\item \code{\link[=compare_evidence]{compare_evidence()}} and \code{\link[=log_evidence]{log_evidence()}} for measured responses.
+\item \code{\link[=crossvalidated_kernel]{crossvalidated_kernel()}}, \code{\link[=average_kernels]{average_kernels()}} and \code{\link[=nearest_kernel]{nearest_kernel()}} for noisy kernels.
+\item \code{\link[=compare_group]{compare_group()}} for several subjects, with chance level and noise ceiling.
+}
+}
+
+\section{Vignettes}{
+\tabular{ll}{
+   Call \tab Subject \cr
+   \code{vignette("repcompare")} \tab Getting started \cr
+   \code{vignette("paper")} \tab The paper's figures and table \cr
+   \code{vignette("method")} \tab The mathematics \cr
+   \code{vignette("performance")} \tab Speed, memory and clusters \cr
+   \code{vignette("experiments")} \tab Planning an experiment \cr
+   \code{vignette("importing")} \tab From PyTorch or MATLAB to a plot \cr
+   \code{vignette("brains")} \tab Models against brains \cr
+}
+}
+
+\section{Options}{
+\tabular{lll}{
+   Option \tab Default \tab Meaning \cr
+   \code{repcompare.threads} \tab \code{\link[parallelly:availableCores]{parallelly::availableCores()}} \tab Threads, unless \code{threads} is given \cr
+   \code{repcompare.max_stimuli} \tab \code{20000} \tab The most stimuli in a kernel \cr
+   \code{cli.progress_show_after} \tab Set by cli \tab Seconds before a progress bar; \code{Inf} for none \cr
+}
+}
+
+\section{Conditions}{
+
+Errors have the class \code{repcompare_error}, warnings \code{repcompare_warning} and messages
+\code{repcompare_message}. Each also has a class for its cause, such as \code{repcompare_error_file}.
+}
+
+\examples{
+compare_kernels(example_kernels()[2:4], metrics = c("tvd", "cka_distance"))
+citation("repcompare")
+}
+\references{
+Schütt, H. H. (2024). Bayesian comparisons between representations.
+\doi{10.48550/arXiv.2411.08739}
 }
 \author{
 \strong{Maintainer}: repcompare authors \email{repcompare@example.org} [copyright holder]
 
 }
-\keyword{internal}
