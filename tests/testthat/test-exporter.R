@@ -5,7 +5,7 @@ test_that("a file from the first release's exporter opens whole", {
   linear <- inputs %*% cbind(c(1, -1), c(0.5, 2))
   features <- list(pixels = inputs, "net/linear" = linear, "net/after.relu" = pmax(linear, 0))
 
-  kernels <- expect_silent(read_kernels(test_path("fixtures", "release-1", "exporter.npz")))
+  kernels <- expect_silent(read_kernels(release_fixture("exporter.npz")))
   expect_identical(kernels, lapply(features, tcrossprod))
 })
 
