@@ -14,9 +14,9 @@ describe <- function(value) {
 
 is_number <- function(value) is.numeric(value) && length(value) == 1 && is.finite(value)
 
-check_number <- function(value, min = -Inf, max = Inf, arg = rlang::caller_arg(value)) {
-  if (!is_number(value) || value < min || value > max) {
-    refuse_argument(value, paste("a number", describe_range(min, max)), arg)
+check_number <- function(value, min, arg = rlang::caller_arg(value)) {
+  if (!is_number(value) || value < min) {
+    refuse_argument(value, paste("a number of at least", min), arg)
   }
   value
 }

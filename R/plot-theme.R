@@ -22,9 +22,9 @@ group_palette <- function(n) {
 }
 
 # Colours for the levels of the factor `groups`. `...` goes to the scale.
-scale_groups <- function(groups, aesthetics = "colour", ...) {
+scale_groups <- function(groups, ...) {
   colours <- group_palette(nlevels(groups))
-  ggplot2::scale_discrete_manual(aesthetics, values = colours, limits = levels(groups), ...)
+  ggplot2::scale_colour_manual(values = colours, limits = levels(groups), ...)
 }
 
 # Shapes repeat what colours say, for print in grey and for many groups.

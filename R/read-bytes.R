@@ -13,6 +13,13 @@ decode_numbers <- function(bytes, kind, size, endian) {
   }
 }
 
+last_bytes <- function(path, count) {
+  connection <- file(path, "rb", raw = TRUE)
+  on.exit(close(connection))
+  seek(connection, max(0, file.size(path) - count))
+  readBin(connection, "raw", count)
+}
+
 decode_halves <- function(bits) {
   fraction <- 0:1023 / 1024
   magnitudes <- c(fraction * 2^-14, outer(1 + fraction, 2^(-14:15)), Inf, rep(NaN, 1023))

@@ -44,10 +44,7 @@ open_npz <- function(path) {
 # directory at the archive's end, with or without zip64.
 zip_checksums <- function(path, files) {
   directory_bound <- sum(nchar(files, "bytes") + 256) + 2^17
-  connection <- file(path, "rb", raw = TRUE)
-  on.exit(close(connection))
-  seek(connection, max(0, file.size(path) - directory_bound))
-  bytes <- readBin(connection, "raw", directory_bound)
+  bytes <- last_bytes(path, directory_bound)
   records <- grepRaw(as.raw(c(0x50, 0x4b, 1, 2)), bytes, fixed = TRUE, all = TRUE)
   decode_numbers(bytes[outer(16:19, records, "+")], "u", 4, "little")
 }

@@ -47,7 +47,23 @@ text_lines <- function(path) {
     warning = function(warning) refuse_text(conditionMessage(warning))
   )
   if (!all(validUTF8(lines))) refuse_text(paste("see line", which.min(validUTF8(lines))))
+  check_complete(path, sum(nchar(lines, "bytes") + 2) + 3) # With line ends and a BOM.
   c(sub("^\ufeff", "", utils::head(lines, 1)), lines[-1])
+}
+
+# R reads gzip and bzip2 files that were cut short without a word. A whole gzip file ends with the
+# length of its text, which is at most `size`; a whole bzip2 file ends with a marker, at any bit.
+check_complete <- function(path, size) {
+  connection <- file(path)
+  on.exit(close(connection))
+  end <- last_bytes(path, 11)
+  bits <- function(bytes) paste(as.integer(rawToBits(rev(bytes))), collapse = "")
+  complete <- switch(summary(connection)$class,
+    gzfile = decode_numbers(utils::tail(end, 4), "u", 4, "little") <= size,
+    bzfile = grepl(bits(as.raw(c(0x17, 0x72, 0x45, 0x38, 0x50, 0x90))), bits(end), fixed = TRUE),
+    TRUE
+  )
+  if (!complete) fail("file", "It is truncated: its compressed data end early.")
 }
 
 refuse_text <- function(detail) {

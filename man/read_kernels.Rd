@@ -101,11 +101,11 @@ name that you give it in \code{path}.
 Cells may be separated by commas, semicolons, tabs, bars or spaces. Titles above the table,
 lines that start with \verb{# }, empty rows and columns, and notes below a blank line are left out.
 Empty cells become \code{NA}; a row that could be a title or a stimulus without values is skipped with
-a message. Row and column names are found if they are text, stand beside an empty
-corner, or are all that keeps a kernel from being square. A first row or column that counts 0,
-1, 2 beside decimals is taken for names, with a message. Where a file can be read two ways, the
-error says which of \code{header}, \code{row_names} and \code{decimal} to set. Every cell is checked as text,
-so for millions of numbers \code{.npy} is far quicker.
+a message. Row and column names are found if they are text, stand beside an empty corner, or are
+all that keeps a kernel from being square. A first row or column that counts 0, 1, 2 beside
+decimals is taken for names, with a message. Where a file can be read two ways, the error says
+which of \code{header}, \code{row_names} and \code{decimal} to set. Every cell is checked as text, so for
+millions of numbers \code{.npy} is far quicker.
 }
 
 \examples{

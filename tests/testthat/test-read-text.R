@@ -166,3 +166,19 @@ test_that("empty cells between unnamed rows are not skipped in silence", {
   expect_silent(text_features(c(",,", "1.5,2,3", "", "4,5.5,6", ",,")))
   expect_identical(unname(text_features(charToRaw("1.5,2,3\r\n4,5.5,6"))), small)
 })
+
+test_that("compressed text that was cut short is refused", {
+  withr::local_seed(1)
+  values <- sample(1e6, 4e4) / 8
+  for (extension in c("gz", "bz2", "xz")) {
+    path <- withr::local_tempfile(fileext = paste0(".txt.", extension))
+    open <- switch(extension, gz = gzfile, bz2 = bzfile, xz = xzfile)
+    connection <- open(path, "w", compression = 1)
+    writeLines(sprintf("%.3f", values), connection)
+    close(connection)
+    expect_identical(c(read_features(path)[[1]]), values)
+    cut <- local_file(head(file_bytes(path), -2000), paste0(".txt.", extension))
+    expect_file_error(read_features(cut), "truncated|damaged")
+  }
+  expect_identical(c(read_features(local_file("1.5,2", ".csv.gz"))[[1]]), c(1.5, 2))
+})
