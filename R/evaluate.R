@@ -42,7 +42,7 @@ list_pairs <- function(kernels, against = NULL, arg = "kernels") {
 make_samples <- function(comparison, rows = list(NULL), other_rows = rows, seeds = NULL) {
   settings <- comparison$settings
   sampled <- any(is_sampled(comparison$entries, settings))
-  seeds <- seeds %||% if (sampled) draw_seeds(length(rows), settings) else 0
+  seeds <- seeds %||% if (sampled) draw_seeds(length(rows)) else 0
   sizes <- ifelse(lengths(rows) == 0, comparison$size, lengths(rows))
   noise <- vapply(unique(sizes), noise_share, 1, noise = settings$noise)
   Map(list,
@@ -102,30 +102,4 @@ run_plain_metric <- function(job, entry, progress) {
       if (is.null(first) || is.null(second)) NA_real_ else entry$compare(first, second)
     }, 1)
   }, numeric(length(job$from)))
-}
-
-# `from`, `to` and `metric` for each row of a pairs x metrics table, the metrics varying fastest.
-pair_columns <- function(pairs, metrics) {
-  labels <- c(pairs$kernels, pairs$against)
-  list(
-    from = rep(labels[pairs$from], each = length(metrics)),
-    to = rep(labels[pairs$to], each = length(metrics)),
-    metric = rep(metrics, length(pairs$from))
-  )
-}
-
-# A pairs x metrics matrix, or such an array with one sample, in the order of pair_columns().
-by_pair <- function(values) as.vector(t(matrix(values, nrow(values))))
-
-# `columns` is from pair_columns(), and `undefined` has an element for each of its rows.
-warn_undefined <- function(columns, undefined) {
-  if (any(undefined)) {
-    first <- which.max(undefined)
-    caution("undefined", c(
-      "{sum(undefined)} result{?s} {?is/are} undefined and given as NA, first
-       {.val {columns$metric[first]}} between {.val {columns$from[first]}} and
-       {.val {columns$to[first]}}.",
-      i = "That happens where a kernel or its RDM does not vary, or there are too few stimuli."
-    ))
-  }
 }

@@ -43,9 +43,6 @@ rbind.repcompare_result <- function(...) {
   joined
 }
 
-# A pairs x samples x metrics array with a row for each of pair_columns() and a column per sample.
-by_pair_and_sample <- function(values) matrix(aperm(values, c(3, 1, 2)), ncol = ncol(values))
-
 # The attributes of a result from prepare_comparison(): how it was made, and the kernels' order.
 describe_comparison <- function(comparison, sizes = comparison$size) {
   settings <- comparison$settings

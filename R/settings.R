@@ -63,9 +63,4 @@ thread_count <- function(threads = NULL) {
 }
 
 # Seeds for the core's own generator, which is how its draws follow set.seed().
-draw_seeds <- function(count, settings) {
-  if (settings$method == "exact") {
-    return(numeric(count))
-  }
-  as.double(sample.int(.Machine$integer.max, count, replace = TRUE))
-}
+draw_seeds <- function(count) as.double(sample.int(.Machine$integer.max, count, replace = TRUE))

@@ -1,0 +1,30 @@
+# From the engine's arrays to the columns of a table with a row for each pair and metric.
+
+# `from`, `to` and `metric` for each row of a pairs x metrics table, the metrics varying fastest.
+pair_columns <- function(pairs, metrics) {
+  labels <- c(pairs$kernels, pairs$against)
+  list(
+    from = rep(labels[pairs$from], each = length(metrics)),
+    to = rep(labels[pairs$to], each = length(metrics)),
+    metric = rep(metrics, length(pairs$from))
+  )
+}
+
+# A pairs x metrics matrix, or such an array with one sample, in the order of pair_columns().
+by_pair <- function(values) as.vector(t(matrix(values, nrow(values))))
+
+# A pairs x samples x metrics array with a row for each of pair_columns() and a column per sample.
+by_pair_and_sample <- function(values) matrix(aperm(values, c(3, 1, 2)), ncol = ncol(values))
+
+# `columns` is from pair_columns(), and `undefined` has an element for each of its rows.
+warn_undefined <- function(columns, undefined) {
+  if (any(undefined)) {
+    first <- which.max(undefined)
+    caution("undefined", c(
+      "{sum(undefined)} result{?s} {?is/are} undefined and given as NA, first
+       {.val {columns$metric[first]}} between {.val {columns$from[first]}} and
+       {.val {columns$to[first]}}.",
+      i = "That happens where a kernel or its RDM does not vary, or there are too few stimuli."
+    ))
+  }
+}
