@@ -29,7 +29,8 @@ average_kernels <- function(kernels, by = NULL, rescale = TRUE, center = NULL, .
   } else if (center) {
     kernels <- lapply(kernels, double_centre)
   }
-  average <- function(group) matrix(mean_kernel(group), set$size, dimnames = square_names(set$labels))
+  labels <- square_names(set$labels)
+  average <- function(group) matrix(mean_kernel(group), set$size, dimnames = labels)
   if (is.null(by)) {
     return(average(kernels))
   }

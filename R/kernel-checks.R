@@ -103,7 +103,8 @@ report_rounding <- function(ratios, noise) {
 
 refuse_singular <- function(name, noise) {
   fail("singular", c(
-    "{.val {name}} is singular to within its rounding errors at {.code noise = {signif(noise, 3)}}.",
+    "{.val {name}} is singular to within its rounding errors at
+     {.code noise = {signif(noise, 3)}}.",
     i = "To compare it, add noise: raise {.arg noise} or leave it at its default."
   ))
 }

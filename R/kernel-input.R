@@ -32,7 +32,8 @@ name_entries <- function(entries, arg, allowed) {
   labels[labels == ""] <- paste0(arg, which(labels == ""))
   repeated <- unique(labels[duplicated(labels)])
   if (length(repeated) > 0) {
-    fail("names", "The names in {.arg {arg}} must differ, but {.val {repeated}} {?is/are} repeated.")
+    fail("names", "The names in {.arg {arg}} must differ, but {.val {repeated}} {?is/are}
+                   repeated.")
   }
   stats::setNames(as.list(entries), labels)
 }

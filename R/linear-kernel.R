@@ -1,7 +1,8 @@
 #' The kernel of a representation
 #'
-#' Computes the inner products between the patterns of all pairs of stimuli, \eqn{K = XX^T}{K = XX'},
-#' in double precision. The kernel holds everything that the [metrics] depend on.
+#' Computes the inner products between the patterns of all pairs of stimuli,
+#' \eqn{K = XX^T}{K = XX'}, in double precision. The kernel holds everything that the [metrics]
+#' depend on.
 #'
 #' @param features A matrix, numeric data frame, sparse matrix or array with stimuli along its
 #'   first dimension, or a file opened by `read_features(path, stream = TRUE)`. Further dimensions

@@ -31,14 +31,14 @@
 #'
 #' | Name | Formula | True metric | Source |
 #' | --- | --- | --- | --- |
-#' | `"cka_distance"` | \eqn{1 - \cos(C_1, C_2)}{1 - cos(C1, C2)} | no | Kornblith et al. (2019) |
+#' | `"cka_distance"` | \eqn{1 - \cos(C_1, C_2)} | no | Kornblith et al. (2019) |
 #' | `"cka_angle"` | the angle between \eqn{C_1} and \eqn{C_2} | yes | Williams et al. (2021) |
 #' | `"rsa_distance"` | 1 - Pearson's correlation of the RDMs | no | Kriegeskorte et al. (2008) |
 #' | `"rsa_angle"` | the angle between the RDMs | yes | Schütt (2024) |
 #' | `"rsa_spearman_distance"` | 1 - Spearman's correlation of the RDMs | no | Nili et al. (2014) |
-#' | `"debiased_cka_distance"` | \eqn{1 - \cos(U_1, U_2)}{1 - cos(U1, U2)} | no | Song et al. (2012) |
+#' | `"debiased_cka_distance"` | \eqn{1 - \cos(U_1, U_2)} | no | Song et al. (2012) |
 #' | `"procrustes_angle"` | \eqn{\arccos F}{arccos F} | yes | Williams et al. (2021) |
-#' | `"dcor_distance"` | \eqn{1 - \sqrt{\cos(E_1, E_2)}}{1 - sqrt(cos(E1, E2))} | no | Székely et al. (2007) |
+#' | `"dcor_distance"` | \eqn{1 - \sqrt{\cos(E_1, E_2)}} | no | Székely et al. (2007) |
 #'
 #' * \eqn{U} is the kernel without its diagonal, less the row and column effects that fit the
 #'   remaining entries best. This gives the unbiased estimate of HSIC, and needs four stimuli.
@@ -86,7 +86,9 @@ metric_table <- function() {
       upper = 2
     ),
     rsa_angle = core_metric("RSA angle", "rdm_chord", chord_to_angle, upper = pi / 2),
-    rsa_spearman_distance = plain_metric("1 - RSA rank correlation", ranked_rdm, cosine_distance, 2),
+    rsa_spearman_distance = plain_metric("1 - RSA rank correlation", ranked_rdm, cosine_distance,
+      upper = 2
+    ),
     debiased_cka_distance = plain_metric("1 - debiased CKA", u_centred, cosine_distance, 2),
     procrustes_angle = plain_metric("Procrustes angle", unit_features, procrustes_angle, pi / 2),
     dcor_distance = plain_metric("1 - distance correlation", centred_distances, dcor_distance, 1)

@@ -19,12 +19,11 @@ by_pair_and_sample <- function(values) matrix(aperm(values, c(3, 1, 2)), ncol = 
 # `columns` is from pair_columns(), and `undefined` has an element for each of its rows.
 warn_undefined <- function(columns, undefined) {
   if (any(undefined)) {
-    first <- which.max(undefined)
     caution("undefined", c(
       "{sum(undefined)} result{?s} {?is/are} undefined and given as NA, first
        {.val {columns$metric[first]}} between {.val {columns$from[first]}} and
        {.val {columns$to[first]}}.",
       i = "That happens where a kernel or its RDM does not vary, or there are too few stimuli."
-    ))
+    ), .envir = rlang::env(first = which.max(undefined)))
   }
 }

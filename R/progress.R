@@ -3,7 +3,8 @@ progress_reporter <- function(label, total = NA, env = parent.frame()) {
   force(env)
   bar <- NULL
   function(done) {
-    bar <<- bar %||% cli::cli_progress_bar(label, total = total, auto_terminate = FALSE, .envir = env)
+    bar <<- bar %||%
+      cli::cli_progress_bar(label, total = total, auto_terminate = FALSE, .envir = env)
     cli::cli_progress_update(set = done, id = bar)
   }
 }

@@ -48,14 +48,11 @@ stimulus_order <- function(pair) {
     return(NULL)
   }
   if (!setequal(pair[[1]], pair[[2]])) {
-    only <- function(k) toString(encodeString(
-      utils::head(setdiff(pair[[k]], pair[[3 - k]]), 3),
-      quote = "\""
-    ))
+    only <- function(k) first_few(encodeString(setdiff(pair[[k]], pair[[3 - k]]), quote = "\""))
     fail("stimuli", c(
       "{.val {names(pair)[1]}} and {.val {names(pair)[2]}} name different stimuli.",
-      x = if (nzchar(only(1))) "Those only in {.val {names(pair)[1]}} include {only(1)}.",
-      x = if (nzchar(only(2))) "Those only in {.val {names(pair)[2]}} include {only(2)}.",
+      x = if (nzchar(only(1))) "Only in {.val {names(pair)[1]}}: {only(1)}",
+      x = if (nzchar(only(2))) "Only in {.val {names(pair)[2]}}: {only(2)}",
       i = "To match stimuli by position, remove the names with {.fn unname}."
     ))
   }

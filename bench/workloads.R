@@ -25,7 +25,8 @@ seconds <- function(code, least = 3) {
 # How far the resident memory rises above its level before the call, on Linux.
 extra_megabytes <- function(code) {
   megabytes <- function(field) {
-    as.numeric(gsub("\\D", "", grep(field, readLines("/proc/self/status"), value = TRUE))) / 976.5625
+    line <- grep(field, readLines("/proc/self/status"), value = TRUE)
+    as.numeric(gsub("\\D", "", line)) / 976.5625
   }
   gc()
   cat("5", file = "/proc/self/clear_refs")
@@ -54,6 +55,19 @@ distances <- function(kernels, method = "exact", ...) {
   suppressWarnings(compare_kernels(kernels, metrics = c("tvd", "jsd"), method = method, ...))
 }
 
+growth <- function() {
+  for (stimuli in c(25, 50, 100, 200, 500, 1000, 2000)) {
+    count <- if (stimuli > 200) 8 else 25
+    kernels <- random_kernels(stimuli, count)
+    per_pair <- seconds(distances(kernels), least = 1) / choose(count, 2)
+    report("seconds_per_pair", per_pair, stimuli)
+  }
+  for (count in c(2, 5, 25, 100)) {
+    kernels <- random_kernels(100, count)
+    report("by_pairs", seconds(distances(kernels)), choose(count, 2))
+  }
+}
+
 workloads <- list(
   methods = function() {
     kernels <- resnet_kernels(100)
@@ -79,18 +93,7 @@ workloads <- list(
       report("stability", seconds(stability(kernels, method = method), least = 1), method)
     }
   },
-  growth = function() {
-    for (stimuli in c(25, 50, 100, 200, 500, 1000, 2000)) {
-      count <- if (stimuli > 200) 8 else 25
-      kernels <- random_kernels(stimuli, count)
-      per_pair <- seconds(distances(kernels), least = 1) / choose(count, 2)
-      report("seconds_per_pair", per_pair, stimuli)
-    }
-    for (count in c(2, 5, 25, 100)) {
-      kernels <- random_kernels(100, count)
-      report("by_pairs", seconds(distances(kernels)), choose(count, 2))
-    }
-  },
+  growth = growth,
   hardware = function() {
     kernels <- resnet_kernels(100)
     for (threads in 1:2) report("threads", seconds(distances(kernels, threads = threads)), threads)

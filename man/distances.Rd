@@ -35,7 +35,7 @@
 }
 \value{
 \code{as.matrix()} gives a symmetric matrix, or \code{kernels} by \code{against} if that was given, with
-\code{NA} for pairs that are not in the table. \code{as.dist()} gives the first metric as a \code{dist} object.
+\code{NA} for pairs that are not in the table. \code{as.dist()} gives the first metric as a \code{dist}.
 \code{confint()} gives the table with the columns \code{lower} and \code{upper} in place of \code{se}.
 }
 \description{

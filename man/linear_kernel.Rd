@@ -18,8 +18,9 @@ unit length, or \code{"correlation"} to subtract its mean first.}
 A symmetric matrix, named by the stimuli if \code{features} is.
 }
 \description{
-Computes the inner products between the patterns of all pairs of stimuli, \eqn{K = XX^T}{K = XX'},
-in double precision. The kernel holds everything that the \link{metrics} depend on.
+Computes the inner products between the patterns of all pairs of stimuli,
+\eqn{K = XX^T}{K = XX'}, in double precision. The kernel holds everything that the \link{metrics}
+depend on.
 }
 \examples{
 activations <- array(rnorm(4 * 8 * 5 * 5), c(4, 8, 5, 5))

@@ -36,14 +36,14 @@ rotations and scale. Angles are in radians. \eqn{C} is the kernel with its row a
 removed, the RDM lists the \emph{squared} Euclidean distances between all pairs of stimuli, and
 \eqn{\cos}{cos} is the cosine between two matrices or lists taken as vectors.\tabular{llll}{
    Name \tab Formula \tab True metric \tab Source \cr
-   \code{"cka_distance"} \tab \eqn{1 - \cos(C_1, C_2)}{1 - cos(C1, C2)} \tab no \tab Kornblith et al. (2019) \cr
+   \code{"cka_distance"} \tab \eqn{1 - \cos(C_1, C_2)} \tab no \tab Kornblith et al. (2019) \cr
    \code{"cka_angle"} \tab the angle between \eqn{C_1} and \eqn{C_2} \tab yes \tab Williams et al. (2021) \cr
    \code{"rsa_distance"} \tab 1 - Pearson's correlation of the RDMs \tab no \tab Kriegeskorte et al. (2008) \cr
    \code{"rsa_angle"} \tab the angle between the RDMs \tab yes \tab Schütt (2024) \cr
    \code{"rsa_spearman_distance"} \tab 1 - Spearman's correlation of the RDMs \tab no \tab Nili et al. (2014) \cr
-   \code{"debiased_cka_distance"} \tab \eqn{1 - \cos(U_1, U_2)}{1 - cos(U1, U2)} \tab no \tab Song et al. (2012) \cr
+   \code{"debiased_cka_distance"} \tab \eqn{1 - \cos(U_1, U_2)} \tab no \tab Song et al. (2012) \cr
    \code{"procrustes_angle"} \tab \eqn{\arccos F}{arccos F} \tab yes \tab Williams et al. (2021) \cr
-   \code{"dcor_distance"} \tab \eqn{1 - \sqrt{\cos(E_1, E_2)}}{1 - sqrt(cos(E1, E2))} \tab no \tab Székely et al. (2007) \cr
+   \code{"dcor_distance"} \tab \eqn{1 - \sqrt{\cos(E_1, E_2)}} \tab no \tab Székely et al. (2007) \cr
 }
 
 \itemize{

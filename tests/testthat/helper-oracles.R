@@ -44,7 +44,8 @@ oracle_scaled <- function(lambda, size) {
       softplus <- pmax(-ratio, 0) + log1p(exp(-abs(ratio)))
       stats::dchisq(exp(u), size) * exp(u) * (1 - softplus / log(2))
     }
-    limits <- log(c(stats::qchisq(1e-16, size), size, stats::qchisq(1e-16, size, lower.tail = FALSE)))
+    largest <- stats::qchisq(1e-16, size, lower.tail = FALSE)
+    limits <- log(c(stats::qchisq(1e-16, size), size, largest))
     stats::integrate(integrand, limits[1], limits[2], rel.tol = 1e-12)$value +
       stats::integrate(integrand, limits[2], limits[3], rel.tol = 1e-12)$value
   }

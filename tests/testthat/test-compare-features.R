@@ -47,7 +47,9 @@ test_that("the Gram matrix is right across panels and tiles, whatever the thread
   scaled <- list(features[[1]] - 0.1, features[[2]] / 2 - 1)
   joined <- cbind(1, scaled[[1]], rowSums(scaled[[1]]^2), scaled[[2]], rowSums(scaled[[2]]^2))
   for_each_instruction_set(function() {
-    gram <- function(threads) core_joint_gram(features, 4500, c(1, 0.5), shifts, threads, no_progress)
+    gram <- function(threads) {
+      core_joint_gram(features, 4500, c(1, 0.5), shifts, threads, no_progress)
+    }
     expect_equal(gram(2), crossprod(joined), tolerance = 1e-12)
     expect_identical(gram(1), gram(2))
   })
@@ -88,7 +90,8 @@ test_that("containers, stimulus names and batches change nothing", {
     ), features)
     shuffled <- replace(features, "layer2", list(features$layer2[sample(stimuli), ]))
     expect_like_kernels(shuffled, features)
-    expect_like_kernels(in_batches(features, c(1, 5, stimuli - 3, stimuli)), features, center = TRUE)
+    batches <- in_batches(features, c(1, 5, stimuli - 3, stimuli))
+    expect_like_kernels(batches, features, center = TRUE)
     if (requireNamespace("Matrix", quietly = TRUE)) {
       expect_like_kernels(lapply(features, Matrix::Matrix, sparse = TRUE), features)
     }

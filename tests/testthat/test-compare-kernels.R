@@ -34,7 +34,8 @@ test_that("centring kernels is centring features", {
   set.seed(3)
   layers <- lapply(random_layers(12), `+`, 1)
   centred <- lapply(layers, function(features) tcrossprod(scale(features, scale = FALSE)))
-  expect_near(exact(lapply(layers, tcrossprod), center = TRUE)$estimate, exact(centred)$estimate, 1e-9)
+  on_request <- exact(lapply(layers, tcrossprod), center = TRUE)
+  expect_near(on_request$estimate, exact(centred)$estimate, 1e-9)
 })
 
 test_that("the table has a row for each pair and metric", {

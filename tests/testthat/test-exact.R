@@ -64,7 +64,7 @@ test_that("tiny distances keep their digits", {
   change <- random_features(20, 30)
   per_step <- function(step) {
     kernels <- list(tcrossprod(features), tcrossprod(features + step * change))
-    compare_kernels(kernels, metrics = c("tvd", "jsd", "cka_angle"), method = "exact")$estimate / step
+    compare_kernels(kernels, NULL, c("tvd", "jsd", "cka_angle"), method = "exact")$estimate / step
   }
   expect_equal(per_step(1e-10), per_step(1e-6), tolerance = 1e-4)
 })

@@ -11,7 +11,8 @@ test_that("an interrupt stops the threads and leaves the package usable", {
   skip_on_os("windows")
   set.seed(1)
   press_ctrl_c <- function(done) tools::pskill(Sys.getpid(), tools::SIGINT)
-  expect_identical(tryCatch(endless_job(press_ctrl_c), interrupt = function(i) "stopped"), "stopped")
+  outcome <- tryCatch(endless_job(press_ctrl_c), interrupt = function(i) "stopped")
+  expect_identical(outcome, "stopped")
   expect_identical(tvd(diag(2), diag(2))$estimate, 0)
 })
 

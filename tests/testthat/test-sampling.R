@@ -77,7 +77,8 @@ test_that("a pair's estimate depends on the seed and nothing else in the call", 
     pair <- all[all$from == "layer3" & all$to == "layer6", ]
     swapped <- seeded(kernels[c(6, 3)], method = method)
     expect_identical(c(swapped$estimate, swapped$se), c(pair$estimate, pair$se))
-    expect_identical(seeded(kernels[c(3, 6)], NULL, "jsd", method = method)$estimate, pair$estimate[2])
+    alone <- seeded(kernels[c(3, 6)], NULL, "jsd", method = method)
+    expect_identical(alone$estimate, pair$estimate[2])
   }
   expect_false(tvd(kernels[[1]], kernels[[2]])$estimate == tvd(kernels[[1]], kernels[[2]])$estimate)
 })
