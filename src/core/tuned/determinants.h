@@ -2,8 +2,8 @@
 
 // Every step turns the value by less than a right angle, so it has crossed the negative real axis
 // exactly when its imaginary part changes sign while its real part is negative.
-TARGET void determinants(const RecurrenceStep* steps, Index count, double first, double step,
-                         Determinants* result) {
+TARGET inline void determinants(const RecurrenceStep* steps, Index count, double first, double step,
+                                Determinants* result) {
   constexpr Index kChains = 2;  // Independent chains hide the latency of each.
   for (Index node = 0; node < kNodesPerBatch; node += kChains * kLanes) {
     Vec t[kChains], square[kChains], real[kChains];

@@ -27,7 +27,7 @@ INLINE Vec atanh_ratio(Vec s) {
 }
 
 // Adding this rounds a double to an integer and leaves that integer in the low bits.
-constexpr double kIntegerShift = 0x1.8p52;
+inline constexpr double kIntegerShift = 0x1.8p52;
 
 struct Decay {
   Vec value;       // exp(-x)

@@ -58,8 +58,8 @@ INLINE void finish_reflection(Index size, double scale, Reflections& r) {
   std::swap(r.v, r.x);
 }
 
-TARGET void tridiagonalise(Index size, double* matrix, Index stride, double* work, double* diagonal,
-                           double* squared_off_diagonal) {
+TARGET inline void tridiagonalise(Index size, double* matrix, Index stride, double* work,
+                                  double* diagonal, double* squared_off_diagonal) {
   constexpr double kNegligible = 1e-200;
   Reflections r = {work, work + stride, work + 2 * stride, work + 3 * stride};
   for (Index last = size - 1;; --last) {

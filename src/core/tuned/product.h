@@ -1,9 +1,9 @@
 // Matrix products. Each entry of C is summed in an order that depends on k alone, so a column's
 // result does not depend on the columns beside it.
 
-constexpr Index kTileCols = 4;
-constexpr Index kDepthBlock = 128;
-constexpr Index kColumnBlock = 128;
+inline constexpr Index kTileCols = 4;
+inline constexpr Index kDepthBlock = 128;
+inline constexpr Index kColumnBlock = 128;
 
 template <Index kVectors>
 INLINE void multiply_tile(const Product& p, Index row, Index col, Index begin, Index end,
@@ -43,7 +43,7 @@ TARGET void multiply_strip(const Product p, Index row, Index first_k, Index firs
   }
 }
 
-TARGET void multiply(const Product& p) {
+TARGET inline void multiply(const Product& p) {
   for (Index col = 0; col < p.cols; col += kColumnBlock) {
     for (Index k = 0; k < p.depth; k += kDepthBlock) {
       throw_if_cancelled();
@@ -58,7 +58,7 @@ TARGET void multiply(const Product& p) {
   }
 }
 
-TARGET double squared_distance(const double* x, const double* y, Index count) {
+TARGET inline double squared_distance(const double* x, const double* y, Index count) {
   Vec sums[4] = {};
   Index i = 0;
   for (; i + 4 * kLanes <= count; i += 4 * kLanes) {

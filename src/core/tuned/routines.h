@@ -11,6 +11,6 @@
 #include "terms.h"
 // clang-format on
 
-constexpr Routines kRoutines = {
+inline constexpr Routines kRoutines = {
     kName,        multiply,         tridiagonalise, determinants, squared_distance,
     draw_squares, sum_tilted_terms, sum_paper_terms};

@@ -17,7 +17,7 @@ INLINE Vec next_uniform(Bits* state) {
 }
 
 // Box and Muller's pair, squared, needs no square root: it splits an exponential radius in two.
-TARGET void draw_squares(const RandomState& start, Index cols, double* table, Index stride) {
+TARGET inline void draw_squares(const RandomState& start, Index cols, double* table, Index stride) {
   for (Index stream = 0; stream < kRandomStreams; stream += kLanes) {
     Bits state[4];
     UNROLL for (Index word = 0; word < 4; ++word) state[word] =

@@ -42,10 +42,12 @@ INLINE TermSums sum_terms(const double* forms, Index count, double offset, doubl
   return {sum(tvd), sum(tvd_squared), sum(divergence), sum(divergence_squared)};
 }
 
-TARGET TermSums sum_tilted_terms(const double* forms, Index count, double offset, double tilt) {
+TARGET inline TermSums sum_tilted_terms(const double* forms, Index count, double offset,
+                                        double tilt) {
   return sum_terms<false>(forms, count, offset, tilt);
 }
 
-TARGET TermSums sum_paper_terms(const double* forms, Index count, double offset, double tilt) {
+TARGET inline TermSums sum_paper_terms(const double* forms, Index count, double offset,
+                                       double tilt) {
   return sum_terms<true>(forms, count, offset, tilt);
 }
