@@ -22,6 +22,16 @@ entry_call <- function() {
   sys.call(Find(ours, seq_len(sys.nframe())))
 }
 
+# For calls into the core, whose own word for running out of memory is "std::bad_alloc".
+within_memory <- function(code) {
+  tryCatch(code, `std::bad_alloc` = function(error) {
+    fail("memory", c(
+      "There is not enough memory for this call.",
+      i = "Use fewer stimuli, representations or {.arg threads} at a time."
+    ))
+  })
+}
+
 require_package <- function(package, purpose) {
   if (!requireNamespace(package, quietly = TRUE)) {
     fail("package", c(

@@ -65,7 +65,9 @@ evaluate <- function(comparison, samples = make_samples(comparison)) {
 run_job <- function(job, entries, settings, progress = NULL) {
   progress <- progress %||% progress_reporter("Comparing", length(job$from) * length(job$samples))
   quantities <- unique(metric_field(entries, "quantity"))
-  core <- if (length(quantities) > 0) core_compare(job, quantities, settings, progress)
+  core <- if (length(quantities) > 0) {
+    within_memory(core_compare(job, quantities, settings, progress))
+  }
   values <- empty_values(length(job$from), length(job$samples), names(entries))
   for (name in names(entries)) {
     entry <- entries[[name]]

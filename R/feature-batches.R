@@ -69,7 +69,7 @@ accumulate_moments <- function(held, next_batch, threads) {
   size <- 0
   add <- function(features, rows) {
     report <- function(done) progress(size + done)
-    gram <<- gram + core_joint_gram(features, rows, scales, shifts, threads, report)
+    gram <<- gram + within_memory(core_joint_gram(features, rows, scales, shifts, threads, report))
     size <<- size + rows
     all(is.finite(diag(gram)))
   }

@@ -8,7 +8,7 @@ rounding_tolerance <- 5e-6
 kernel_set <- function(kernels, threads = thread_count(), allow_indefinite = FALSE) {
   stimuli <- match_stimuli(lapply(kernels, kernel_labels), vapply(kernels, nrow, 1))
   progress <- progress_reporter("Checking kernels", length(kernels))
-  facts <- core_inspect(kernels, FALSE, threads, progress)
+  facts <- within_memory(core_inspect(kernels, FALSE, threads, progress))
   for (k in seq_along(kernels)) {
     check_kernel(kernels[[k]], names(kernels)[k], lapply(facts, `[`, k), allow_indefinite)
     if (facts$asymmetry[k] > 0) kernels[[k]] <- kernels[[k]] / 2 + t(kernels[[k]]) / 2

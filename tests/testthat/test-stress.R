@@ -73,3 +73,24 @@ test_that("the glue protects its objects from the garbage collector", {
   tortured <- tryCatch(run(), finally = gctorture(FALSE))
   expect_identical(tortured, expected)
 })
+
+test_that("running out of memory is an error that leaves R usable", {
+  skip_on_cran()
+  skip_on_os(c("windows", "mac", "solaris"))
+  script <- withr::local_tempfile(lines = c(
+    "kernels <- rep(list(diag(1500)), 200)",
+    "job <- list(kernels = kernels, from = 1, to = 2, on_other_rows = logical(200))",
+    "sample <- list(rows = NULL, other_rows = NULL, stimuli = 1500, noise = 1, seed = 0)",
+    "job$samples <- list(sample)",
+    "package <- asNamespace('repcompare')",
+    "settings <- package$comparison_settings(center = FALSE, threads = 2)",
+    "run <- function() package$run_job(job, package$find_metrics('tvd'), settings, identity)",
+    "writeLines(tryCatch(run(), repcompare_error_memory = function(error) 'refused'))",
+    "writeLines(format(repcompare::tvd(diag(2), diag(2))$estimate))"
+  ))
+  command <- paste(
+    "ulimit -v 1200000; OPENBLAS_NUM_THREADS=1", shQuote(file.path(R.home("bin"), "Rscript")),
+    shQuote(script)
+  )
+  expect_identical(system(command, intern = TRUE), c("refused", "0"))
+})
