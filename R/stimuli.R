@@ -31,6 +31,7 @@ match_stimuli <- function(labels, sizes) {
     fail("stimuli", "{.val {names(labels)[1]}} has {format_count(sizes[1])} stimuli, but
                      {.val {names(labels)[other]}} has {format_count(sizes[other])}.")
   }
+  labels <- restore_labels(labels)
   orders <- vector("list", length(labels))
   named <- !vapply(labels, is_automatic, NA)
   if (!any(named)) {
@@ -41,6 +42,18 @@ match_stimuli <- function(labels, sizes) {
   first <- which.max(named)
   orders[named] <- lapply(which(named), function(k) stimulus_order(labels[c(first, k)]))
   list(labels = labels[[first]], orders = orders)
+}
+
+# read.csv() and data.frame() turn "139" into "X139" and "a b" into "a.b". Where another input has
+# the original names, this puts them back.
+restore_labels <- function(labels) {
+  for (original in unique(Filter(length, labels))) {
+    altered <- make.names(original)
+    if (anyDuplicated(altered) || setequal(altered, original)) next
+    copies <- vapply(labels, setequal, NA, altered) & !vapply(labels, is_automatic, NA)
+    labels[copies] <- lapply(labels[copies], function(copy) original[match(copy, altered)])
+  }
+  labels
 }
 
 stimulus_order <- function(pair) {

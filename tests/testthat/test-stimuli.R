@@ -33,3 +33,16 @@ test_that("different stimuli are refused, naming both kernels and the difference
   expect_identical(exact_tvd(repeated, repeated), 0)
   expect_refused(tvd(repeated, repeated[3:1, 3:1]), "stimuli", "\"a\" names several")
 })
+
+test_that("names that data.frame() made syntactic still find their stimuli", {
+  set.seed(1)
+  kernels <- random_kernels(5, 2)
+  expected <- compare_kernels(kernels, method = "exact")$estimate
+  order <- c(3, 1, 5, 2, 4)
+  for (labels in list(c(139, 285, 9, 72, 724), 1:5, c("a b", "1.jpg", "c-d", "e", "{f}"))) {
+    named <- lapply(kernels, `dimnames<-`, list(labels, labels))
+    named[[2]] <- data.frame(named[[2]][order, order], row.names = NULL)
+    expect_equal(compare_kernels(named, method = "exact")$estimate, expected)
+    expect_equal(compare_kernels(rev(named), method = "exact")$estimate, expected)
+  }
+})
