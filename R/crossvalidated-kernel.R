@@ -15,8 +15,8 @@
 #' @inheritParams compare_evidence
 #' @param stimuli,runs The stimulus and the run of each trial, as numbers, text or factors.
 #' @return A centred kernel, averaged over voxels. Its rows are named by the stimuli, in the order
-#'   of a factor's levels or else sorted. Being unbiased, it is often indefinite: pass it through
-#'   [nearest_kernel()] before comparing it.
+#'   of a factor's levels or else sorted, with `"s2"` before `"s10"`. Being unbiased, it is often
+#'   indefinite: pass it through [nearest_kernel()] before comparing it.
 #' @seealso `vignette("brains")`
 #' @examples
 #' patterns <- matrix(rnorm(4 * 500), 4)

@@ -43,6 +43,7 @@ as_trial_factor <- function(labels, responses, arg = rlang::caller_arg(labels)) 
     return(droplevels(labels))
   }
   levels <- sort(unique(c(labels)), method = "radix")
+  if (is.character(levels)) levels <- levels[natural_order(levels)]
   factor(match(labels, levels), labels = label_text(levels))
 }
 

@@ -50,3 +50,14 @@ test_that("designs that cannot be cross-validated are refused", {
   expect_error(crossvalidated_kernel(y, c(1:4, 1:3, 3), rep(1:2, each = 4)), "only one: 4")
   expect_error(crossvalidated_kernel(y, rep(1:4, 2), rep(1:4, each = 2)), "no chain of runs")
 })
+
+test_that("numbered labels keep their numbers' order when they are text", {
+  set.seed(1)
+  stimuli <- rep(12:1, 2)
+  runs <- rep(1:2, each = 12)
+  responses <- random_features(24, 5)
+  expected <- unname(crossvalidated_kernel(responses, stimuli, runs))
+  for (labels in list(as.character(stimuli), paste0("s", stimuli))) {
+    expect_equal(unname(crossvalidated_kernel(responses, labels, runs)), expected)
+  }
+})
