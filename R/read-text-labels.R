@@ -88,6 +88,7 @@ counted_labels <- function(cells, labels, layout) {
   if (is.null(layout$row_names) && !labels$row_names) {
     below <- seq_len(nrow(cells)) > labels$header
     labels$row_names <- has_counted_column(cells[below, , drop = FALSE])
+    if (!labels$row_names) mention_identifiers(cells[below, , drop = FALSE])
   }
   labels
 }
@@ -97,6 +98,15 @@ has_counted_column <- function(cells) {
     (counts_from(cells[, 1], 0L) || counts_from(cells[, 1], 1L) && !is_integral(cells[, -1]))
   if (counts) accept_counted(cells[, 1], cells[, -1], "column", "row_names")
   counts
+}
+
+# Read as a feature, a column of image numbers would outweigh all the others.
+mention_identifiers <- function(cells) {
+  first <- cells[, 1]
+  if (nrow(cells) > 2 && is_integral(first) && are_identifiers(first) && !is_integral(cells)) {
+    notify("names", "Took the first column ({first_few(first)}) for data. If it names the stimuli,
+      set {.code row_names = TRUE}.")
+  }
 }
 
 is_integral <- function(cells) !any(grepl("[.,]", cells))

@@ -92,7 +92,11 @@ is_data_row <- function(table, row, width) {
 # A full row with little but missing values, as at the top of a triangle.
 is_sparse_row <- function(table, row, width) {
   cells <- table$cells[row, -1]
-  all(table$counts[row] == width, !table$is_comment[row], !is_text_cell(cells), any(cells != ""))
+  is_above_corner <- is_text_cell(table$cells[row, 1]) && table$cells[row + 1, 1] == ""
+  all(
+    table$counts[row] == width, !table$is_comment[row], !is_above_corner, !is_text_cell(cells),
+    any(cells != "")
+  )
 }
 
 # A header that looks like data gives itself away by a word among its numbers, or by being short,

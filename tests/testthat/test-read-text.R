@@ -182,3 +182,20 @@ test_that("compressed text that was cut short is refused", {
   }
   expect_identical(c(read_features(local_file("1.5,2", ".csv.gz"))[[1]]), c(1.5, 2))
 })
+
+test_that("a padded title with a number in it is not a row of the table", {
+  table <- c(",0,1,2", "0,2.5,1,0", "1,1,3.5,1", "2,0,1,4.5")
+  for (title in list("Subject,3,,", c("Layer 3, 2024,,", ""))) {
+    expect_identical(text_kernel(c(title, table)), text_kernel(table))
+  }
+})
+
+test_that("a first column that may be the stimuli's numbers is not taken for data in silence", {
+  rows <- c("139,1.5,2", "285,4,5.5", "72,0.5,1")
+  for (lines in list(rows, c("photo,a,b", rows))) {
+    expect_message(values <- text_features(lines), "139.*row_names = TRUE")
+    expect_identical(dim(values), c(3L, 3L))
+    expect_identical(rownames(text_features(lines, row_names = TRUE)), c("139", "285", "72"))
+    expect_silent(text_features(lines, row_names = FALSE))
+  }
+})
