@@ -92,7 +92,7 @@ as.matrix.repcompare_distances <- function(x, metric = NULL, ...) {
   check_dots(...)
   x <- usable_rows(x)
   metric <- check_choice(metric %||% x$metric[1], unique(x$metric), "metric")
-  rows <- x[x$metric %in% metric, ]
+  rows <- check_one_value(x[x$metric %in% metric, ])
   # The remembered order, followed by any names that the user has put in since.
   in_order <- function(known, present) union(intersect(known, present), present)
   square <- !has_against(x)
@@ -114,6 +114,9 @@ as.matrix.repcompare_distances <- function(x, metric = NULL, ...) {
 as.dist.repcompare_distances <- function(m, diag = FALSE, upper = FALSE) {
   if (has_against(m)) {
     fail("argument", "This needs the distances between all pairs: leave out {.arg against}.")
+  }
+  if (is.character(diag)) {
+    fail("argument", "To choose the metric, use {.code as.dist(as.matrix(m, metric))}.")
   }
   m <- usable_rows(m)
   result <- stats::as.dist(as.matrix(m), diag, upper)

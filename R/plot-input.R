@@ -2,13 +2,20 @@
 
 # Returns a table of distances whose attribute `caption` says how they were made.
 plotted_distances <- function(x, size = NULL) {
+  columns <- c("from", "to", "metric", "estimate", "se")
+  if (is_plain_table(x) && all(columns %in% names(x)) && is.null(size)) {
+    # As from a text file or a merge, so nothing is known of how it was made.
+    x <- usable_rows(new_result(as.list(x)[columns], "repcompare_distances", NULL))
+    find_metrics(unique(x$metric), "x$metric")
+    return(check_one_value(x))
+  }
   classes <- c("repcompare_distances", "repcompare_stability")
   x <- usable_rows(check_result(x, classes, "compare_kernels() or stability()"))
   if (inherits(x, "repcompare_stability")) {
     return(stability_means(x, size))
   }
   if (!is.null(size)) fail("argument", "{.arg size} applies only to a result of {.fn stability}.")
-  structure(x, caption = format_settings(x))
+  structure(check_one_value(x), caption = format_settings(x))
 }
 
 # `se` is the error of a mean over finitely many subsets, which their overlap does not enlarge.
@@ -23,7 +30,7 @@ stability_means <- function(x, size = NULL) {
   )
   about <- result_attributes(x)[c("settings", "kernels", if (has_against(x)) "against")]
   about$caption <- paste0("Means over ", format_subsets(x), ": ", format_settings(x))
-  new_result(columns, "repcompare_distances", about)
+  check_one_value(new_result(columns, "repcompare_distances", about))
 }
 
 at_size <- function(x, size) {

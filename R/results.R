@@ -38,9 +38,16 @@ rbind.repcompare_result <- function(...) {
   parts <- Filter(Negate(is.null), list(...))
   joined <- do.call(rbind, lapply(parts, function(x) if (is.data.frame(x)) as.data.frame(x) else x))
   is_option <- rlang::names2(parts) %in% names(formals(rbind.data.frame))
-  about <- unique(lapply(parts[!is_option], result_attributes))
+  about <- lapply(parts[!is_option], result_attributes)
+  about <- unique(pool_names(pool_names(about, "kernels"), "against"))
   if (length(about) == 1) attributes(joined)[names(about[[1]])] <- about[[1]]
   joined
+}
+
+# Tables of different kernels can be joined: each that lists its kernels gets the names of all.
+pool_names <- function(about, side) {
+  labels <- unique(unlist(lapply(about, `[[`, side), use.names = FALSE))
+  lapply(about, function(part) if (is.null(part[[side]])) part else `[[<-`(part, side, labels))
 }
 
 # The attributes of a result from prepare_comparison(): how it was made, and the kernels' order.
@@ -58,9 +65,17 @@ describe_comparison <- function(comparison, sizes = comparison$size) {
 }
 
 check_result <- function(x, class, source) {
-  if (!inherits(x, class)) refuse_argument(x, paste("a result of", source), "x")
+  if (!inherits(x, class)) {
+    fail("argument", c(
+      "{.arg x} must be a result of {source}, not {describe(x)}.",
+      i = if (is_plain_table(x)) "Text files and {.fn merge} drop a result's settings, which
+        {.fn saveRDS} and subsetting keep."
+    ))
+  }
   x
 }
+
+is_plain_table <- function(x) is.data.frame(x) && !inherits(x, "repcompare_result")
 
 lost_columns <- function(x) setdiff(attr(x, "columns"), names(x))
 
@@ -73,12 +88,24 @@ plain_rows <- function(x) {
   for (column in intersect(c("from", "to", "model", "metric"), names(x))) {
     x[[column]] <- as.character(x[[column]])
   }
+  if (is.factor(x[["size"]])) x$size <- as.integer(as.character(x$size))
   x
 }
 
 usable_rows <- function(x) {
   x <- plain_rows(x)
   if (nrow(x) == 0) fail("argument", "The table has no rows.")
+  x
+}
+
+# Binding tables can give a pair two values, of which a matrix or a plot would show only one.
+check_one_value <- function(x) {
+  rows <- unique(as.data.frame(x)[c("from", "to", "metric", "estimate")])
+  twice <- anyDuplicated(rows[1:3])
+  if (twice > 0) {
+    fail("argument", "The table has several values of {.val {rows$metric[twice]}} between
+                      {.val {rows$from[twice]}} and {.val {rows$to[twice]}}: keep one.")
+  }
   x
 }
 

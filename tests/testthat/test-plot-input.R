@@ -26,3 +26,13 @@ test_that("factors and the empty rows that subsetting leaves change nothing", {
   edited[c("from", "metric")] <- lapply(edited[c("from", "metric")], factor)
   expect_equal(plot(edited)$data, plot(distances)$data)
 })
+
+test_that("a table of distances that went through a text file can be plotted", {
+  distances <- compare_kernels(plot_kernels(), metrics = c("tvd", "cka_angle"), method = "exact")
+  path <- withr::local_tempfile(fileext = ".csv")
+  utils::write.csv(distances, path)
+  table <- utils::read.csv(path, stringsAsFactors = TRUE)
+  expect_equal(plot_map(table)$data, plot_map(distances)$data, tolerance = 1e-4)
+  expect_equal(plot_metrics(table)$data, plot_metrics(distances)$data)
+  expect_bad_argument(plot_map(transform(table, metric = toupper(metric))), "TVD")
+})

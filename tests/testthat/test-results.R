@@ -56,3 +56,30 @@ test_that("the options of rbind() do not cost the class", {
 test_that("a group's plot can show some of its metrics", {
   expect_identical(levels(plot(group, "cka_angle")$data$metric), "cka_angle")
 })
+
+test_that("tables of different kernels bind into one, if they were made alike", {
+  exact <- function(...) compare_kernels(..., metrics = "tvd", method = "exact")
+  pieces <- lapply(list(1:2, c(1, 3), 2:3), function(pair) exact(kernels[pair]))
+  expect_identical(as.matrix(do.call(rbind, pieces)), as.matrix(exact(kernels)))
+  pieces <- lapply(2:3, function(k) exact(kernels[1], kernels[k]))
+  expect_identical(as.matrix(do.call(rbind, pieces)), as.matrix(exact(kernels[1], kernels[2:3])))
+  expect_identical(class(rbind(exact(kernels), pieces[[1]])), "data.frame")
+})
+
+test_that("a pair with two values has no matrix and no plot", {
+  both <- rbind(tvd(kernels[[1]], kernels[[2]]), tvd(kernels[[1]], kernels[[3]]))
+  expect_bad_argument(as.matrix(both), 'several values of "tvd" between "x" and "y"')
+  expect_bad_argument(plot(both), "several values")
+  expect_identical(as.matrix(rbind(distances, distances)), as.matrix(distances))
+})
+
+test_that("sizes that were made a factor are still sizes", {
+  edited <- run
+  edited$size <- factor(run$size)
+  expect_identical(stability_table(edited), stability_table(run))
+})
+
+test_that("mistaken calls are told the way", {
+  expect_bad_argument(as.dist(distances, "symmetric_kl"), "as.matrix")
+  expect_bad_argument(stability_table(as.data.frame(run)), "saveRDS")
+})
