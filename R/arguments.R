@@ -7,10 +7,19 @@ refuse_argument <- function(value, allowed, arg) {
 describe <- function(value) {
   if (is.null(value) || (is.atomic(value) && is.vector(value) && length(value) <= 5)) {
     deparse1(unname(value), control = NULL)
+  } else if (is.factor(value)) {
+    "a factor"
+  } else if (is.array(value)) {
+    paste("a", format_shape(value), mode(value), if (is.matrix(value)) "matrix" else "array")
+  } else if (rlang::is_bare_list(value)) {
+    paste("a list of length", length(value))
   } else {
     sprintf("an object of class <%s> and length %.0f", class(value)[1], length(value))
   }
 }
+
+# expand.grid() and read.csv() make factors of names.
+as_text <- function(value) if (is.factor(value)) as.character(value) else value
 
 is_number <- function(value) is.numeric(value) && length(value) == 1 && is.finite(value)
 

@@ -91,7 +91,7 @@ print.repcompare_intervals <- function(x, n = 20, digits = 4, ...) {
 as.matrix.repcompare_distances <- function(x, metric = NULL, ...) {
   check_dots(...)
   x <- usable_rows(x)
-  metric <- check_choice(metric %||% x$metric[1], unique(x$metric), "metric")
+  metric <- check_choice(as_text(metric) %||% x$metric[1], unique(x$metric), "metric")
   rows <- check_one_value(x[x$metric %in% metric, ])
   # The remembered order, followed by any names that the user has put in since.
   in_order <- function(known, present) union(intersect(known, present), present)

@@ -105,7 +105,7 @@ jackknife_settings <- function(noise, center, readouts, threads, level) {
 # The names of two different kernels.
 find_pair <- function(pair, kernels, arg) {
   if (missing(pair)) fail("argument", "{.arg {arg}} must name two of {.arg kernels}.")
-  found <- if (are_counts(pair, 1, length(kernels))) names(kernels)[pair] else pair
+  found <- if (are_counts(pair, 1, length(kernels))) names(kernels)[pair] else as_text(pair)
   if (!is.character(found) || length(found) != 2 || anyDuplicated(found)) {
     refuse_argument(pair, "the names or positions of two different kernels", arg)
   }

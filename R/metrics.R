@@ -102,6 +102,8 @@ find_metrics <- function(metrics, arg = rlang::caller_arg(metrics)) {
 }
 
 check_metrics <- function(metrics, known, arg) {
+  force(arg)
+  metrics <- as_text(metrics)
   if (!is.character(metrics) || length(metrics) == 0) {
     refuse_argument(metrics, "the names of metrics", arg)
   }

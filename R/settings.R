@@ -31,7 +31,7 @@ comparison_settings <- function(noise = noise_weight, method = "monte_carlo", dr
   }
   list(
     noise = noise,
-    method = check_choice(method, c("monte_carlo", "exact", "paper")),
+    method = check_choice(as_text(method), c("monte_carlo", "exact", "paper"), "method"),
     draws = check_count(draws, min = 2, max = 1e15),
     center = center,
     readouts = check_count(readouts, max = 1e9),

@@ -88,3 +88,23 @@ test_that("threads follow the option, and the limit of R CMD check", {
   withr::local_envvar("_R_CHECK_LIMIT_CORES_" = "TRUE")
   expect_identical(thread_count(8), 2L)
 })
+
+test_that("metrics, methods and kernels' names may be factors, as expand.grid() makes them", {
+  set.seed(1)
+  kernels <- random_kernels(6)
+  expected <- compare_kernels(kernels, metrics = c("tvd", "jsd"), method = "exact")
+  expect_identical(
+    compare_kernels(kernels, metrics = factor(c("tvd", "jsd")), method = factor("exact")), expected
+  )
+  expect_identical(as.matrix(expected, factor("tvd")), as.matrix(expected, "tvd"))
+  expect_identical(
+    jackknife_difference(kernels, factor(c("layer3", "layer2")), 1:2, "tvd"),
+    jackknife_difference(kernels, 3:2, 1:2, "tvd")
+  )
+})
+
+test_that("errors say plainly what was given", {
+  expect_bad_argument(linear_kernel(diag(2), factor("none")), "not a factor")
+  expect_refused(linear_kernel(diag(2) * 1i), "type", "not a 2 x 2 complex matrix")
+  expect_refused(tvd(list(diag(2)), diag(2)), "type", "not a list of length 1")
+})
