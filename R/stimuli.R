@@ -47,7 +47,11 @@ match_stimuli <- function(labels, sizes) {
 # read.csv() and data.frame() turn "139" into "X139" and "a b" into "a.b". Where another input has
 # the original names, this puts them back.
 restore_labels <- function(labels) {
-  for (original in unique(Filter(length, labels))) {
+  versions <- unique(Filter(length, labels))
+  if (length(versions) < 2) {
+    return(labels)
+  }
+  for (original in versions) {
     altered <- make.names(original)
     if (anyDuplicated(altered) || setequal(altered, original)) next
     copies <- vapply(labels, setequal, NA, altered) & !vapply(labels, is_automatic, NA)

@@ -186,7 +186,7 @@ test_that("compressed text that was cut short is refused", {
 test_that("a padded title with a number in it is not a row of the table", {
   table <- c(",0,1,2", "0,2.5,1,0", "1,1,3.5,1", "2,0,1,4.5")
   for (title in list("Subject,3,,", c("Layer 3, 2024,,", ""))) {
-    expect_identical(text_kernel(c(title, table)), text_kernel(table))
+    expect_identical(suppressMessages(text_kernel(c(title, table))), text_kernel(table))
   }
 })
 
