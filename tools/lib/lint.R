@@ -5,6 +5,7 @@ files <- readLines("stdin")
 is_test <- startsWith(files, "tests/")
 lint_all <- function(files) parallel::mclapply(files, lintr::lint, mc.cores = cores)
 
+invisible(loadNamespace("lintr")) # For its print method.
 package <- loadNamespace("repcompare")
 results <- lint_all(files[!is_test])
 
