@@ -7,6 +7,12 @@ as_kernel_list <- function(kernels, arg = "kernels") {
   } else if (is_matrix_like(kernels) || inherits(kernels, "dist")) {
     kernels <- stats::setNames(list(kernels), arg)
   }
+  if (arg == "against" && is.atomic(kernels)) {
+    fail("argument", c(
+      "{.arg against} must be a second set of kernels, not {describe(kernels)}.",
+      i = "Give the arguments that follow it by name."
+    ))
+  }
   kernels <- name_entries(kernels, arg, "a named list of kernels or a 3-D array")
   Map(as_kernel, kernels, names(kernels))
 }

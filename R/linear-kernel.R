@@ -9,13 +9,15 @@
 #'   are flattened.
 #' @param normalize How to normalise each stimulus's pattern: `"none"`, `"cosine"` to scale it to
 #'   unit length, or `"correlation"` to subtract its mean first.
+#' @param ... Must be empty.
 #' @return A symmetric matrix, named by the stimuli if `features` is.
 #' @seealso [compare_features()], which needs no kernels where stimuli outnumber features.
 #' @examples
 #' activations <- array(rnorm(4 * 8 * 5 * 5), c(4, 8, 5, 5))
 #' linear_kernel(activations, normalize = "correlation")
 #' @export
-linear_kernel <- function(features, normalize = "none") {
+linear_kernel <- function(features, normalize = "none", ...) {
+  check_dots(...)
   check_choice(normalize, c("none", "cosine", "correlation"))
   features <- as_features(features, "features")
   check_stimulus_limit(nrow(features))

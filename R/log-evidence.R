@@ -17,7 +17,8 @@
 #' responses <- matrix(rnorm(3 * nrow(kernels[[1]])), ncol = 3)
 #' log_evidence(kernels, responses, noise = 0.9)
 #' @export
-log_evidence <- function(kernels, responses, noise = noise_weight) {
+log_evidence <- function(kernels, responses, noise = noise_weight, ...) {
+  check_dots(...)
   settings <- comparison_settings(noise)
   set <- kernel_set(as_kernel_list(kernels), settings$threads)
   responses <- as_responses(responses)

@@ -16,13 +16,15 @@
 #'     Euclidean distance between normalised patterns.
 #'   * `"crossnobis"`: cross-validated squared distances, which may be negative. The kernel can then
 #'     be indefinite; see [nearest_kernel()].
+#' @param ... Must be empty.
 #' @return A centred kernel, with the RDM's stimulus names.
 #' @examples
 #' patterns <- matrix(rnorm(40), nrow = 5)
 #' kernel <- rdm_to_kernel(dist(patterns), "euclidean")
 #' all.equal(kernel, linear_kernel(scale(patterns, scale = FALSE)))
 #' @export
-rdm_to_kernel <- function(rdm, distance) {
+rdm_to_kernel <- function(rdm, distance, ...) {
+  check_dots(...)
   if (missing(distance)) {
     fail("argument", "Say which {.arg distance} the RDM holds: one of {.val {rdm_distances}}.")
   }

@@ -6,6 +6,7 @@
 #'
 #' @param n Numbers of stimuli.
 #' @param rate The paper's \eqn{b}. Lower it to resolve finer differences.
+#' @param ... Must be empty.
 #' @return The share \eqn{a} for each element of `n`.
 #' @examples
 #' noise_weight(c(25, 100, 1000))
@@ -13,7 +14,8 @@
 #' kernels <- example_kernels()
 #' tvd(kernels[[2]], kernels[[3]], noise = function(n) noise_weight(n, rate = 1 / 200))
 #' @export
-noise_weight <- function(n, rate = 1 / 100) {
+noise_weight <- function(n, rate = 1 / 100, ...) {
+  check_dots(...)
   check_counts(n)
   check_number(rate, min = 0)
   rate * n / (1 + rate * n)

@@ -19,8 +19,8 @@ missing values or are constant within runs are left out, with a warning.}
 }
 \value{
 A centred kernel, averaged over voxels. Its rows are named by the stimuli, in the order
-of a factor's levels or else sorted. Being unbiased, it is often indefinite: pass it through
-\code{\link[=nearest_kernel]{nearest_kernel()}} before comparing it.
+of a factor's levels or else sorted, with \code{"s2"} before \code{"s10"}. Being unbiased, it is often
+indefinite: pass it through \code{\link[=nearest_kernel]{nearest_kernel()}} before comparing it.
 }
 \description{
 Estimates the kernel of the patterns behind noisy responses. The kernel of their means would

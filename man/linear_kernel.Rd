@@ -4,7 +4,7 @@
 \alias{linear_kernel}
 \title{The kernel of a representation}
 \usage{
-linear_kernel(features, normalize = "none")
+linear_kernel(features, normalize = "none", ...)
 }
 \arguments{
 \item{features}{A matrix, numeric data frame, sparse matrix or array with stimuli along its
@@ -13,6 +13,8 @@ are flattened.}
 
 \item{normalize}{How to normalise each stimulus's pattern: \code{"none"}, \code{"cosine"} to scale it to
 unit length, or \code{"correlation"} to subtract its mean first.}
+
+\item{...}{Must be empty.}
 }
 \value{
 A symmetric matrix, named by the stimuli if \code{features} is.

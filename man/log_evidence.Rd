@@ -4,7 +4,7 @@
 \alias{log_evidence}
 \title{The log density of responses under each kernel}
 \usage{
-log_evidence(kernels, responses, noise = noise_weight)
+log_evidence(kernels, responses, noise = noise_weight, ...)
 }
 \arguments{
 \item{kernels}{A named list of kernels, or a 3-D array with kernels along its last dimension.}
@@ -14,6 +14,8 @@ kernels' stimuli by name where both have names, and otherwise by position.}
 
 \item{noise}{The noise's share of the readout's variance: a number from 0 to 1, or a function of
 the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
+
+\item{...}{Must be empty.}
 }
 \value{
 A matrix of kernels by voxels, in nats. A voxel with missing or infinite values is \code{NA},

@@ -4,12 +4,14 @@
 \alias{noise_weight}
 \title{The share of noise in the readout}
 \usage{
-noise_weight(n, rate = 1/100)
+noise_weight(n, rate = 1/100, ...)
 }
 \arguments{
 \item{n}{Numbers of stimuli.}
 
 \item{rate}{The paper's \eqn{b}. Lower it to resolve finer differences.}
+
+\item{...}{Must be empty.}
 }
 \value{
 The share \eqn{a} for each element of \code{n}.

@@ -4,7 +4,7 @@
 \alias{rdm_to_kernel}
 \title{A kernel from a dissimilarity matrix}
 \usage{
-rdm_to_kernel(rdm, distance)
+rdm_to_kernel(rdm, distance, ...)
 }
 \arguments{
 \item{rdm}{A symmetric matrix with a zero diagonal, a \code{dist} object, or a condensed vector in
@@ -19,6 +19,8 @@ Euclidean distance between normalised patterns.
 \item \code{"crossnobis"}: cross-validated squared distances, which may be negative. The kernel can then
 be indefinite; see \code{\link[=nearest_kernel]{nearest_kernel()}}.
 }}
+
+\item{...}{Must be empty.}
 }
 \value{
 A centred kernel, with the RDM's stimulus names.

@@ -108,3 +108,16 @@ test_that("errors say plainly what was given", {
   expect_refused(linear_kernel(diag(2) * 1i), "type", "not a 2 x 2 complex matrix")
   expect_refused(tvd(list(diag(2)), diag(2)), "type", "not a list of length 1")
 })
+
+test_that("every function with options lists them when one is misspelt", {
+  for (name in getNamespaceExports("repcompare")) {
+    if (name %in% c("cka", "rsa", "example_kernels", "nearest_kernel")) next
+    expect_bad_argument(do.call(name, list(misspelt = 1)), "`misspelt`.*The arguments are")
+  }
+})
+
+test_that("an option in the place of `against` is told to give its name", {
+  kernels <- list(a = diag(3), b = diag(1:3))
+  expect_bad_argument(compare_kernels(kernels, "tvd"), "not \"tvd\".*by name")
+  expect_bad_argument(stability(kernels, c(10, 20)), "by name")
+})
