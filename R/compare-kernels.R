@@ -22,7 +22,8 @@
 #' A kernel is a symmetric, positive semi-definite matrix with a row and a column for each
 #' stimulus, of any rank and scale. Integer matrices, numeric data frames and Matrix objects serve
 #' too. Stimuli are matched by name where both kernels name them, and otherwise by position;
-#' automatic names such as `V1`, `V2` do not count.
+#' automatic names such as `V1`, `V2` do not count. Names that [read.csv()] altered, such as `X139`
+#' for `139`, match their originals.
 #'
 #' Asymmetry and negative eigenvalues up to 5e-6 of the Frobenius norm pass as rounding from single
 #' precision or six printed digits. You get a warning when the rounding exceeds a thousandth of the
@@ -30,7 +31,7 @@
 #' to about `n * 1e-15 / noise` for `n` stimuli.
 #'
 #' Kernels may have 20,000 stimuli, or as many as the option `repcompare.max_stimuli` says.
-#' [compare_features()] has no such limit.
+#' [compare_features()] takes more where stimuli outnumber features.
 #'
 #' @section Clusters:
 #' If you have set a [future::plan()], blocks of pairs or of repeats go to its workers, which need

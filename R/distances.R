@@ -2,7 +2,7 @@
 #'
 #' [compare_kernels()], [compare_features()], [tvd()] and [jsd()] return a data frame of class
 #' `repcompare_distances`. It keeps its class and `attr(x, "settings")` when you take rows from it,
-#' and [plot()][plot.repcompare_distances] draws it.
+#' or [rbind()] tables with the same settings, and [plot()][plot.repcompare_distances] draws it.
 #'
 #' The column `se` and the intervals of `confint()` describe Monte Carlo error alone: how much the
 #' estimate would change with another seed. They say nothing of how it would change with other

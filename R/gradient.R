@@ -41,7 +41,7 @@ distance_gradient <- function(x, y, metric = "tvd", noise = noise_weight, method
                               draws = 10000, center = NULL, readouts = 1, threads = NULL,
                               input = "kernels", ...) {
   check_dots(...)
-  check_choice(metric, c("tvd", "jsd", "js_divergence"))
+  metric <- check_choice(as_text(metric), c("tvd", "jsd", "js_divergence"), "metric")
   check_choice(input, c("kernels", "features"))
   settings <- comparison_settings(noise, method, draws, center, readouts, threads)
   differentiate <- if (input == "kernels") kernel_gradients else feature_gradients

@@ -11,6 +11,7 @@
 #' Names that would overlap are left out, those of a network's first and last layers last of all.
 #'
 #' @param x A table of [distances], or a result of [stability()], whose means are drawn.
+#'   A plain data frame with the columns of a table of distances serves too.
 #' @param metric The metric to draw. The default is the first in `x`.
 #' @param size For a result of [stability()], the subset size to draw. The default is the largest.
 #' @param ... Must be empty.

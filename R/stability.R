@@ -9,6 +9,9 @@
 #' of up to a fifth of the pool, and tends to overshoot for larger ones. With a sampling `method`
 #' the standard deviation includes Monte Carlo error.
 #'
+#' A subset of a centred kernel is not centred itself. `center = TRUE` centres each subset, as an
+#' experiment with only those stimuli would; use it for kernels made from RDMs.
+#'
 #' @inheritParams compare_kernels
 #' @param sizes The numbers of stimuli in a subset, each smaller than the pool. Default sizes that
 #'   are too large are dropped with a message.

@@ -103,7 +103,8 @@ mathematics.
 A kernel is a symmetric, positive semi-definite matrix with a row and a column for each
 stimulus, of any rank and scale. Integer matrices, numeric data frames and Matrix objects serve
 too. Stimuli are matched by name where both kernels name them, and otherwise by position;
-automatic names such as \code{V1}, \code{V2} do not count.
+automatic names such as \code{V1}, \code{V2} do not count. Names that \code{\link[=read.csv]{read.csv()}} altered, such as \code{X139}
+for \code{139}, match their originals.
 
 Asymmetry and negative eigenvalues up to 5e-6 of the Frobenius norm pass as rounding from single
 precision or six printed digits. You get a warning when the rounding exceeds a thousandth of the
@@ -111,7 +112,7 @@ noise, and an error when it exceeds a quarter. In double precision, rounding add
 to about \code{n * 1e-15 / noise} for \code{n} stimuli.
 
 Kernels may have 20,000 stimuli, or as many as the option \code{repcompare.max_stimuli} says.
-\code{\link[=compare_features]{compare_features()}} has no such limit.
+\code{\link[=compare_features]{compare_features()}} takes more where stimuli outnumber features.
 }
 
 \section{Clusters}{

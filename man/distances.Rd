@@ -41,7 +41,7 @@
 \description{
 \code{\link[=compare_kernels]{compare_kernels()}}, \code{\link[=compare_features]{compare_features()}}, \code{\link[=tvd]{tvd()}} and \code{\link[=jsd]{jsd()}} return a data frame of class
 \code{repcompare_distances}. It keeps its class and \code{attr(x, "settings")} when you take rows from it,
-and \link[=plot.repcompare_distances]{plot()} draws it.
+or \code{\link[=rbind]{rbind()}} tables with the same settings, and \link[=plot.repcompare_distances]{plot()} draws it.
 }
 \details{
 The column \code{se} and the intervals of \code{confint()} describe Monte Carlo error alone: how much the

@@ -7,7 +7,8 @@
 plot_map(x, metric = NULL, size = NULL, ...)
 }
 \arguments{
-\item{x}{A table of \link{distances}, or a result of \code{\link[=stability]{stability()}}, whose means are drawn.}
+\item{x}{A table of \link{distances}, or a result of \code{\link[=stability]{stability()}}, whose means are drawn.
+A plain data frame with the columns of a table of distances serves too.}
 
 \item{metric}{The metric to draw. The default is the first in \code{x}.}
 

@@ -7,7 +7,8 @@
 plot_metrics(x, metrics = NULL, reference = "tvd", size = NULL, ...)
 }
 \arguments{
-\item{x}{A table of \link{distances}, or a result of \code{\link[=stability]{stability()}}, whose means are drawn.}
+\item{x}{A table of \link{distances}, or a result of \code{\link[=stability]{stability()}}, whose means are drawn.
+A plain data frame with the columns of a table of distances serves too.}
 
 \item{metrics}{The metrics for the vertical axes. The default is all others in \code{x}.}
 

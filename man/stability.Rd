@@ -66,6 +66,9 @@ Subsets of \code{n} from a pool of \code{N} stimuli overlap, so they vary less t
 The correction divides the standard deviation by \code{sqrt(1 - n / N)}. It is good to 10\% for subsets
 of up to a fifth of the pool, and tends to overshoot for larger ones. With a sampling \code{method}
 the standard deviation includes Monte Carlo error.
+
+A subset of a centred kernel is not centred itself. \code{center = TRUE} centres each subset, as an
+experiment with only those stimuli would; use it for kernels made from RDMs.
 }
 \examples{
 kernels <- example_kernels()[c("resnet18/layer1.0", "resnet18/layer3.0", "resnet18/fc")]

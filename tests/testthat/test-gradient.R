@@ -132,3 +132,13 @@ test_that("bad arguments are refused", {
   expect_error(distance_gradient(diag(2), diag(2), nosie = 1), "nosie")
   expect_error(distance_gradient(matrix(1:6, 3), diag(3)), class = "repcompare_error_shape")
 })
+
+test_that("the metric may be a factor, and the names those that data.frame() made", {
+  set.seed(1)
+  kernels <- lapply(random_kernels(5, 2), `dimnames<-`, list(11:15, 11:15))
+  order <- c(3, 1, 5, 2, 4)
+  expected <- distance_gradient(kernels[[1]], kernels[[2]], "jsd", method = "exact")
+  frame <- data.frame(kernels[[2]][order, order], row.names = NULL)
+  gradient <- distance_gradient(kernels[[1]], frame, factor("jsd"), method = "exact")
+  expect_equal(unname(gradient$y), unname(expected$y[order, order]))
+})

@@ -48,3 +48,7 @@ test_that("names with special characters stay text", {
   names(kernels) <- c("fine", "{stop('no')} 100%")
   expect_refused(compare_kernels(kernels), "missing", "\\{stop\\('no'\\)\\} 100%")
 })
+
+test_that("a vector may be a condensed RDM, and is told so", {
+  expect_refused(tvd(diag(4), c(dist(1:4))), "type", "rdm_to_kernel")
+})
