@@ -3,6 +3,7 @@
 # A function that returns the next checked batch, or NULL. A list is a single batch.
 batch_reader <- function(features) {
   first <- NULL
+  columns <- NULL
   function() {
     if (!is.null(first) && !is.function(features)) {
       return(NULL)
@@ -13,7 +14,17 @@ batch_reader <- function(features) {
     }
     batch <- as_batch(batch, first)
     first <<- first %||% batch$widths
+    columns <<- columns %||% lapply(batch$features, colnames)
+    for (name in names(first)) check_column_order(batch$features[[name]], columns[[name]], name)
     batch
+  }
+}
+
+# Features are matched by position, so a batch that shuffles them would mix them up.
+check_column_order <- function(features, expected, name) {
+  found <- colnames(features)
+  if (!identical(found, expected) && setequal(found, expected)) {
+    fail("shape", "A later batch has the columns of {.val {name}} in another order than the first.")
   }
 }
 

@@ -137,3 +137,16 @@ test_that("stimuli beyond the limit for kernels are fine unless a metric needs k
   expect_equal(compare_features(features, "cka_distance")$estimate, expected)
   expect_refused(compare_features(features, "dcor_distance"), "size", "dcor_distance")
 })
+
+test_that("a batch with its columns in another order is refused", {
+  set.seed(1)
+  frame <- data.frame(random_features(20, 3))
+  orders <- list(1:3, 1:3, 3:1)
+  next_batch <- function() {
+    order <- orders[[1]]
+    orders <<- orders[-1]
+    list(a = frame, b = frame[order])
+  }
+  expect_refused(compare_features(next_batch), "shape", 'columns of "b" in another order')
+  expect_length(orders, 0)
+})
