@@ -8,7 +8,7 @@ batch_reader <- function(features) {
     if (!is.null(first) && !is.function(features)) {
       return(NULL)
     }
-    batch <- if (is.function(features)) features() else features
+    batch <- if (is.function(features)) next_filled_batch(features) else features
     if (is.null(batch) && !is.null(first)) {
       return(NULL)
     }
@@ -17,6 +17,16 @@ batch_reader <- function(features) {
     columns <<- columns %||% lapply(batch$features, colnames)
     for (name in names(first)) check_column_order(batch$features[[name]], columns[[name]], name)
     batch
+  }
+}
+
+# A filter may leave a batch without stimuli.
+next_filled_batch <- function(next_batch) {
+  repeat {
+    batch <- next_batch()
+    if (!is.list(batch) || length(batch) == 0 || any(vapply(batch, NROW, 1) > 0)) {
+      return(batch)
+    }
   }
 }
 

@@ -150,3 +150,14 @@ test_that("a batch with its columns in another order is refused", {
   expect_refused(compare_features(next_batch), "shape", 'columns of "b" in another order')
   expect_length(orders, 0)
 })
+
+test_that("batches without stimuli are passed over", {
+  set.seed(8)
+  features <- random_layers(60, 2, width = 3)
+  batches <- list(integer(), 1:40, integer(), 41:60)
+  next_batch <- function() {
+    on.exit(batches <<- batches[-1])
+    if (length(batches) > 0) lapply(features, function(x) x[batches[[1]], ])
+  }
+  expect_like_kernels(next_batch, features)
+})

@@ -145,4 +145,6 @@ int main(int /*count*/, char** arguments) try {
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;
+} catch (...) {
+  return 1;
 }
