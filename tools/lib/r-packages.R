@@ -68,11 +68,11 @@ from_own_conda <- function(packages) {
   conda("install", conda_prefix(), c(same_r, paste0("r-", tolower(packages))))
 }
 
-# A package without compiled code also works in an R that conda did not install.
+# A package without compiled code also works in another R than the one it was built for.
 from_conda_forge <- function(packages) {
   for (package in packages) {
     prefix <- tempfile()
-    build <- sprintf("r-%s=*=r%s%s*", tolower(package), getRversion()$major, getRversion()$minor)
+    build <- paste0("r-", tolower(package))
     folder <- file.path(prefix, "lib", "R", "library", package)
     if (conda("create", prefix, c("--no-deps", build)) && !dir.exists(file.path(folder, "libs"))) {
       say("Installing from conda-forge: ", package)
