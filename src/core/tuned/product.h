@@ -5,19 +5,33 @@ inline constexpr Index kTileCols = 4;
 inline constexpr Index kDepthBlock = 128;
 inline constexpr Index kColumnBlock = 128;
 
+// Adds the terms from k to `end`. The vectors drop out from the top as a lower A turns to zeros.
+template <Index kVectors, Index kFirst = 0>
+INLINE void accumulate(const Product& p, Index row, Index col, Index k, Index end,
+                       Vec (&sums)[kTileCols][kVectors]) {
+  const Index stop = (p.shape & kLowerA) ? std::min(end, row + (kFirst + 1) * kLanes) : end;
+  const double* a = p.a + row + k * p.a_stride;
+  const double* b = p.b + k * p.b_down + col * p.b_across;
+  for (; k < stop; ++k, a += p.a_stride, b += p.b_down) {
+    Vec column[kVectors];
+    UNROLL for (Index v = kFirst; v < kVectors; ++v) column[v] = load(a + v * kLanes);
+    UNROLL for (Index j = 0; j < kTileCols; ++j) {
+      UNROLL for (Index v = kFirst; v < kVectors; ++v) sums[j][v] += column[v] * b[j * p.b_across];
+    }
+  }
+  if constexpr (kFirst + 1 < kVectors) accumulate<kVectors, kFirst + 1>(p, row, col, k, end, sums);
+}
+
 template <Index kVectors>
 INLINE void multiply_tile(const Product& p, Index row, Index col, Index begin, Index end,
                           bool overwrite) {
-  Vec sums[kTileCols][kVectors] = {};
-  const double* a = p.a + row + begin * p.a_stride;
-  const double* b = p.b + begin * p.b_down + col * p.b_across;
-  for (Index k = begin; k < end; ++k, a += p.a_stride, b += p.b_down) {
-    Vec column[kVectors];
-    UNROLL for (Index v = 0; v < kVectors; ++v) column[v] = load(a + v * kLanes);
-    UNROLL for (Index j = 0; j < kTileCols; ++j) {
-      UNROLL for (Index v = 0; v < kVectors; ++v) sums[j][v] += column[v] * b[j * p.b_across];
+  if constexpr (kVectors > 1) {
+    if ((p.shape & kOnlyUpperC) && row + (kVectors - 1) * kLanes >= col + kTileCols) {
+      return multiply_tile<kVectors - 1>(p, row, col, begin, end, overwrite);
     }
   }
+  Vec sums[kTileCols][kVectors] = {};
+  accumulate(p, row, col, begin, end, sums);
   const double sign = p.update == Update::kSubtract ? -1 : 1;
   UNROLL for (Index j = 0; j < kTileCols; ++j) {
     UNROLL for (Index v = 0; v < kVectors; ++v) {
