@@ -5,6 +5,14 @@ core_compare <- function(job, quantities, settings, progress) {
     .Call(`_repcompare_core_compare`, job, quantities, settings, progress)
 }
 
+core_eigen <- function(x, threads, progress) {
+    .Call(`_repcompare_core_eigen`, x, threads, progress)
+}
+
+core_contrast_eigen <- function(first, second, threads, progress) {
+    .Call(`_repcompare_core_contrast_eigen`, first, second, threads, progress)
+}
+
 core_joint_gram <- function(batch, rows, scales, shifts, threads, progress) {
     .Call(`_repcompare_core_joint_gram`, batch, rows, scales, shifts, threads, progress)
 }

@@ -56,7 +56,7 @@ compare_evidence <- function(kernels, responses, stimuli = NULL, runs = NULL, no
   stimuli <- trial_positions(stimuli, responses, set)
   runs <- as_trial_factor(runs %||% rep(1, nrow(responses)), responses, "runs")
   measured <- remove_run_means(responses, runs)
-  design <- contrast_design(stimuli, runs)
+  design <- contrast_design(stimuli, runs, threads)
   kernels <- Map(project_kernel, set$kernels, names(set$kernels), list(design), threads)
   data <- project_responses(measured$responses, stimuli, design, threads)
   fits <- map_kernels(kernels, function(kernel) {
@@ -79,8 +79,8 @@ check_noise_prior <- function(shares) {
 # Once run means are gone, the trials have `freedom` dimensions, and signal can reach only those
 # that contrast stimuli. In an orthonormal basis of these, `from_signal` gives the coordinates of a
 # signal over the stimuli `shown`, and `from_sums` those of trials summed by stimulus.
-contrast_design <- function(stimuli, runs) {
-  parts <- eigen(design_information(unclass(table(stimuli, runs))), symmetric = TRUE)
+contrast_design <- function(stimuli, runs, threads) {
+  parts <- symmetric_eigen(design_information(unclass(table(stimuli, runs))), threads)
   kept <- parts$values > 1e-12 * length(stimuli)
   if (!any(kept)) {
     fail("runs", "No run has two different stimuli, so removing the run means leaves no signal.")
@@ -95,8 +95,8 @@ contrast_design <- function(stimuli, runs) {
 
 project_kernel <- function(kernel, name, design, threads) {
   kernel <- kernel[design$shown, design$shown] / max(diag(kernel))
-  half <- core_crossprod(kernel, design$from_signal, threads, no_progress)
-  projected <- core_crossprod(design$from_signal, half, threads, no_progress)
+  half <- cross_product(kernel, design$from_signal, threads)
+  projected <- cross_product(design$from_signal, half, threads)
   if (sum(diag(projected)) <= 1e-13 * max(diag(kernel)) * design$freedom) {
     fail("zero", c(
       "Kernel {.val {name}} predicts no difference between the stimuli of any run.",
@@ -112,7 +112,7 @@ project_responses <- function(responses, stimuli, design, threads) {
   responses <- responses / rep(colMeans(abs(responses)), each = nrow(responses))
   sums <- rowsum(responses, stimuli)
   sums <- sums / rep(sqrt(colSums(responses^2)), each = nrow(sums))
-  contrasts <- core_crossprod(design$from_sums, sums, threads, no_progress)
+  contrasts <- cross_product(design$from_sums, sums, threads)
   list(contrasts = contrasts, remainder = pmax(1 - colSums(contrasts^2), 0))
 }
 

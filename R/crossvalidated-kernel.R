@@ -57,7 +57,7 @@ cross_run_kernel <- function(responses, stimuli, runs, counts, threads) {
     own <- t(rowsum(responses[runs == run, , drop = FALSE], stimuli[runs == run]))
     others <- all_sums
     others[, shown] <- others[, shown] - own
-    crossed <- core_crossprod(others, own, threads, no_progress)
+    crossed <- cross_product(others, own, threads)
     products[, shown] <- products[, shown] + solve_design(counts[, -run, drop = FALSE], crossed)
   }
   kernel <- solve_design(counts, t(products)) / ncol(responses)

@@ -29,9 +29,3 @@ linked_to_first <- function(shown) {
     linked <- reached
   }
 }
-
-# vectors %*% diag(weights) %*% t(vectors), exactly symmetric and at half the cost.
-weighted_outer_sum <- function(vectors, weights) {
-  scaled <- vectors * rep(sqrt(abs(weights)), each = nrow(vectors))
-  tcrossprod(scaled[, weights > 0, drop = FALSE]) - tcrossprod(scaled[, weights < 0, drop = FALSE])
-}

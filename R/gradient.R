@@ -58,7 +58,7 @@ kernel_gradients <- function(inputs, metric, settings) {
   noise <- samples[[1]]$noise
   covariances <- lapply(comparison$kernels, predictive_covariance, noise, settings$center)
   slopes <- function(contrasts) contrast_slopes(contrasts, metric, settings, samples[[1]]$seed)
-  gradients <- covariance_gradients(unname(covariances[[1]]), unname(covariances[[2]]), slopes)
+  gradients <- covariance_gradients(covariances[[1]], covariances[[2]], slopes, settings$threads)
   gradients <- Map(through_normalisation, gradients, comparison$kernels, noise, settings$center)
 
   orders <- match_stimuli(lapply(kernels, kernel_labels), vapply(kernels, nrow, 1))$orders
@@ -67,21 +67,19 @@ kernel_gradients <- function(inputs, metric, settings) {
 }
 
 # `slopes` takes the pair's contrasts and gives the distance's derivatives with respect to them.
-covariance_gradients <- function(first, second, slopes) {
+covariance_gradients <- function(first, second, slopes, threads) {
   if (max(abs(second - first)) <= entry_rounding(first)) {
     return(list(x = 0 * first, y = 0 * first))
   }
-  cholesky <- chol(first + second)
-  whiten <- function(square) backsolve(cholesky, square, transpose = TRUE)
-  parts <- eigen(whiten(t(whiten(second - first))), symmetric = TRUE)
+  parts <- within_memory(core_contrast_eigen(first, second, threads, no_progress))
   by_magnitude <- order(abs(parts$values), decreasing = TRUE)
   limit <- 1 - .Machine$double.eps
   contrasts <- pmin(pmax(parts$values[by_magnitude], -limit), limit)
-  directions <- backsolve(cholesky, parts$vectors[, by_magnitude, drop = FALSE])
+  directions <- parts$vectors[, by_magnitude, drop = FALSE]
   rates <- slopes(contrasts)
   list(
-    x = weighted_outer_sum(directions, -rates * (1 + contrasts)),
-    y = weighted_outer_sum(directions, rates * (1 - contrasts))
+    x = weighted_outer_sum(directions, -rates * (1 + contrasts), threads),
+    y = weighted_outer_sum(directions, rates * (1 - contrasts), threads)
   )
 }
 
@@ -98,7 +96,7 @@ contrast_slopes <- function(contrasts, metric, settings, seed) {
 }
 
 # Equal contrasts have arbitrary directions. Their true slopes are equal, so sampled ones must be
-# made so, or the gradient would depend on LAPACK's choice.
+# made so, or the gradient would depend on that choice.
 average_over_ties <- function(slopes, contrasts) {
   sorting <- order(contrasts)
   tie <- cumsum(c(TRUE, diff(contrasts[sorting]) > 1e-10 * max(abs(contrasts))))

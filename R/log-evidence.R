@@ -44,10 +44,10 @@ log_evidence <- function(kernels, responses, noise = noise_weight, ...) {
 # Each of the kernel's axes has its share of the trace, and a row of the responses' squares along
 # it. That is all the evidence depends on, whatever the noise.
 principal_axes <- function(kernel, responses, threads) {
-  parts <- eigen(kernel / sum(diag(kernel)), symmetric = TRUE)
+  parts <- symmetric_eigen(kernel / sum(diag(kernel)), threads)
   list(
     shares = parts$values,
-    squares = core_crossprod(parts$vectors, responses, threads, no_progress)^2
+    squares = cross_product(parts$vectors, responses, threads)^2
   )
 }
 

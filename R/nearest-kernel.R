@@ -17,11 +17,12 @@
 #' attr(kernel, "removed")
 #' @export
 nearest_kernel <- function(kernel) {
-  set <- kernel_set(list(kernel = as_kernel(kernel, "kernel")), allow_indefinite = TRUE)
+  threads <- thread_count()
+  set <- kernel_set(list(kernel = as_kernel(kernel, "kernel")), threads, allow_indefinite = TRUE)
   kernel <- set$kernels$kernel
-  parts <- eigen(kernel, symmetric = TRUE)
+  parts <- symmetric_eigen(kernel, threads)
   rounding <- rounding_tolerance * set$facts$norm * set$facts$largest_entry
-  if (parts$values[1] <= rounding) {
+  if (max(parts$values) <= rounding) {
     fail("zero", "{.arg kernel} has no positive eigenvalue, so the nearest valid one is all zero.")
   }
   negative <- parts$values < 0
@@ -31,5 +32,6 @@ nearest_kernel <- function(kernel) {
     notify("projected", "Removed {clearly_negative} negative eigenvalue{?s}:
                          {signif(100 * removed, 2)}% of the sum of all absolute eigenvalues.")
   }
-  structure(kernel - weighted_outer_sum(parts$vectors, pmin(parts$values, 0)), removed = removed)
+  negative_part <- weighted_outer_sum(parts$vectors, pmin(parts$values, 0), threads)
+  structure(kernel - negative_part, removed = removed)
 }

@@ -24,6 +24,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_eigen
+Rcpp::List core_eigen(const Rcpp::NumericMatrix& x, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_eigen(SEXP xSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_eigen(x, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_contrast_eigen
+Rcpp::List core_contrast_eigen(const Rcpp::NumericMatrix& first, const Rcpp::NumericMatrix& second, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_contrast_eigen(SEXP firstSEXP, SEXP secondSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type second(secondSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_contrast_eigen(first, second, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_joint_gram
 Rcpp::NumericMatrix core_joint_gram(const Rcpp::List& batch, int rows, const Rcpp::NumericVector& scales, const Rcpp::List& shifts, int threads, const Rcpp::Function& progress);
 RcppExport SEXP _repcompare_core_joint_gram(SEXP batchSEXP, SEXP rowsSEXP, SEXP scalesSEXP, SEXP shiftsSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
@@ -115,6 +140,8 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_repcompare_core_compare", (DL_FUNC) &_repcompare_core_compare, 4},
+    {"_repcompare_core_eigen", (DL_FUNC) &_repcompare_core_eigen, 3},
+    {"_repcompare_core_contrast_eigen", (DL_FUNC) &_repcompare_core_contrast_eigen, 4},
     {"_repcompare_core_joint_gram", (DL_FUNC) &_repcompare_core_joint_gram, 6},
     {"_repcompare_core_inspect", (DL_FUNC) &_repcompare_core_inspect, 4},
     {"_repcompare_core_instruction_sets", (DL_FUNC) &_repcompare_core_instruction_sets, 0},

@@ -21,10 +21,17 @@ inline repcompare::Executor make_executor(int threads, const Rcpp::Function& pro
           }};
 }
 
-// Views of a list of double matrices. Read-only access never makes R copy one.
+// A view of a double matrix. Read-only access never makes R copy one.
+inline repcompare::MatrixView view_matrix(SEXP matrix) {
+  return {REAL_RO(matrix), Rf_nrows(matrix), Rf_ncols(matrix)};
+}
+
 inline std::vector<repcompare::MatrixView> view_matrices(const Rcpp::List& matrices) {
   std::vector<repcompare::MatrixView> views;
-  for (SEXP matrix : matrices)
-    views.emplace_back(REAL_RO(matrix), Rf_nrows(matrix), Rf_ncols(matrix));
+  for (SEXP matrix : matrices) views.push_back(view_matrix(matrix));
   return views;
+}
+
+inline Rcpp::NumericVector to_vector(const repcompare::Array& values) {
+  return {values.data(), values.data() + values.size()};
 }

@@ -7,7 +7,7 @@ Rcpp::NumericMatrix core_crossprod(const Rcpp::NumericMatrix& x, const Rcpp::Num
   if (x.nrow() != y.nrow()) Rcpp::stop("The matrices differ in their numbers of rows.");
   Rcpp::NumericMatrix result(x.ncol(), y.ncol());
   repcompare::Executor executor = make_executor(threads, progress);
-  repcompare::cross_product({x.begin(), x.nrow(), x.ncol()}, {y.begin(), y.nrow(), y.ncol()},
-                            {result.begin(), x.ncol(), y.ncol()}, executor);
+  repcompare::cross_product(view_matrix(x), view_matrix(y), {result.begin(), x.ncol(), y.ncol()},
+                            executor);
   return result;
 }

@@ -13,10 +13,6 @@ Array to_array(const Rcpp::NumericVector& values) {
   return Eigen::Map<const Array>(values.begin(), values.size());
 }
 
-Rcpp::NumericVector to_vector(const Array& values) {
-  return {values.data(), values.data() + values.size()};
-}
-
 }  // namespace
 
 // The contrasts of two kernels' predictions, by falling magnitude and up to their common sign.
@@ -26,7 +22,7 @@ Rcpp::NumericVector core_contrasts(const Rcpp::List& kernels, double noise, bool
   const auto views = view_matrices(kernels);
   const repcompare::Readout readout{noise, static_cast<double>(views[0].rows()), center};
   Array result;
-  make_executor(1, progress).for_each(1, [&](repcompare::Index /*task*/) {
+  make_executor(1, progress).run([&] {
     result = repcompare::contrasts({views[0], readout}, {views[1], readout}, std::nullopt);
   });
   return to_vector(result);
@@ -47,7 +43,7 @@ Rcpp::List core_spectrum_distance(const Rcpp::NumericVector& contrasts, bool of_
   Estimate estimate{0, 0};
   Array gradient;
   Executor executor = make_executor(1, progress);
-  executor.for_each(1, [&](Index /*task*/) {
+  executor.run([&] {
     if (method == "exact") {
       estimate.value = (of_divergence ? exact_divergence : exact_tvd)(spectrum, readouts);
       if (!with_gradient) return;

@@ -10,12 +10,11 @@ void cross_product(const MatrixView& left, const MatrixView& right,
                    Eigen::Map<Eigen::MatrixXd> result, Executor& executor) {
   constexpr Index kColumnsPerTask = 128;
   const Index rows = left.cols(), cols = right.cols(), depth = left.rows();
-  PaddedMatrix transposed(rows, depth);
-  transposed.view() = left.transpose();
+  const PaddedMatrix transposed(left.transpose());
   executor.for_each((cols + kColumnsPerTask - 1) / kColumnsPerTask, [&](Index task) {
     const Index first = task * kColumnsPerTask, width = std::min(kColumnsPerTask, cols - first);
-    PaddedMatrix block(depth, width), part(rows, width);
-    block.view() = right.middleCols(first, width);
+    const PaddedMatrix block(right.middleCols(first, width));
+    PaddedMatrix part(rows, width);
     tuned::routines().multiply({rows, width, depth, transposed.at(0, 0), transposed.stride(),
                                 block.at(0, 0), 1, block.stride(), part.at(0, 0), part.stride()});
     result.middleCols(first, width) = part.view();

@@ -20,6 +20,11 @@ class Executor {
   // task, it runs in place.
   void for_each(std::ptrdiff_t count, const std::function<void(std::ptrdiff_t)>& task);
 
+  // Runs a single task, so that it can be cancelled.
+  void run(const std::function<void()>& task) {
+    for_each(1, [&](std::ptrdiff_t /*index*/) { task(); });
+  }
+
   // The threads that a call of for_each() from here would use.
   int threads() const;
 

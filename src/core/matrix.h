@@ -33,6 +33,11 @@ class PaddedMatrix {
     std::size_t space = storage_.size() * sizeof(double);
     data_ = static_cast<double*>(std::align(kLine * sizeof(double), 0, start, space));
   }
+  template <class Values>
+  explicit PaddedMatrix(const Eigen::MatrixBase<Values>& values)
+      : PaddedMatrix(values.rows(), values.cols()) {
+    view() = values;
+  }
   PaddedMatrix(PaddedMatrix&&) = default;
   PaddedMatrix& operator=(PaddedMatrix&&) = default;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
+#include <utility>
 
 #include "constants.h"
 #include "log_product.h"
@@ -43,15 +44,8 @@ void refine_extremes(const PaddedMatrix& inverse, const Predictive& smaller, dou
   }
 }
 
-// Whitening the difference by the sum gives the contrasts directly, however small they are.
 Array contrasts_by_sum(const Predictive& first, const Predictive& second) {
-  PaddedMatrix sum = first.covariance(), difference = second.covariance();
-  difference.view() -= sum.view();
-  sum.view() = 2 * sum.view() + difference.view();
-  if (!cholesky(sum)) throw std::runtime_error("The covariances are singular: add noise.");
-  const PaddedMatrix inverse = invert_lower(sum);
-  multiply_lower(inverse, difference, tuned::kFull, sum);
-  multiply_symmetric(inverse, sum, tuned::kLowerA, difference);
+  auto [inverse, difference] = whiten_difference(first.covariance(), second.covariance());
   Array result = sorted(eigenvalues(tridiagonalise(difference)));
   refine_extremes(inverse, second, -1, result);
   refine_extremes(inverse, first, 1, result.reverse());
@@ -59,6 +53,17 @@ Array contrasts_by_sum(const Predictive& first, const Predictive& second) {
 }
 
 }  // namespace
+
+WhitenedDifference whiten_difference(PaddedMatrix first, PaddedMatrix second) {
+  PaddedMatrix sum = std::move(first), difference = std::move(second);
+  difference.view() -= sum.view();
+  sum.view() = 2 * sum.view() + difference.view();
+  if (!cholesky(sum)) throw std::runtime_error("The covariances are singular: add noise.");
+  PaddedMatrix inverse = invert_lower(sum);
+  multiply_lower(inverse, difference, tuned::kFull, sum);
+  multiply_symmetric(inverse, sum, tuned::kLowerA, difference);
+  return {std::move(inverse), std::move(difference)};
+}
 
 std::optional<WhitenedPair> Whitener::whiten(const Predictive& first, const Predictive& second) {
   multiply_lower(first.inverse_factor(), second.factor(), tuned::kLowerB, ratio_);

@@ -29,6 +29,14 @@ class Whitener {
   PaddedMatrix ratio_, whitened_;
 };
 
+// Two covariances' difference, whitened by their sum: its eigenvalues are the contrasts, however
+// small they are.
+struct WhitenedDifference {
+  PaddedMatrix inverse_factor, upper_triangle;
+};
+
+WhitenedDifference whiten_difference(PaddedMatrix first, PaddedMatrix second);
+
 // The contrasts by falling magnitude; `whitened` is reused where it is accurate enough.
 Array contrasts(const Predictive& first, const Predictive& second,
                 const std::optional<WhitenedPair>& whitened);

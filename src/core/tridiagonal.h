@@ -1,6 +1,9 @@
 #pragma once
 
+#include <functional>
+
 #include "matrix.h"
+#include "tuned.h"
 
 namespace repcompare {
 
@@ -12,10 +15,16 @@ struct Tridiagonal {
 };
 
 // Reads, and destroys, the upper triangle and the kLine x kLine blocks along the diagonal.
-Tridiagonal tridiagonalise(PaddedMatrix& symmetric);
+// `mirrors` receives the reflections I - u u', a u per column, which were applied from the last.
+// The off-diagonal entry above column j has the sign opposite to that of its u[j - 1].
+Tridiagonal tridiagonalise(PaddedMatrix& symmetric, PaddedMatrix* mirrors = nullptr);
 
 // In no particular order, each within a few rounding errors of the matrix's norm.
 Array eigenvalues(Tridiagonal matrix);
+
+// The same by plane rotations, which in their order turn the identity into the eigenvectors.
+Array eigenvalues(Array diagonal, Array off_diagonal,
+                  const std::function<void(tuned::Rotation)>& rotate);
 
 // An upper bound on the eigenvalues' magnitudes.
 double spectral_bound(const Tridiagonal& matrix);

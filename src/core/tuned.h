@@ -29,6 +29,15 @@ struct Product {
   Update update = Update::kAssign;
 };
 
+// Turns the columns x = `col` and y = `col` + 1 into cosine x + sine y and cosine y - sine x.
+struct Rotation {
+  Index col;
+  double cosine, sine;
+};
+
+// An odd number of cache lines, so that this is also a band's stride.
+constexpr Index kBandRows = 24;
+
 // p[k] = (constant + i t slope) p[k - 1] - coupling (1/2 + i t)^2 p[k - 2]
 struct RecurrenceStep {
   double constant, slope, coupling;
@@ -58,8 +67,12 @@ struct Routines {
   const char* name;
   void (*multiply)(const Product& product);
   // Destroys the upper triangle of `matrix`. `work` holds 4 * stride doubles of aligned zeros.
+  // `mirrors`, unless null, has the layout of `matrix`; tridiagonal.h says what it receives.
   void (*tridiagonalise)(Index size, double* matrix, Index stride, double* work, double* diagonal,
-                         double* squared_off_diagonal);
+                         double* squared_off_diagonal, double* mirrors);
+  // Multiplies the first `count` columns of a band by I - mirror mirror'.
+  void (*reflect)(const double* mirror, Index count, double* band);
+  void (*rotate_columns)(const Rotation* rotations, Index count, double* band);
   // At the nodes t = first, first + step, ...
   void (*determinants)(const RecurrenceStep* steps, Index count, double first, double step,
                        Determinants* result);

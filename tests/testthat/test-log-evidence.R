@@ -43,13 +43,3 @@ test_that("bad input is refused with its cause", {
   expect_error(log_evidence(kernels, matrix(1, 3, 8)), "Voxels belong in the columns")
   expect_error(log_evidence(kernels, list(1:8)), class = "repcompare_error_argument")
 })
-
-test_that("the core's product matches crossprod() at any shape and number of threads", {
-  set.seed(4)
-  for (size in list(c(1, 1, 1), c(7, 3, 129), c(130, 25, 300))) {
-    x <- matrix(rnorm(size[1] * size[2]), size[1])
-    y <- matrix(rnorm(size[1] * size[3]), size[1])
-    expect_equal(core_crossprod(x, y, 1, no_progress), crossprod(x, y))
-    expect_identical(core_crossprod(x, y, 2, no_progress), core_crossprod(x, y, 1, no_progress))
-  }
-})

@@ -12,6 +12,7 @@
 #include "core/comparison.h"
 #include "core/contour_integrals.h"
 #include "core/cross_product.h"
+#include "core/eigensystem.h"
 #include "core/gram.h"
 #include "core/inspection.h"
 #include "core/sampling.h"
@@ -102,6 +103,12 @@ std::vector<double> run_case(unsigned seed) {
   append(results, repcompare::exact_divergence_gradient(contrasts, 2));
   append(results,
          repcompare::sample_gradient(contrasts, {seed % 2 == 0, 300, 1, 7}, seed % 3 == 0));
+  const Eigen::MatrixXd shifted =
+      kernels[0] + kernels[0].norm() * Eigen::MatrixXd::Identity(size, size);
+  const auto axes = repcompare::contrast_eigensystem({shifted.data(), size, size},
+                                                     comparison.kernels[0], executor);
+  results.push_back(axes.values.sum());
+  results.push_back(repcompare::eigensystem(comparison.kernels[2], executor).vectors.norm());
   run_products(size, random, executor, results);
   return results;
 }

@@ -59,7 +59,7 @@ INLINE void finish_reflection(Index size, double scale, Reflections& r) {
 }
 
 TARGET inline void tridiagonalise(Index size, double* matrix, Index stride, double* work,
-                                  double* diagonal, double* squared_off_diagonal) {
+                                  double* diagonal, double* squared_off_diagonal, double* mirrors) {
   constexpr double kNegligible = 1e-200;
   Reflections r = {work, work + stride, work + 2 * stride, work + 3 * stride};
   for (Index last = size - 1;; --last) {
@@ -76,6 +76,11 @@ TARGET inline void tridiagonalise(Index size, double* matrix, Index stride, doub
     for (Index first = 0; first < last; first += kLanes) {
       sweep_columns(matrix + first * stride, stride, first, r);
     }
-    finish_reflection(last, squared_norm > kNegligible ? 1 / (squared_norm + pivot * shift) : 0, r);
+    const double scale = squared_norm > kNegligible ? 1 / (squared_norm + pivot * shift) : 0;
+    if (mirrors != nullptr) {
+      const double length = std::sqrt(scale);
+      for (Index row = 0; row < last; ++row) mirrors[row + last * stride] = length * r.x[row];
+    }
+    finish_reflection(last, scale, r);
   }
 }

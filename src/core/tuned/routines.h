@@ -6,11 +6,12 @@
 #include "elementary.h"
 #include "product.h"
 #include "householder.h"
+#include "bands.h"
 #include "determinants.h"
 #include "squares.h"
 #include "terms.h"
 // clang-format on
 
 inline constexpr Routines kRoutines = {
-    kName,        multiply,         tridiagonalise, determinants, squared_distance,
-    draw_squares, sum_tilted_terms, sum_paper_terms};
+    kName,        multiply,         tridiagonalise, reflect,          rotate_columns,
+    determinants, squared_distance, draw_squares,   sum_tilted_terms, sum_paper_terms};

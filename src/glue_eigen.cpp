@@ -1,0 +1,28 @@
+#include "core/eigensystem.h"
+#include "glue.h"
+
+namespace {
+
+Rcpp::List to_list(const repcompare::Eigensystem& system) {
+  const auto size = static_cast<int>(system.values.size());
+  return Rcpp::List::create(
+      Rcpp::Named("values") = to_vector(system.values),
+      Rcpp::Named("vectors") = Rcpp::NumericMatrix(size, size, system.vectors.data()));
+}
+
+}  // namespace
+
+// Like eigen(symmetric = TRUE), but in no particular order.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_eigen(const Rcpp::NumericMatrix& x, int threads, const Rcpp::Function& progress) {
+  repcompare::Executor executor = make_executor(threads, progress);
+  return to_list(repcompare::eigensystem(view_matrix(x), executor));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_contrast_eigen(const Rcpp::NumericMatrix& first, const Rcpp::NumericMatrix& second,
+                               int threads, const Rcpp::Function& progress) {
+  repcompare::Executor executor = make_executor(threads, progress);
+  return to_list(
+      repcompare::contrast_eigensystem(view_matrix(first), view_matrix(second), executor));
+}
