@@ -44,8 +44,18 @@ distance_gradient <- function(x, y, metric = "tvd", noise = noise_weight, method
   metric <- check_choice(as_text(metric), c("tvd", "jsd", "js_divergence"), "metric")
   check_choice(input, c("kernels", "features"))
   settings <- comparison_settings(noise, method, draws, center, readouts, threads)
+  if (input == "kernels") Map(refuse_features, list(x, y), c("x", "y"))
   differentiate <- if (input == "kernels") kernel_gradients else feature_gradients
   differentiate(list(x = x, y = y), metric, settings)
+}
+
+refuse_features <- function(value, arg) {
+  if (is.array(value) && !identical(dim(value), rep(nrow(value), 2))) {
+    fail("shape", c(
+      "{.arg {arg}} is {format_shape(value)}, not stimuli x stimuli.",
+      i = "For features, set {.code input = \"features\"}, or use {.fn linear_kernel} first."
+    ))
+  }
 }
 
 kernel_gradients <- function(inputs, metric, settings) {

@@ -90,3 +90,9 @@ test_that("bad features are refused as kernels would be", {
     expect_error(feature_gradient(x, x^2, noise = 0), class = "repcompare_error_singular")
   }
 })
+
+test_that("features given as kernels point to the argument that takes them", {
+  for (features in list(matrix(1:12, 4), array(1:32, c(4, 4, 2)))) {
+    expect_error(distance_gradient(diag(4), features), "input = \"features\"", fixed = TRUE)
+  }
+})
