@@ -18,11 +18,10 @@ run_workloads <- function(workloads, blas, env = character()) {
 }
 
 reference <- commandArgs(trailingOnly = TRUE)
-rows <- run_workloads(
-  c("methods", "rivals", "stability", "growth", "hardware", "many_kernels", "many_stimuli"), "open"
-)
+with_both <- c("methods", "stability", "inference", "many_stimuli")
+rows <- run_workloads(c(with_both, "rivals", "growth", "hardware", "many_kernels"), "open")
 if (length(reference) > 0) {
   preload <- paste0("LD_PRELOAD=", shQuote(reference))
-  rows <- c(rows, run_workloads(c("methods", "stability", "many_stimuli"), "reference", preload))
+  rows <- c(rows, run_workloads(with_both, "reference", preload))
 }
 writeLines(c("blas,measure,setting,value", rows), "inst/extdata/benchmarks.csv")

@@ -106,6 +106,15 @@ workloads <- list(
     system2("g++", c("-O2 -march=native -ffp-contract=fast bench/peak.cpp -o", program))
     report("peak_gflops_per_core", as.numeric(system2(program, stdout = TRUE)))
   },
+  inference = function() {
+    kernels <- random_kernels(1000, 25)
+    responses <- matrix(rnorm(1e7), 1000)
+    report("inference", seconds(compare_evidence(kernels, responses), least = 1), "evidence")
+    pair <- kernels[c(1, 5)]
+    report("inference", seconds(tvd(pair[[1]], pair[[2]], method = "exact")), "distance")
+    gradient <- seconds(distance_gradient(pair[[1]], pair[[2]], method = "exact"))
+    report("inference", gradient, "gradient")
+  },
   many_kernels = function() {
     kernels <- random_kernels(200, 200)
     time <- system.time(memory <- extra_megabytes(compare_kernels(kernels)))
