@@ -22,6 +22,9 @@ constexpr Index round_up(Index count, Index multiple) {
 // routines need no remainder loops.
 class PaddedMatrix {
  public:
+  template <class Plain>
+  using Strided = Eigen::Map<Plain, Eigen::Unaligned, Eigen::OuterStride<>>;
+
   PaddedMatrix() = default;
   PaddedMatrix(Index rows, Index cols)
       : rows_(rows),
@@ -48,13 +51,10 @@ class PaddedMatrix {
   const double* at(Index row, Index col) const { return data_ + row + col * stride_; }
 
   // The matrix without its padding.
-  auto view() { return Strided<Eigen::MatrixXd>(data_, rows_, cols_, stride_); }
-  auto view() const { return Strided<const Eigen::MatrixXd>(data_, rows_, cols_, stride_); }
+  Strided<Eigen::MatrixXd> view() { return {data_, rows_, cols_, stride_}; }
+  Strided<const Eigen::MatrixXd> view() const { return {data_, rows_, cols_, stride_}; }
 
  private:
-  template <class Plain>
-  using Strided = Eigen::Map<Plain, Eigen::Unaligned, Eigen::OuterStride<>>;
-
   Index rows_ = 0;
   Index cols_ = 0;
   Index stride_ = 0;
