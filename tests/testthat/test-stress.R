@@ -65,6 +65,9 @@ test_that("the glue protects its objects from the garbage collector", {
       core_contrasts(kernels, 0.5, FALSE, no_progress),
       core_spectrum_distance(c(0.3, -0.1), TRUE, settings, 1, TRUE, no_progress),
       core_joint_gram(kernels, 4, c(1, 1), list(1:4, 1:4), 1, no_progress),
+      core_crossprod(kernels[[1]], kernels[[2]], 1, no_progress),
+      core_eigen(kernels[[1]], 1, no_progress),
+      core_contrast_eigen(diag(4), kernels[[2]], 1, no_progress),
       core_instruction_sets()
     )
   }
