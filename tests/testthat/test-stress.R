@@ -72,6 +72,9 @@ test_that("the glue protects its objects from the garbage collector", {
     )
   }
   expected <- run()
+  # R compiles a function at its second call, which under torture would take minutes.
+  jit_level <- compiler::enableJIT(0)
+  withr::defer(compiler::enableJIT(jit_level))
   gctorture(TRUE)
   tortured <- tryCatch(run(), finally = gctorture(FALSE))
   expect_identical(tortured, expected)
