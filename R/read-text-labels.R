@@ -34,9 +34,16 @@ has_numeric_header <- function(cells, layout) {
     return(is_numbered & repeats_header(cells))
   }
   names_columns <- any(is_numbered, holds_names(side), is_index(side), layout$row_names)
-  # A kernel's first row repeats its first column too.
-  if (!names_columns && repeats_header(cells)) refuse_ambiguous(cells[1, ], "row", "header")
+  if (!names_columns && has_doubtful_margins(cells)) refuse_ambiguous(cells[1, ], "row", "header")
   names_columns
+}
+
+# A kernel's first row repeats its first column, as names would. Whole numbers around decimals may
+# be names even if one is missing or repeated; counted_labels() sees to a header that counts up.
+has_doubtful_margins <- function(cells) {
+  is_whole <- function(margin) is_integral(margin) && mean(is_number_cell(margin)) > 0.5
+  repeats_header(cells) || is_whole(cells[1, -1]) && is_whole(cells[-1, 1]) &&
+    !is_integral(cells) && !counts_from(cells[1, -1], 0L)
 }
 
 are_identifiers <- function(cells) {

@@ -112,6 +112,25 @@ test_that("a spoilt first cell does not turn a kernel's first row and column int
   expect_identical(rownames(text_kernel(c(",1.5,2.5", rest), header = TRUE)), c("1.5", "2.5"))
 })
 
+test_that("numeric names with a gap or a repeat are not taken for data", {
+  values <- diag(3) + 0.25
+  labelled <- function(corner, top, side) {
+    apply(rbind(c(corner, top), cbind(side, values)), 1, paste, collapse = ",")
+  }
+  ids <- c("17", "4", "230")
+  for (corner in c("", "id")) {
+    for (spoilt in list(c("", "4", "230"), c("17", "NaN", "230"), c("17", "4", "4"))) {
+      for (lines in list(labelled(corner, spoilt, ids), labelled(corner, ids, spoilt))) {
+        expect_file_error(text_kernel(lines), "could be names or data")
+        expect_file_error(text_features(lines), "could be names or data")
+        expect_identical(unname(text_features(lines, header = TRUE)), values)
+      }
+    }
+  }
+  expect_message(trials <- text_features(labelled("", 0:2, c(5, 5, 8))), "for names")
+  expect_identical(unname(trials), values)
+})
+
 test_that("names are found beside numeric headers, units, totals and in any one column", {
   rows <- c("x,1.5,2,3", "y,4,5.5,6")
   expected <- structure(small, dimnames = list(c("x", "y"), c("0.1", "0.2", "0.3")))
