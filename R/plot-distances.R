@@ -38,7 +38,7 @@ heat_map <- function(x, metrics) {
 
   plot <- ggplot2::ggplot(cells) +
     ggplot2::aes(columns$position[.data$to], -rows$position[.data$from]) +
-    ggplot2::geom_tile(mapping = shade, width = 1, height = 1) +
+    ggplot2::geom_tile(mapping = shade, width = tile_overlap(), height = tile_overlap()) +
     distance_fill(if (several) "Share of the largest" else metric_label(metrics)) +
     layer_axis(ggplot2::scale_x_continuous, columns) +
     layer_axis(ggplot2::scale_y_continuous, rows, direction = -1) +

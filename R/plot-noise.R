@@ -41,8 +41,8 @@ plot_noise <- function(kernels, against = NULL, sizes = NULL, shares = NULL, met
 
   ggplot2::ggplot(cells) +
     ggplot2::geom_rect(ggplot2::aes(
-      xmin = across[match(.data$size, sizes)], xmax = across[match(.data$size, sizes) + 1],
-      ymin = up[match(.data$noise, shares)], ymax = up[match(.data$noise, shares) + 1],
+      xmin = across$low[match(.data$size, sizes)], xmax = across$high[match(.data$size, sizes)],
+      ymin = up$low[match(.data$noise, shares)], ymax = up$high[match(.data$noise, shares)],
       fill = .data$estimate
     )) +
     rule_line(rule) +
@@ -97,7 +97,9 @@ noise_grid <- function(comparison, sizes, shares) {
 cell_edges <- function(values) {
   logs <- log(values)
   steps <- if (length(logs) > 1) diff(logs) else 1
-  exp(c(logs[1] - steps[1] / 2, logs + c(steps, steps[length(steps)]) / 2))
+  reach <- tile_overlap() * c(steps[1], steps, steps[length(steps)]) / 2
+  cells <- seq_along(logs)
+  list(low = exp(logs - reach[cells]), high = exp(logs + reach[cells + 1]))
 }
 
 # Shares of 0 and 1 have no place on a logarithmic axis.

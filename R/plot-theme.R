@@ -58,3 +58,6 @@ pair_points <- function(count, ...) {
 solid_legend <- function() {
   ggplot2::guides(colour = ggplot2::guide_legend(override.aes = list(size = 2, alpha = 1)))
 }
+
+# Tiles that only touch can both miss the pixel between them, which leaves a white line.
+tile_overlap <- function() 1.01

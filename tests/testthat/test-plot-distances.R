@@ -45,6 +45,12 @@ test_that("undefined and missing pairs are grey", {
   expect_drawn(plot(table[-1, ]), "flat")
 })
 
+test_that("neighbouring tiles overlap, so that no white line parts them", {
+  tiles <- drawn_layer(plot(compare_kernels(plot_kernels(c("a", "b")))), "GeomTile")
+  expect_gt(min(tiles$xmax), max(tiles$xmin))
+  expect_gt(min(tiles$ymax), max(tiles$ymin))
+})
+
 test_that("any names, every metric and sixty kernels can be drawn", {
   names <- c("{a}", "50% `b`", "caf\u00e9/|")
   table <- compare_kernels(plot_kernels(names), metrics = names(metric_table()), method = "exact")

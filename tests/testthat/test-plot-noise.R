@@ -23,6 +23,12 @@ test_that("cells surround their values, and the line is the noise rule", {
   expect_drawn(plot, c("a and\n{b}", "0.5"))
 })
 
+test_that("neighbouring cells overlap, so that no white line parts them", {
+  cells <- drawn_layer(plot_noise(kernels[1:2], NULL, c(4, 20), c(0.1, 0.6)), "GeomRect")
+  expect_gt(min(cells$xmax), max(cells$xmin))
+  expect_gt(min(cells$ymax), max(cells$ymin))
+})
+
 test_that("a single cell, a rule without noise and a plain metric can be drawn", {
   expect_drawn(plot_noise(kernels, sizes = 5, shares = 0.5, draws = 10), "Noise variance")
   expect_drawn(plot_noise(kernels, NULL, 5:6, metric = "procrustes_angle", noise = 0), "a and\nc")
