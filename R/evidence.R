@@ -50,8 +50,8 @@ format_evidence_settings <- function(x) {
     "from a prior"
   )
   design <- cli::pluralize(
-    "{sum(x$voxels == 'used')} voxel{?s}, {x$settings$trials} trials of {x$settings$stimuli} ",
-    "stimuli in {x$settings$runs} run{?s}"
+    "{sum(x$voxels == 'used')} voxel{?s}, {x$settings$trials} trial{?s} of ",
+    "{x$settings$stimuli} stimul{?us/i} in {x$settings$runs} run{?s}"
   )
   paste0(design, ", noise ", noise)
 }

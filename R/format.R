@@ -2,6 +2,12 @@
 
 format_count <- function(count) formatC(count, format = "f", digits = 0, big.mark = ",")
 
+count_of <- function(count, one, many = paste0(one, "s")) {
+  paste(format_count(count), if (count == 1) one else many)
+}
+
+count_stimuli <- function(count) count_of(count, "stimulus", "stimuli")
+
 format_bytes <- function(bytes) {
   format(structure(bytes, class = "object_size"), units = "auto", standard = "SI")
 }

@@ -23,8 +23,8 @@ dim.repcompare_feature_file <- function(x) {
 
 #' @export
 print.repcompare_feature_file <- function(x, ...) {
-  size <- format_count(dim(x))
-  cat(sprintf("<%s stimuli x %s features, streamed from %s>\n", size[1], size[2], basename(x$path)))
+  size <- paste(count_stimuli(nrow(x)), "x", count_of(ncol(x), "feature"))
+  cat(sprintf("<%s, streamed from %s>\n", size, basename(x$path)))
   invisible(x)
 }
 

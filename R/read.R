@@ -195,7 +195,8 @@ name_stimuli <- function(value, stimuli, axes) {
     return(value)
   }
   if (length(stimuli) != nrow(value)) {
-    fail("file", "It names {length(stimuli)} stimuli, but holds an array with {nrow(value)}.")
+    fail("file", "It names {count_stimuli(length(stimuli))}, but holds an array
+                  with {nrow(value)}.")
   }
   dimnames(value) <- replace(vector("list", length(dim(value))), axes, list(stimuli))
   value

@@ -55,7 +55,7 @@ select_stimuli <- function(kernels, size, against = NULL, metric = "tvd", noise 
   best <- found[[which.max(vapply(found, `[[`, 1, "distance"))]]
   if (best$distance == -Inf) {
     fail("undefined", c(
-      "{.val {metric}} is undefined for some pair on every subset of {size} stimuli tried.",
+      "{.val {metric}} is undefined for some pair on every subset of {count_stimuli(size)} tried.",
       i = "That happens where a kernel or its RDM does not vary, or there are too few stimuli."
     ))
   }

@@ -67,9 +67,10 @@ servable_sizes <- function(sizes, pool, default_sizes) {
     return(sizes)
   }
   if (!default_sizes || length(too_large) == length(sizes)) {
-    fail("argument", "{.arg sizes} must be below the pool's {pool} stimuli, not {too_large}.")
+    fail("argument", "{.arg sizes} must be below the pool's {count_stimuli(pool)},
+                      not {too_large}.")
   }
-  notify("sizes", "Dropped the {.arg sizes} {too_large}: the pool has only {pool} stimuli.")
+  notify("sizes", "Dropped the {.arg sizes} {too_large}: the pool has only {count_stimuli(pool)}.")
   sizes[sizes < pool]
 }
 

@@ -28,7 +28,7 @@ match_columns_to_rows <- function(square) {
 match_stimuli <- function(labels, sizes) {
   other <- which(sizes != sizes[1])[1]
   if (!is.na(other)) {
-    fail("stimuli", "{.val {names(labels)[1]}} has {format_count(sizes[1])} stimuli, but
+    fail("stimuli", "{.val {names(labels)[1]}} has {count_stimuli(sizes[1])}, but
                      {.val {names(labels)[other]}} has {format_count(sizes[other])}.")
   }
   labels <- restore_labels(labels)

@@ -17,8 +17,8 @@ as_responses <- function(responses) {
 align_responses <- function(responses, set, hint = NULL) {
   if (nrow(responses) != set$size) {
     fail("stimuli", c(
-      "The kernels have {format_count(set$size)} stimuli, but {.arg responses} has
-       {format_count(nrow(responses))} rows.",
+      "The kernels have {count_stimuli(set$size)}, but {.arg responses} has
+       {count_of(nrow(responses), 'row')}.",
       i = if (ncol(responses) == set$size) "Voxels belong in the columns: use {.fn t}." else hint
     ))
   }

@@ -29,6 +29,7 @@ test_that("streams give the kernels and distances of the features in memory", {
 test_that("a stream prints its size, and notices that its file has changed", {
   stream <- stream_of(saved$features, FALSE)
   expect_output(print(stream), "5 stimuli x 3 features")
+  expect_output(print(stream_of(matrix(2), TRUE)), "1 stimulus x 1 feature,")
   file.copy(read_fixture("kernel.npy"), stream$path, overwrite = TRUE)
   expect_file_error(read_feature_block(stream, 1:2, 1:3), "changed")
 })

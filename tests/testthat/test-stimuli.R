@@ -27,6 +27,7 @@ test_that("without names, or with automatic ones, stimuli match by position", {
 test_that("different stimuli are refused, naming both kernels and the difference", {
   abc <- name_kernel(diag(3), c("a", "b", "c"))
   expect_refused(tvd(diag(3), diag(4)), "stimuli", "\"x\" has 3 stimuli, but \"y\" has 4")
+  expect_refused(tvd(diag(1), diag(4)), "stimuli", "\"x\" has 1 stimulus, but")
   abd <- name_kernel(abc, c("a", "b", "d"))
   expect_refused(tvd(abc, abd), "stimuli", "\"x\".*\"y\".*\"c\".*\"d\"")
   repeated <- name_kernel(diag(1:3), c("a", "a", "b"))
