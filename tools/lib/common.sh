@@ -22,8 +22,10 @@ have() { command -v "$1" >/dev/null; }
 
 # Runs a command, and shows its output only if it fails.
 quietly() {
-  "$@" >"$scratch/log" 2>&1 || {
-    cat "$scratch/log" >&2
+  local log
+  log=$(mktemp "$scratch/log.XXXXXX")
+  "$@" >"$log" 2>&1 || {
+    cat "$log" >&2
     return 1
   }
 }
