@@ -2,8 +2,9 @@
 
 format_count <- function(count) formatC(count, format = "f", digits = 0, big.mark = ",")
 
-count_of <- function(count, one, many = paste0(one, "s")) {
-  paste(format_count(count), if (count == 1) one else many)
+# For example "1 row" or "25/50 rows".
+count_of <- function(counts, one, many = paste0(one, "s")) {
+  paste(paste(format_count(counts), collapse = "/"), if (all(counts == 1)) one else many)
 }
 
 count_stimuli <- function(count) count_of(count, "stimulus", "stimuli")

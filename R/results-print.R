@@ -4,7 +4,7 @@
 format_settings <- function(x, metrics = x$metric) {
   settings <- attr(x, "settings")
   entries <- metric_table()[unique(as.character(metrics))]
-  stimuli <- paste(paste(format_count(settings$stimuli), collapse = "/"), "stimuli")
+  stimuli <- count_stimuli(settings$stimuli)
   if (!any(metric_field(entries, "predictive"))) {
     return(stimuli)
   }

@@ -83,3 +83,8 @@ test_that("mistaken calls are told the way", {
   expect_bad_argument(as.dist(distances, "symmetric_kl"), "as.matrix")
   expect_bad_argument(stability_table(as.data.frame(run)), "saveRDS")
 })
+
+test_that("one stimulus is printed in the singular", {
+  table <- compare_kernels(list(a = matrix(1), b = matrix(2)), metrics = "tvd", method = "exact")
+  expect_output(print(table), "1 stimulus,")
+})
