@@ -93,7 +93,7 @@ noise_grid <- function(comparison, sizes, shares) {
   data.frame(columns[c("from", "to")], grid[c("size", "noise")], lapply(values, as.vector))
 }
 
-# Cells meet halfway between neighbouring values on a logarithmic axis.
+# Cells reach just past halfway between neighbouring values on a logarithmic axis.
 cell_edges <- function(values) {
   logs <- log(values)
   steps <- if (length(logs) > 1) diff(logs) else 1
