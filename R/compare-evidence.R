@@ -124,7 +124,8 @@ evidence_function <- function(kernel, data, freedom, threads) {
   signal <- freedom * pmax(axes$shares, 0)
   function(noise) {
     variances <- 1 + outer(signal, (1 - noise) / noise)
-    forms <- crossprod(1 / variances, axes$squares) + rep(data$remainder, each = length(noise))
+    forms <- cross_product(1 / variances, axes$squares, threads) +
+      rep(data$remainder, each = length(noise))
     -(colSums(log(variances)) + freedom * log(forms)) / 2
   }
 }
