@@ -1,4 +1,4 @@
-# How plots group, order and label kernels and metrics.
+# How plots group, order and label kernels.
 
 # The part of each name before its first "/", or "" if it has none.
 network_of <- function(names) sub("(?s)(/.*|^[^/]*)$", "", as.character(names), perl = TRUE)
@@ -16,11 +16,4 @@ layer_of <- function(names) sub("^[^/]*/", "", as.character(names))
 grouped_by_network <- function(names) {
   names <- unique(as.character(names))
   names[order(in_given_order(network_of(names)))]
-}
-
-# Names that are not in the metric table stand for themselves.
-metric_label <- function(metrics) {
-  metrics <- as.character(metrics)
-  labels <- unname(metric_field(metric_table(), "label")[metrics])
-  ifelse(is.na(labels), metrics, labels)
 }

@@ -47,12 +47,3 @@ entry_names <- function(entries) {
   }
   vapply(labels, paste, "", collapse = "/")
 }
-
-# Orders names as people do: "layer2" before "layer10".
-natural_order <- function(names) {
-  digits <- gregexpr("[0-9]+", names)
-  regmatches(names, digits) <- lapply(regmatches(names, digits), function(numbers) {
-    paste0(strrep("0", pmax(0, 20 - nchar(numbers))), numbers)
-  })
-  order(names, method = "radix")
-}

@@ -28,6 +28,11 @@ print.repcompare_feature_file <- function(x, ...) {
   invisible(x)
 }
 
+#' @export
+feature_values.repcompare_feature_file <- function(features, name, rows, columns) {
+  read_feature_block(features, rows, columns)
+}
+
 # `rows` and `columns` are contiguous ranges. Further dimensions are flattened in the file's order.
 read_feature_block <- function(x, rows, columns) {
   with_heading(cli::format_inline("Cannot read {.file {x$path}}."), {

@@ -133,3 +133,10 @@ hellinger <- function(bhattacharyya) sqrt(-expm1(-bhattacharyya))
 chord_to_distance <- function(chord) chord^2 / 2
 
 chord_to_angle <- function(chord) 2 * asin(pmin(chord / 2, 1))
+
+# Names that are not in the metric table stand for themselves.
+metric_label <- function(metrics) {
+  metrics <- as.character(metrics)
+  labels <- unname(metric_field(metric_table(), "label")[metrics])
+  ifelse(is.na(labels), metrics, labels)
+}

@@ -57,15 +57,6 @@ posterior_predictive <- function(kernel, observed, responses, noise = noise_weig
   )
 }
 
-# The covariance of the readout's responses. `noise` is a number and `center` a flag.
-predictive_covariance <- function(kernel, noise, center) {
-  kernel <- kernel / max(diag(kernel))
-  if (center) kernel <- double_centre(kernel)
-  covariance <- kernel * ((1 - noise) / mean(diag(kernel)))
-  diag(covariance) <- diag(covariance) + noise
-  covariance
-}
-
 # A matrix with a row for each of `observed`, in that order.
 observed_responses <- function(responses, observed, set) {
   if (!is.numeric(responses) && !is_matrix_like(responses) || length(dim(responses)) > 2) {

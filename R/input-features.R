@@ -27,19 +27,24 @@ feature_labels <- function(features) {
 # A checked double matrix. `rows` and `columns` are ranges, except that `rows` may be in any order
 # for features in memory.
 feature_block <- function(features, name, rows, columns) {
-  block <- if (inherits(features, "repcompare_feature_file")) {
-    read_feature_block(features, rows, columns)
-  } else if (length(dim(features)) == 2) {
-    as_double_matrix(features[rows, columns, drop = FALSE], "Representation", name)
-  } else {
-    cells <- rows + rep((columns - 1) * as.double(nrow(features)), each = length(rows))
-    matrix(as.double(features[cells]), length(rows))
-  }
+  block <- feature_values(features, name, rows, columns)
   if (!is.finite(sum(block))) {
     check_finite(block, "Representation", name, offset = c(rows[1], columns[1]) - 1)
   }
   dimnames(block) <- NULL
   block
+}
+
+# Containers that higher layers define bring their own method.
+feature_values <- function(features, name, rows, columns) UseMethod("feature_values")
+
+#' @export
+feature_values.default <- function(features, name, rows, columns) {
+  if (length(dim(features)) == 2) {
+    return(as_double_matrix(features[rows, columns, drop = FALSE], "Representation", name))
+  }
+  cells <- rows + rep((columns - 1) * as.double(nrow(features)), each = length(rows))
+  matrix(as.double(features[cells]), length(rows))
 }
 
 # Consecutive ranges that cover 1:count, each of about `cells` values if one has `across` of them.

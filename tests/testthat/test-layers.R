@@ -1,0 +1,37 @@
+layers <- c(
+  utils = 1, input = 2, kernel = 3, read = 4, metric = 5, engine = 6, result = 7,
+  resample = 8, explain = 9, design = 10, brain = 11, plot = 12
+)
+
+# The top-level assignments of each file in R/ that belongs to a layer.
+definitions_by_file <- function() {
+  files <- list.files(test_path("..", "..", "R"), "[.]R$", full.names = TRUE)
+  skip_if(length(files) == 0, "The sources are not at hand.")
+  files <- files[!basename(files) %in% c("RcppExports.R", "repcompare-package.R")]
+  lapply(setNames(files, basename(files)), function(file) {
+    lines <- Filter(function(line) rlang::is_call(line, "<-"), parse(file, encoding = "UTF-8"))
+    vapply(lines, function(line) as.character(line[[2]]), "")
+  })
+}
+
+globals_of <- function(name) {
+  value <- get(name, asNamespace("repcompare"))
+  if (is.function(value)) codetools::findGlobals(value)
+}
+
+test_that("every file's prefix names a layer", {
+  prefixes <- sub("-.*", "", names(definitions_by_file()))
+  expect_identical(setdiff(prefixes, names(layers)), character())
+})
+
+test_that("no layer calls a higher one", {
+  skip_if_not_installed("codetools")
+  defined <- definitions_by_file()
+  names <- unlist(defined, use.names = FALSE)
+  height <- setNames(rep(layers[sub("-.*", "", names(defined))], lengths(defined)), names)
+  upward <- unlist(lapply(names, function(name) {
+    used <- intersect(globals_of(name), names)
+    sprintf("%s uses %s", name, used[height[used] > height[name]])
+  }))
+  expect_identical(upward, character())
+})
