@@ -29,7 +29,11 @@ class SampleComparison {
         subsets_(comparison.kernels.size()) {}
 
   void run() {
-    if (!sample_.rows.empty()) executor_.for_each(kernel_count_, [&](Index k) { take_subset(k); });
+    if (!sample_.rows.empty()) {
+      executor_.for_each(kernel_count_, [&](Index k) {
+        subsets_[k] = take_subset(comparison_.kernels[k], comparison_.rows(k, sample_));
+      });
+    }
     compare_embeddings(kKernelChord, Embedding::kCentredKernel);
     compare_embeddings(kRdmChord, Embedding::kRdm);
     compare_embeddings(kCentredRdmChord, Embedding::kCentredRdm);
@@ -49,22 +53,6 @@ class SampleComparison {
     if (!wants(quantity)) return;
     columns_[quantity].estimate[offset_ + pair] = estimate;
     columns_[quantity].se[offset_ + pair] = se;
-  }
-
-  void take_subset(Index k) {
-    const auto& rows = comparison_.on_other_rows[k] ? sample_.other_rows : sample_.rows;
-    const auto size = static_cast<Index>(rows.size());
-    Eigen::MatrixXd& subset = subsets_[k];
-    subset.resize(size, size);
-    for (Index j = 0; j < size; ++j) {
-      const auto column = comparison_.kernels[k].col(rows[j]);
-      // A subset of a large kernel lies all over the memory, so ask for the next column early.
-      const double* ahead = comparison_.kernels[k].col(rows[std::min(j + 1, size - 1)]).data();
-      for (Index i = j; i < size; ++i) {
-        __builtin_prefetch(ahead + rows[i]);
-        subset(i, j) = subset(j, i) = column[rows[i]];
-      }
-    }
   }
 
   MatrixView kernel(Index k) const {
@@ -173,15 +161,10 @@ class SampleComparison {
 
 void compare(const Comparison& comparison, const std::vector<Sample>& samples,
              const Columns& columns, Executor& executor) {
-  const auto count = static_cast<Index>(samples.size());
-  const auto run_sample = [&](Index index) {
+  for_each_sample(static_cast<Index>(samples.size()), executor, [&](Index index) {
     const Index offset = index * static_cast<Index>(comparison.pairs.size());
     SampleComparison(comparison, samples[index], columns, offset, executor).run();
-  };
-  // Many samples take a thread each; a few share the threads pair by pair.
-  if (count >= 4 * static_cast<Index>(executor.threads()))
-    return executor.for_each(count, run_sample);
-  for (Index index = 0; index < count; ++index) run_sample(index);
+  });
 }
 
 }  // namespace repcompare

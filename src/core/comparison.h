@@ -4,12 +4,10 @@
 
 #include <array>
 #include <cstdint>
-#include <utility>
 #include <vector>
 
 #include "executor.h"
-#include "matrix.h"
-#include "predictive.h"
+#include "job.h"
 
 namespace repcompare {
 
@@ -27,19 +25,10 @@ enum Quantity {
 
 enum class Method { kMonteCarlo, kExact, kPaper };
 
-struct Comparison {
-  std::vector<MatrixView> kernels;  // Symmetric, and of one size.
-  std::vector<std::pair<Index, Index>> pairs;
-  std::vector<bool> on_other_rows;  // Per kernel: whether it takes Sample::other_rows.
+struct Comparison : Job {
   Method method;
   std::int64_t draws;
   std::int64_t readouts;
-};
-
-struct Sample {
-  std::vector<Index> rows, other_rows;  // Empty for all stimuli in their order.
-  Readout readout;
-  std::uint64_t seed;
 };
 
 // Where a quantity goes, pairs x samples in column-major order; null if it is not wanted. The

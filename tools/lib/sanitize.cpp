@@ -81,12 +81,11 @@ std::vector<double> run_case(unsigned seed) {
   std::mt19937 random(seed);
   const Index size = seed < 18 ? seed + 1 : static_cast<Index>(1 + random() % 140);
   const auto kernels = random_kernels(size, random);
-  repcompare::Comparison comparison{{},
-                                    {{0, 1}, {0, 2}, {1, 3}, {3, 2}, {2, 2}},
-                                    {false, false, false, true},
-                                    static_cast<repcompare::Method>(seed % 3),
-                                    300,
-                                    seed % 4 == 0 ? 3 : 1};
+  repcompare::Comparison comparison{
+      {{}, {{0, 1}, {0, 2}, {1, 3}, {3, 2}, {2, 2}}, {false, false, false, true}},
+      static_cast<repcompare::Method>(seed % 3),
+      300,
+      seed % 4 == 0 ? 3 : 1};
   std::vector<double> results;
   for (const Eigen::MatrixXd& kernel : kernels) {
     comparison.kernels.emplace_back(kernel.data(), size, size);

@@ -1,0 +1,27 @@
+#include "job.h"
+
+#include <algorithm>
+
+namespace repcompare {
+
+Eigen::MatrixXd take_subset(const MatrixView& kernel, const std::vector<Index>& rows) {
+  const auto size = static_cast<Index>(rows.size());
+  Eigen::MatrixXd subset(size, size);
+  for (Index j = 0; j < size; ++j) {
+    const auto column = kernel.col(rows[j]);
+    // A subset of a large kernel lies all over the memory, so ask for the next column early.
+    const double* ahead = kernel.col(rows[std::min(j + 1, size - 1)]).data();
+    for (Index i = j; i < size; ++i) {
+      __builtin_prefetch(ahead + rows[i]);
+      subset(i, j) = subset(j, i) = column[rows[i]];
+    }
+  }
+  return subset;
+}
+
+void for_each_sample(Index count, Executor& executor, const std::function<void(Index)>& task) {
+  if (count >= 4 * static_cast<Index>(executor.threads())) return executor.for_each(count, task);
+  for (Index index = 0; index < count; ++index) task(index);
+}
+
+}  // namespace repcompare
