@@ -5,6 +5,14 @@ core_compare <- function(job, quantities, settings, progress) {
     .Call(`_repcompare_core_compare`, job, quantities, settings, progress)
 }
 
+core_covariance <- function(kernel, readout) {
+    .Call(`_repcompare_core_covariance`, kernel, readout)
+}
+
+core_kernel_gradient <- function(covariance_gradient, kernel, readout) {
+    .Call(`_repcompare_core_kernel_gradient`, covariance_gradient, kernel, readout)
+}
+
 core_eigen <- function(x, threads, progress) {
     .Call(`_repcompare_core_eigen`, x, threads, progress)
 }

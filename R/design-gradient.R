@@ -69,7 +69,7 @@ kernel_gradients <- function(inputs, metric, settings) {
   covariances <- lapply(comparison$kernels, predictive_covariance, noise, settings$center)
   slopes <- function(contrasts) contrast_slopes(contrasts, metric, settings, samples[[1]]$seed)
   gradients <- covariance_gradients(covariances[[1]], covariances[[2]], slopes, settings$threads)
-  gradients <- Map(through_normalisation, gradients, comparison$kernels, noise, settings$center)
+  gradients <- Map(through_covariance, gradients, comparison$kernels, noise, settings$center)
 
   orders <- match_stimuli(lapply(kernels, kernel_labels), vapply(kernels, nrow, 1))$orders
   gradients <- Map(lay_out_like_kernel, gradients, orders, kernels, lapply(inputs, colnames))
@@ -111,16 +111,6 @@ average_over_ties <- function(slopes, contrasts) {
   sorting <- order(contrasts)
   tie <- cumsum(c(TRUE, diff(contrasts[sorting]) > 1e-10 * max(abs(contrasts))))
   replace(slopes, sorting, (rowsum(slopes[sorting], tie) / tabulate(tie))[tie])
-}
-
-# The chain rule back through predictive_covariance().
-through_normalisation <- function(gradient, kernel, noise, center) {
-  scale <- max(diag(kernel))
-  kernel <- kernel / scale
-  if (center) kernel <- double_centre(kernel)
-  diag(gradient) <- diag(gradient) - sum(gradient * kernel) / sum(diag(kernel))
-  if (center) gradient <- double_centre(gradient)
-  gradient * ((1 - noise) / mean(diag(kernel))) / scale
 }
 
 # Undoes the matching of stimuli between kernels, and of columns to rows within one.

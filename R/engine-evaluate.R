@@ -72,7 +72,8 @@ run_job <- function(job, entries, settings, progress = NULL) {
   for (name in names(entries)) {
     entry <- entries[[name]]
     if (is.null(entry$quantity)) {
-      values$estimate[, , name] <- run_plain_metric(job, entry, progress)
+      measured <- core_measure(job, entry$measure, NA_real_, settings, progress)
+      values$estimate[, , name] <- entry$transform(measured)
     } else {
       quantity <- core[[entry$quantity]]
       values$estimate[, , name] <- entry$transform(quantity$estimate)
@@ -86,22 +87,4 @@ run_job <- function(job, entries, settings, progress = NULL) {
 empty_values <- function(pairs, samples, metrics) {
   zeros <- array(0, c(pairs, samples, length(metrics)), list(NULL, NULL, metrics))
   list(estimate = zeros, se = zeros)
-}
-
-run_plain_metric <- function(job, entry, progress) {
-  started <- proc.time()[["elapsed"]]
-  vapply(seq_along(job$samples), function(index) {
-    sample <- job$samples[[index]]
-    prepared <- Map(function(kernel, other) {
-      rows <- if (other) sample$other_rows else sample$rows
-      if (!is.null(rows)) kernel <- kernel[rows, rows, drop = FALSE]
-      if (max(diag(kernel)) > 0) entry$prepare(unname(kernel) / max(diag(kernel)))
-    }, job$kernels, job$on_other_rows)
-    vapply(seq_along(job$from), function(pair) {
-      if (proc.time()[["elapsed"]] > started + 1) progress((index - 1) * length(job$from) + pair)
-      first <- prepared[[job$from[pair]]]
-      second <- prepared[[job$to[pair]]]
-      if (is.null(first) || is.null(second)) NA_real_ else entry$compare(first, second)
-    }, 1)
-  }, numeric(length(job$from)))
 }

@@ -72,12 +72,6 @@ leading_rows <- function(batch, name) {
   batch_rows(batch, name, seq_len(min(batch$size, ceiling(2^19 / batch$widths[[name]]))))
 }
 
-# A power of two, which rescales without rounding.
-unit_scale <- function(values) {
-  largest <- max(abs(values))
-  if (largest > 0) 2^-max(ceiling(log2(largest)), -1000) else 1
-}
-
 # The joint Gram matrix (see gram.h) of all batches. The features are first scaled, and shifted
 # by an estimate of their mean, because a large mean cannot be taken out afterwards.
 accumulate_moments <- function(held, next_batch, threads) {

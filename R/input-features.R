@@ -63,3 +63,15 @@ reduce_column_blocks <- function(features, name, combine, total) {
   }
   total
 }
+
+# The first stimuli, as many as give an idea of the features' scale and mean.
+leading_block <- function(features, name) {
+  width <- feature_count(features)
+  feature_block(features, name, seq_len(min(nrow(features), ceiling(2^19 / width))), seq_len(width))
+}
+
+# A power of two, which rescales without rounding.
+unit_scale <- function(values) {
+  largest <- max(abs(values))
+  if (largest > 0) 2^-max(ceiling(log2(largest)), -1000) else 1
+}

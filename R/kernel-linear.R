@@ -21,31 +21,25 @@ linear_kernel <- function(features, normalize = "none", ...) {
   check_choice(normalize, c("none", "cosine", "correlation"))
   features <- as_features(features, "features")
   check_stimulus_limit(nrow(features))
-  kernel <- if (normalize == "none") plain_kernel(features) else cosine_kernel(features, normalize)
+  kernel <- if (normalize == "none") {
+    plain_kernel(features, "features", thread_count())
+  } else {
+    cosine_kernel(features, normalize)
+  }
   check_overflow(kernel, "features")
   dimnames(kernel) <- square_names(feature_labels(features))
   kernel
 }
 
-# `adjust` is applied to each block of features.
-plain_kernel <- function(features, adjust = NULL) {
-  if (is.null(adjust) && inherits(features, "sparseMatrix") && is.finite(sum(features))) {
-    return(as.matrix(Matrix::tcrossprod(features * 1)))
-  }
-  adjust <- adjust %||% identity
-  add_block <- function(kernel, block) kernel + tcrossprod(adjust(block))
-  reduce_column_blocks(features, "features", add_block, 0)
-}
-
 cosine_kernel <- function(features, normalize) {
   kernel <- if (normalize == "cosine") {
-    plain_kernel(features)
+    plain_kernel(features, "features", thread_count())
   } else {
     # Measured from the first feature, a constant pattern is exactly zero.
     first <- drop(feature_block(features, "features", seq_len(nrow(features)), 1))
     add_sums <- function(sums, block) sums + rowSums(block - first)
     means <- reduce_column_blocks(features, "features", add_sums, 0) / feature_count(features)
-    plain_kernel(features, function(block) block - first - means)
+    reduce_column_blocks(features, "features", \(sum, x) sum + tcrossprod(x - first - means), 0)
   }
   norms <- sqrt(diag(kernel))
   if (any(norms == 0)) {

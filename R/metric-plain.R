@@ -54,3 +54,26 @@ procrustes_angle <- function(first, second) {
   parts <- svd(crossprod(second, first))
   chord_to_angle(chord(first, second %*% tcrossprod(parts$u, parts$v)))
 }
+
+# A measure's values for a job, pairs x samples.
+core_measure <- function(job, measure, parameter, settings, progress) {
+  if (endsWith(measure, "_chord")) {
+    return(core_compare(job, measure, settings, progress)[[measure]]$estimate)
+  }
+  steps <- switch(measure,
+    spearman = c(ranked_rdm, cosine_distance),
+    debiased_cka = c(u_centred, cosine_distance),
+    procrustes = c(unit_features, procrustes_angle),
+    dcor = c(centred_distances, dcor_distance)
+  )
+  vapply(job$samples, function(sample) {
+    prepared <- Map(function(kernel, other) {
+      rows <- if (other) sample$other_rows else sample$rows
+      if (!is.null(rows)) kernel <- kernel[rows, rows, drop = FALSE]
+      if (max(diag(kernel)) > 0) steps[[1]](unname(kernel) / max(diag(kernel)))
+    }, job$kernels, job$on_other_rows)
+    mapply(function(first, second) {
+      if (is.null(first) || is.null(second)) NA_real_ else steps[[2]](first, second)
+    }, prepared[job$from], prepared[job$to], USE.NAMES = FALSE)
+  }, numeric(length(job$from)))
+}

@@ -57,69 +57,65 @@
 #' @name metrics
 NULL
 
-# A metric is either a function of a quantity from the core (see comparison.h), or plain R.
-core_metric <- function(label, quantity, transform = identity, se = function(value, se) se,
-                        upper = Inf) {
-  predictive <- !endsWith(quantity, "_chord")
-  list(
-    label = label, upper = upper, predictive = predictive,
-    quantity = quantity, transform = transform, se = se
+# What an entry declares, beside its `label` and its range from `lower` to `upper`:
+# * needs: the pair's "spectrum", a "valid_kernel" or any symmetric "kernel".
+# * predictive: whether it depends on `noise`.
+# * mean: whether the features' mean is "ignored", "kept" or left to `center`.
+# * chance: its value for unrelated representations, where that is built in.
+# * quantity (of the spectrum) or measure (of two kernels): what the core computes for it.
+# * transform: from that to the metric. `se` carries a standard error along, and `slope`, which only
+#   metrics with a gradient have, is the derivative.
+# * parameters: the default of its one parameter, if any, in a named list.
+# * from_moments: the measure of two reduced representations (see metric-moments.R), if it can do
+#   without kernels.
+
+spectrum_metric <- function(label, quantity, se = function(value, se) se, slope = function(value) 1,
+                            ...) {
+  metric_entry(label,
+    needs = "spectrum", predictive = TRUE, mean = "center", quantity = quantity, se = se,
+    slope = slope, ...
   )
 }
 
-# `prepare` turns a kernel into whatever `compare` takes two of, or NULL if it is undefined.
-plain_metric <- function(label, prepare, compare, upper) {
-  list(label = label, upper = upper, predictive = FALSE, prepare = prepare, compare = compare)
-}
+kernel_metric <- function(label, measure, ...) metric_entry(label, measure = measure, ...)
 
 metric_table <- function() {
   list(
-    tvd = core_metric("Total variation distance", "tvd", upper = 1),
-    jsd = core_metric("Jensen-Shannon distance", "divergence", root, root_se, upper = 1),
-    js_divergence = core_metric("Jensen-Shannon divergence", "divergence", upper = 1),
-    hellinger = core_metric("Hellinger distance", "bhattacharyya", hellinger, upper = 1),
-    bhattacharyya = core_metric("Bhattacharyya distance", "bhattacharyya"),
-    symmetric_kl = core_metric("Symmetric KL divergence", "symmetric_kl"),
-    cka_distance = core_metric("1 - CKA", "kernel_chord", chord_to_distance, upper = 1),
-    cka_angle = core_metric("CKA angle", "kernel_chord", chord_to_angle, upper = pi / 2),
-    rsa_distance = core_metric("1 - RSA correlation", "centred_rdm_chord", chord_to_distance,
-      upper = 2
+    tvd = spectrum_metric("Total variation distance", "tvd", upper = 1),
+    jsd = spectrum_metric("Jensen-Shannon distance", "divergence",
+      upper = 1, transform = root, se = root_se, slope = root_slope
     ),
-    rsa_angle = core_metric("RSA angle", "rdm_chord", chord_to_angle, upper = pi / 2),
-    rsa_spearman_distance = plain_metric("1 - RSA rank correlation", ranked_rdm, cosine_distance,
-      upper = 2
+    js_divergence = spectrum_metric("Jensen-Shannon divergence", "divergence", upper = 1),
+    hellinger = spectrum_metric("Hellinger distance", "bhattacharyya",
+      upper = 1, transform = hellinger, slope = hellinger_slope
     ),
-    debiased_cka_distance = plain_metric("1 - debiased CKA", u_centred, cosine_distance, 2),
-    procrustes_angle = plain_metric("Procrustes angle", unit_features, procrustes_angle, pi / 2),
-    dcor_distance = plain_metric("1 - distance correlation", centred_distances, dcor_distance, 1)
+    bhattacharyya = spectrum_metric("Bhattacharyya distance", "bhattacharyya"),
+    symmetric_kl = spectrum_metric("Symmetric KL divergence", "symmetric_kl"),
+    cka_distance = kernel_metric("1 - CKA", "kernel_chord",
+      upper = 1, needs = "kernel", transform = chord_to_distance, slope = identity,
+      from_moments = moments_chord("kernel_chord")
+    ),
+    cka_angle = kernel_metric("CKA angle", "kernel_chord",
+      upper = pi / 2, needs = "kernel", transform = chord_to_angle, slope = angle_slope,
+      from_moments = moments_chord("kernel_chord")
+    ),
+    rsa_distance = kernel_metric("1 - RSA correlation", "centred_rdm_chord",
+      upper = 2, needs = "kernel", chance = 1, transform = chord_to_distance,
+      from_moments = moments_chord("centred_rdm_chord")
+    ),
+    rsa_angle = kernel_metric("RSA angle", "rdm_chord",
+      upper = pi / 2, needs = "kernel", transform = chord_to_angle,
+      from_moments = moments_chord("rdm_chord")
+    ),
+    rsa_spearman_distance = kernel_metric("1 - RSA rank correlation", "spearman",
+      upper = 2, needs = "kernel", chance = 1
+    ),
+    debiased_cka_distance = kernel_metric("1 - debiased CKA", "debiased_cka",
+      upper = 2, needs = "kernel", chance = 1
+    ),
+    procrustes_angle = kernel_metric("Procrustes angle", "procrustes", upper = pi / 2),
+    dcor_distance = kernel_metric("1 - distance correlation", "dcor", upper = 1)
   )
-}
-
-# The table's entries for the names a user gave.
-find_metrics <- function(metrics, arg = rlang::caller_arg(metrics)) {
-  table <- metric_table()
-  table[check_metrics(metrics, names(table), arg)]
-}
-
-check_metrics <- function(metrics, known, arg) {
-  force(arg)
-  metrics <- as_text(metrics)
-  if (!is.character(metrics) || length(metrics) == 0) {
-    refuse_argument(metrics, "the names of metrics", arg)
-  }
-  for (metric in metrics) check_choice(metric, known, arg)
-  unique(metrics)
-}
-
-metric_field <- function(entries, field) unlist(lapply(entries, `[[`, field))
-
-upper_limit <- function(metrics) unname(metric_field(metric_table(), "upper")[metrics])
-
-clip_to_range <- function(values, metrics) pmin(pmax(values, 0), upper_limit(metrics))
-
-is_sampled <- function(entries, settings) {
-  integral <- function(entry) any(entry$quantity == c("tvd", "divergence"))
-  settings$method != "exact" & vapply(entries, integral, NA)
 }
 
 # The paper's sampler can give a negative divergence.
@@ -128,15 +124,15 @@ root <- function(divergence) sqrt(pmax(divergence, 0))
 # The delta method, capped at sqrt(se) where the divergence cannot be told from zero.
 root_se <- function(divergence, se) ifelse(se > 0, se / (2 * sqrt(pmax(divergence, se / 4))), se)
 
+# A root has a kink at zero, where the slope is given as zero.
+root_slope <- function(value) if (value > 0) 0.5 / sqrt(value) else 0
+
 hellinger <- function(bhattacharyya) sqrt(-expm1(-bhattacharyya))
+
+hellinger_slope <- function(bhattacharyya) exp(-bhattacharyya) * root_slope(-expm1(-bhattacharyya))
 
 chord_to_distance <- function(chord) chord^2 / 2
 
 chord_to_angle <- function(chord) 2 * asin(pmin(chord / 2, 1))
 
-# Names that are not in the metric table stand for themselves.
-metric_label <- function(metrics) {
-  metrics <- as.character(metrics)
-  labels <- unname(metric_field(metric_table(), "label")[metrics])
-  ifelse(is.na(labels), metrics, labels)
-}
+angle_slope <- function(chord) 2 * root_slope(1 - chord^2 / 4)

@@ -63,7 +63,9 @@ compare_features <- function(features,
   compare_by_gram(accumulate_moments(batches, next_batch, settings$threads), comparison)
 }
 
-needs_kernels <- function(entries) vapply(entries, function(entry) is.null(entry$quantity), NA)
+needs_kernels <- function(entries) {
+  vapply(entries, \(entry) is.null(entry$quantity) && is.null(entry$from_moments), NA)
+}
 
 # Weighs the two routes' arithmetic.
 prefers_gram <- function(stimuli, widths, entries) {
@@ -117,16 +119,7 @@ feature_kernels <- function(batches, name) {
       batch_rows(batch, name, seq_len(batch$size))
     }))
   }
-  scale <- unit_scale(leading_rows(batches[[1]], name))
-  add_block <- function(sums, block) {
-    means <- colMeans(block) * scale
-    centred <- block * scale - rep(means, each = nrow(block))
-    list(
-      centred = sums$centred + tcrossprod(centred),
-      margins = sums$margins + drop(centred %*% means) + sum(means^2) / 2
-    )
-  }
-  sums <- reduce_column_blocks(features, name, add_block, list(centred = 0, margins = 0))
+  sums <- centred_kernel(features, name, thread_count())
   kernels <- list(
     plain = sums$centred + outer(sums$margins, sums$margins, "+"), centred = sums$centred
   )

@@ -93,30 +93,5 @@ compare_reduced <- function(reduced, samples, entries, settings) {
 }
 
 reduced_baselines <- function(reduced, entries) {
-  if (!reduced[[1]]$varies || !reduced[[2]]$varies) {
-    return(rep(NA_real_, length(entries)))
-  }
-  quantities <- metric_field(entries, "quantity")
-  chords <- vapply(unique(quantities), function(quantity) {
-    vectors <- lapply(reduced, function(one) unit_vector(reduced_embedding(one, quantity), 0))
-    chord(vectors[[1]], vectors[[2]])
-  }, 1)
-  vapply(entries, function(entry) entry$transform(chords[[entry$quantity]]), 1)
-}
-
-# The vectors of embedding.h in the reduced basis, which keeps their inner products.
-reduced_embedding <- function(reduced, quantity) {
-  if (quantity == "kernel_chord") {
-    return(tcrossprod(reduced$centred))
-  }
-  ones <- reduced$ones
-  rdm <- outer(reduced$norms, ones) + outer(ones, reduced$norms) - 2 * tcrossprod(reduced$shifted)
-  if (quantity == "rdm_chord") {
-    return(rdm)
-  }
-  # The mean comes off all entries but the diagonal's, and the identity that this adds reaches
-  # beyond the basis.
-  n <- reduced$size
-  mean <- sum(ones * rdm %*% ones) / (n * (n - 1))
-  c(rdm - mean * (tcrossprod(ones) - diag(length(ones))), mean * sqrt(max(n - length(ones), 0)))
+  vapply(entries, \(entry) entry$transform(entry$from_moments(reduced[[1]], reduced[[2]])), 1)
 }

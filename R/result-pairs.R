@@ -27,3 +27,18 @@ warn_undefined <- function(columns, undefined) {
     ), .envir = rlang::env(first = which.max(undefined)))
   }
 }
+
+# The attributes of a result from prepare_comparison(): how it was made, and the kernels' order.
+describe_comparison <- function(comparison, sizes = comparison$size) {
+  settings <- comparison$settings
+  noise <- vapply(sizes, noise_share, 1, noise = settings$noise)
+  list(
+    settings = c(
+      list(stimuli = as.double(sizes), noise = noise),
+      settings[c("method", "draws", "center", "readouts")]
+    ),
+    kernels = comparison$pairs$kernels,
+    against = comparison$pairs$against,
+    metrics = metrics_to_store(comparison$entries)
+  )
+}

@@ -50,20 +50,6 @@ pool_names <- function(about, side) {
   lapply(about, function(part) if (is.null(part[[side]])) part else `[[<-`(part, side, labels))
 }
 
-# The attributes of a result from prepare_comparison(): how it was made, and the kernels' order.
-describe_comparison <- function(comparison, sizes = comparison$size) {
-  settings <- comparison$settings
-  noise <- vapply(sizes, noise_share, 1, noise = settings$noise)
-  list(
-    settings = c(
-      list(stimuli = as.double(sizes), noise = noise),
-      settings[c("method", "draws", "center", "readouts")]
-    ),
-    kernels = comparison$pairs$kernels,
-    against = comparison$pairs$against
-  )
-}
-
 check_result <- function(x, class, source) {
   if (!inherits(x, class)) {
     fail("argument", c(

@@ -24,6 +24,29 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_covariance
+Rcpp::NumericMatrix core_covariance(const Rcpp::NumericMatrix& kernel, const Rcpp::List& readout);
+RcppExport SEXP _repcompare_core_covariance(SEXP kernelSEXP, SEXP readoutSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type kernel(kernelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type readout(readoutSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_covariance(kernel, readout));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_kernel_gradient
+Rcpp::NumericMatrix core_kernel_gradient(const Rcpp::NumericMatrix& covariance_gradient, const Rcpp::NumericMatrix& kernel, const Rcpp::List& readout);
+RcppExport SEXP _repcompare_core_kernel_gradient(SEXP covariance_gradientSEXP, SEXP kernelSEXP, SEXP readoutSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type covariance_gradient(covariance_gradientSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type kernel(kernelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type readout(readoutSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_kernel_gradient(covariance_gradient, kernel, readout));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_eigen
 Rcpp::List core_eigen(const Rcpp::NumericMatrix& x, int threads, const Rcpp::Function& progress);
 RcppExport SEXP _repcompare_core_eigen(SEXP xSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
@@ -140,6 +163,8 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_repcompare_core_compare", (DL_FUNC) &_repcompare_core_compare, 4},
+    {"_repcompare_core_covariance", (DL_FUNC) &_repcompare_core_covariance, 2},
+    {"_repcompare_core_kernel_gradient", (DL_FUNC) &_repcompare_core_kernel_gradient, 3},
     {"_repcompare_core_eigen", (DL_FUNC) &_repcompare_core_eigen, 3},
     {"_repcompare_core_contrast_eigen", (DL_FUNC) &_repcompare_core_contrast_eigen, 4},
     {"_repcompare_core_joint_gram", (DL_FUNC) &_repcompare_core_joint_gram, 6},

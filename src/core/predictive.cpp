@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "constants.h"
 #include "log_product.h"
 #include "triangular.h"
 
@@ -14,23 +13,6 @@ Predictive::Predictive(const MatrixView& kernel, const Readout& readout)
   if (!defined_) return;
   inverse_factor_ = invert_lower(factor_);
   log_volume_ = log_product(factor_.view().diagonal());
-}
-
-PaddedMatrix Predictive::covariance() const {
-  PaddedMatrix result(kernel_.rows(), kernel_.cols());
-  auto view = result.view();
-  view = kernel_ * (1 / kernel_.diagonal().maxCoeff());
-  const double rounding = kRounding * view.trace();
-  if (readout_.center) {
-    Eigen::VectorXd means = view.colwise().mean();
-    means.array() -= means.mean() / 2;
-    for (Index col = 0; col < view.cols(); ++col)
-      view.col(col).array() -= means.array() + means[col];
-  }
-  const double trace = view.trace();
-  view *= trace > rounding ? (1 - readout_.noise) * readout_.stimuli / trace : kUndefined;
-  view.diagonal().array() += readout_.noise;
-  return result;
 }
 
 bool Predictive::precedes(const Predictive& other) const {

@@ -1,15 +1,9 @@
 #pragma once
 
+#include "covariance.h"
 #include "matrix.h"
 
 namespace repcompare {
-
-// How a kernel K becomes the covariance (1 - noise) * stimuli * K / trace(K) + noise * I.
-struct Readout {
-  double noise;
-  double stimuli;  // More than the kernel's size if that was reduced to the span of its features.
-  bool center;
-};
 
 // The readout's zero-mean Gaussian prediction, factored once for all the pairs it is in.
 class Predictive {
@@ -18,7 +12,7 @@ class Predictive {
 
   // False for a kernel without variance, or a singular covariance.
   bool defined() const { return defined_; }
-  PaddedMatrix covariance() const;
+  PaddedMatrix covariance() const { return predictive_covariance(kernel_, readout_); }
   const PaddedMatrix& factor() const { return factor_; }
   const PaddedMatrix& inverse_factor() const { return inverse_factor_; }
 

@@ -1,0 +1,119 @@
+# From what users pass as `metrics`, or what a table holds, to entries like those of metric_table().
+
+# Everything that a metric declares. metric-table.R explains the fields.
+metric_entry <- function(label, ...) {
+  utils::modifyList(list(
+    label = label, lower = 0, upper = Inf, needs = "valid_kernel", predictive = FALSE,
+    mean = "ignored", transform = identity
+  ), list(...))
+}
+
+# A list of entries, named as in the column `metric` of results.
+find_metrics <- function(metrics, arg = rlang::caller_arg(metrics)) {
+  force(arg)
+  if (length(metrics) == 0 || !(is.list(metrics) || is.character(as_text(metrics)))) {
+    refuse_argument(metrics, "the names of metrics", arg)
+  }
+  table <- metric_table()
+  metrics <- unique(metric_list(metrics))
+  entries <- lapply(metrics, function(one) {
+    if (inherits(one, "repcompare_metric") && !is.null(one$compare)) {
+      return(own_entry(one))
+    }
+    name <- metric_name(one)
+    found <- if (rlang::is_string(name)) built_in_metric(name, table)
+    found %||% refuse_metric(one, names(table), arg)
+  })
+  names(entries) <- vapply(metrics, metric_name, "")
+  again <- duplicated(names(entries))
+  if (any(again & is_own(entries))) {
+    fail("names", "Two different metrics are named {.val {names(entries)[again][1]}}.")
+  }
+  entries[!again]
+}
+
+# For arguments that take a single metric.
+find_metric <- function(metric, arg = rlang::caller_arg(metric)) {
+  if (length(metric_list(metric)) != 1) refuse_argument(metric, "a single metric", arg)
+  find_metrics(metric, arg)
+}
+
+refuse_metric <- function(value, known, arg) {
+  if (!is.character(value)) {
+    refuse_argument(value, "names of metrics, or results of metric() and new_metric()", arg)
+  }
+  check_choice(value, known, arg)
+}
+
+metric_name <- function(metric) if (inherits(metric, "repcompare_metric")) metric$name else metric
+
+# NULL for a name that is not built in. The name may end in a parameter, as metric() writes it.
+built_in_metric <- function(name, table = metric_table()) {
+  if (name %in% names(table)) {
+    return(table[[name]])
+  }
+  parts <- regmatches(name, regexec("^(\\w+)\\((\\w+) = ([-+.e0-9]+)\\)$", name))[[1]]
+  entry <- if (parts[2] %in% names(table)) table[[parts[2]]]
+  if (parts[3] %in% names(entry$parameters)) {
+    entry$parameters[[parts[3]]] <- suppressWarnings(as.double(parts[4]))
+    check_parameter(entry$parameters[[parts[3]]], parts[3])
+    entry$label <- sprintf("%s (%s = %s)", entry$label, parts[3], parts[4])
+    entry
+  }
+}
+
+own_entry <- function(metric) do.call(metric_entry, c(unclass(metric), own = TRUE, mean = "kept"))
+
+is_own <- function(entries) vapply(entries, function(entry) isTRUE(entry$own), NA)
+
+# What a result keeps of its users' own metrics; a built-in one's name says it all. The function
+# is kept as text, because its environment may hold any amount of data.
+metrics_to_store <- function(entries) {
+  own <- lapply(entries[is_own(entries)], function(entry) {
+    c(entry[intersect(c("label", "lower", "upper", "chance"), names(entry))],
+      code = deparse1(entry$compare)
+    )
+  })
+  if (length(own) > 0) own
+}
+
+# The entries for the `metrics` of a table. Of one whose definition was lost only the name is known.
+stored_metrics <- function(x, metrics = x[["metric"]]) {
+  table <- metric_table()
+  stored <- attr(x, "metrics", exact = TRUE)
+  metrics <- unique(as.character(metrics[!is.na(metrics)]))
+  lapply(stats::setNames(nm = metrics), function(name) {
+    built_in_metric(name, table) %||% own_entry(stored[[name]] %||% list(label = name, lower = -Inf))
+  })
+}
+
+# Names that a user picked from `known`, as text or as metrics.
+check_metrics <- function(metrics, known, arg) {
+  force(arg)
+  if (length(metrics) == 0 || !(is.list(metrics) || is.character(as_text(metrics)))) {
+    refuse_argument(metrics, "the names of metrics", arg)
+  }
+  unique(vapply(metric_list(metrics), \(one) check_choice(metric_name(one), known, arg), "",
+    USE.NAMES = FALSE
+  ))
+}
+
+metric_field <- function(entries, field) unlist(lapply(entries, `[[`, field))
+
+# A field of each of the names `metrics`, which occur in the table `x` or are built in.
+stored_field <- function(metrics, field, x = NULL) {
+  unname(metric_field(stored_metrics(x, metrics), field)[as.character(metrics)])
+}
+
+metric_label <- function(metrics, x = NULL) stored_field(metrics, "label", x)
+
+upper_limit <- function(metrics, x = NULL) stored_field(metrics, "upper", x)
+
+clip_to_range <- function(values, metrics, x = NULL) {
+  pmin(pmax(values, stored_field(metrics, "lower", x)), upper_limit(metrics, x))
+}
+
+is_sampled <- function(entries, settings) {
+  integral <- function(entry) any(entry$quantity == c("tvd", "divergence"))
+  settings$method != "exact" & vapply(entries, integral, NA)
+}
