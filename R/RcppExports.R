@@ -49,3 +49,7 @@ core_spectrum_distance <- function(contrasts, of_divergence, settings, seed, wit
     .Call(`_repcompare_core_spectrum_distance`, contrasts, of_divergence, settings, seed, with_gradient, progress)
 }
 
+core_map_misfit <- function(points, distances) {
+    .Call(`_repcompare_core_map_misfit`, points, distances)
+}
+

@@ -6,7 +6,7 @@
 #'
 #' The map is a metric multidimensional scaling. It minimises the stress
 #' \eqn{\sqrt{\sum (e - d)^2 / \sum d^2}}{sqrt(sum((e - d)^2) / sum(d^2))} between distances \eqn{d}
-#' and separations \eqn{e}, from up to 60 starts and without random numbers. A stress of 0 is a
+#' and separations \eqn{e}, from up to 200 starts and without random numbers. A stress of 0 is a
 #' faithful map, and one above 0.2 is a rough sketch. Undefined and missing pairs do not count.
 #' Names that would overlap are left out, those of a network's first and last layers last of all.
 #'

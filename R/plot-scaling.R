@@ -9,9 +9,14 @@ scale_to_plane <- function(distances) {
     return(list(points = matrix(0, nrow(distances), 2), stress = 0))
   }
   distances <- unname(distances) / unit
-  fits <- lapply(starting_points(distances), minimise_stress, distances, tolerance = 1e-5)
+  starts <- starting_points(distances)
+  progress <- progress_reporter("Placing the points", length(starts))
+  fits <- lapply(seq_along(starts), function(k) {
+    progress(k - 1)
+    minimise_stress(starts[[k]], distances, tolerance = 1e-5)
+  })
   best <- fits[[which.min(vapply(fits, `[[`, 1, "stress"))]]
-  best <- minimise_stress(best$points, distances, tolerance = 1e-9)
+  best <- minimise_stress(best$points, distances, tolerance = 1e-14)
   list(points = unit * upright(best$points), stress = best$stress)
 }
 
@@ -22,35 +27,28 @@ starting_points <- function(distances) {
   axes <- classical_axes(distances)
   c(
     utils::combn(min(count, 5), 2, function(pair) axes[, pair], simplify = FALSE),
-    lapply(seq_len(min(50, 2e5 / count^2)), function(k) matrix(sin(k * (1:(2 * count))^2), count))
+    lapply(seq_len(min(190, 1e6 / count^2)), function(k) matrix(sin(k * (1:(2 * count))^2), count))
   )
 }
 
 classical_axes <- function(distances) {
   squares <- replace(distances, is.na(distances), mean(distances, na.rm = TRUE))^2
-  spectrum <- eigen(double_centre(-squares / 2), symmetric = TRUE)
-  spectrum$vectors * rep(sqrt(abs(spectrum$values)), each = nrow(squares))
+  spectrum <- symmetric_eigen(double_centre(-squares / 2), thread_count())
+  axes <- spectrum$vectors * rep(sqrt(abs(spectrum$values)), each = nrow(squares))
+  axes[, order(-spectrum$values)]
 }
 
-# De Leeuw's majorisation (SMACOF): no step raises the stress.
+# Stops when a step lowers the misfit by less than the share `tolerance`.
 minimise_stress <- function(points, distances, tolerance) {
-  known <- !is.na(distances)
-  distances[!known] <- 0
-  inverse <- solve(laplacian(known) + 1 / nrow(known))
-  stress <- Inf
-  for (step in seq_len(5000)) {
-    fitted <- as.matrix(stats::dist(points))
-    previous <- stress
-    stress <- sqrt(sum((fitted - distances)[known]^2) / sum(distances^2))
-    reached <- list(points = points, stress = stress)
-    if (previous - stress < tolerance) break
-    ratios <- replace(distances / fitted, fitted == 0, 0)
-    points <- inverse %*% (laplacian(ratios) %*% points)
-  }
-  reached
+  # optim() asks for the gradient where it has just asked for the value.
+  misfit <- NULL
+  fit <- stats::optim(
+    points, function(points) (misfit <<- core_map_misfit(points, distances))$squares,
+    function(points) misfit$gradient,
+    method = "L-BFGS-B", control = list(factr = tolerance / .Machine$double.eps, maxit = 5000)
+  )
+  list(points = fit$par, stress = sqrt(2 * fit$value / sum(distances^2, na.rm = TRUE)))
 }
-
-laplacian <- function(weights) diag(rowSums(weights)) - weights
 
 # Turns the longest axis horizontal and puts the first point at the lower left, so that the picture
 # does not depend on the signs that LAPACK chooses.

@@ -1,6 +1,9 @@
 # Numbers, sizes and labels as they appear in messages and tables.
 
-format_count <- function(count) formatC(count, format = "f", digits = 0, big.mark = ",")
+# Where the comma is the decimal mark, a space parts the thousands.
+format_count <- function(count) {
+  formatC(count, format = "f", digits = 0, big.mark = if (getOption("OutDec") == ",") " " else ",")
+}
 
 # For example "1 row" or "25/50 rows".
 count_of <- function(counts, one, many = paste0(one, "s")) {
@@ -17,9 +20,16 @@ first_few <- function(labels) toString(c(utils::head(labels, 5), if (length(labe
 
 format_shape <- function(value) paste(dim(value), collapse = " x ")
 
-# as.character() would write the label 100000 as 1e+05.
+# as.character() would write the label 100000 as 1e+05, and give long ids that differ one text.
 label_text <- function(labels) {
-  if (is.numeric(labels)) sprintf("%.15g", as.double(labels)) else as.character(labels)
+  if (!is.numeric(labels) || inherits(labels, "integer64")) {
+    return(as.character(labels))
+  }
+  labels <- as.double(labels)
+  text <- sprintf("%.15g", labels)
+  long <- which(is.finite(labels))
+  long <- long[abs(labels[long]) >= 1e15 | as.double(text[long]) != labels[long]]
+  replace(text, long, sprintf("%.17g", labels[long]))
 }
 
 in_given_order <- function(values) factor(values, unique(values))

@@ -160,6 +160,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_map_misfit
+Rcpp::List core_map_misfit(const Rcpp::NumericVector& points, const Rcpp::NumericMatrix& distances);
+RcppExport SEXP _repcompare_core_map_misfit(SEXP pointsSEXP, SEXP distancesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type distances(distancesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_map_misfit(points, distances));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_repcompare_core_compare", (DL_FUNC) &_repcompare_core_compare, 4},
@@ -174,6 +185,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_repcompare_core_crossprod", (DL_FUNC) &_repcompare_core_crossprod, 4},
     {"_repcompare_core_contrasts", (DL_FUNC) &_repcompare_core_contrasts, 4},
     {"_repcompare_core_spectrum_distance", (DL_FUNC) &_repcompare_core_spectrum_distance, 6},
+    {"_repcompare_core_map_misfit", (DL_FUNC) &_repcompare_core_map_misfit, 2},
     {NULL, NULL, 0}
 };
 
