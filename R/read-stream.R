@@ -33,7 +33,7 @@ feature_values.repcompare_feature_file <- function(features, name, rows, columns
   read_feature_block(features, rows, columns)
 }
 
-# `rows` and `columns` are contiguous ranges. Further dimensions are flattened in the file's order.
+# `rows` and `columns` may be in any order. Further dimensions are flattened in the file's order.
 read_feature_block <- function(x, rows, columns) {
   with_heading(cli::format_inline("Cannot read {.file {x$path}}."), {
     if (!file.exists(x$path) || !identical(npy_header(x$path), x$header)) {
@@ -51,13 +51,21 @@ read_feature_block <- function(x, rows, columns) {
 read_npy_runs <- function(x, within, runs, stride) {
   connection <- file(x$path, "rb", raw = TRUE)
   on.exit(close(connection))
-  starts <- (runs - 1) * stride + within[1] - 1
-  count <- as.double(length(within))
-  values <- if (count == stride) {
-    read_npy_values(connection, x$header, starts[1], count * length(runs))
-  } else {
-    vapply(starts, function(at) read_npy_values(connection, x$header, at, count), numeric(count))
-  }
-  dim(values) <- c(count, length(runs))
-  values
+  before <- min(within) - 1
+  span <- max(within) - before
+  is_range <- length(within) == span && !is.unsorted(within, strictly = TRUE)
+  sorted <- sort(unique(runs))
+  starts <- (sorted - 1) * stride + before
+  # Reading across a short gap is quicker than seeking past it.
+  is_far <- diff(starts) - span > 1024 | diff((starts - starts[1]) %/% 2^22) > 0
+  values <- lapply(split(starts, cumsum(c(TRUE, is_far))), function(near) {
+    values <- read_npy_values(connection, x$header, near[1], max(near) - near[1] + span)
+    if (is_range && length(values) == span * length(near)) {
+      return(values)
+    }
+    values[within - before + rep(near - near[1], each = length(within))]
+  })
+  values <- if (length(values) == 1) values[[1]] else unlist(values, use.names = FALSE)
+  dim(values) <- c(length(within), length(sorted))
+  if (is.unsorted(runs, strictly = TRUE)) values[, match(runs, sorted), drop = FALSE] else values
 }

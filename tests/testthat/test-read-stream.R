@@ -5,12 +5,20 @@ test_that("any block is the same block of the flattened array", {
     stream <- stream_of(values, fortran)
     flat <- matrix(if (fortran) values else aperm(values, c(1, 3, 2)), 7)
     expect_identical(dim(stream), c(7L, 12L))
-    for (rows in list(1:7, 3:5, 7)) {
+    for (rows in list(1:7, 3:5, 7, 7:1, c(6, 2, 2, 5), c(2, 2, 4))) {
       for (columns in list(1:12, 2:9, 12)) {
         block <- read_feature_block(stream, rows, columns)
         expect_identical(block, flat[rows, columns, drop = FALSE])
       }
     }
+  }
+})
+
+test_that("scattered rows are read across long gaps", {
+  values <- matrix(as.double(1:9000), 3000)
+  rows <- c(2999, 1, 1500, 2, 1500)
+  for (fortran in c(FALSE, TRUE)) {
+    expect_identical(read_feature_block(stream_of(values, fortran), rows, 2:3), values[rows, 2:3])
   }
 })
 
