@@ -8,7 +8,7 @@ rounding_tolerance <- 5e-6
 kernel_set <- function(kernels, threads = thread_count(), allow_indefinite = FALSE) {
   stimuli <- match_stimuli(lapply(kernels, kernel_labels), vapply(kernels, nrow, 1))
   progress <- progress_reporter("Checking kernels", length(kernels))
-  facts <- within_memory(core_inspect(kernels, FALSE, threads, progress))
+  facts <- within_memory(core_inspect(kernels, "check", threads, progress))
   for (k in seq_along(kernels)) {
     check_kernel(kernels[[k]], names(kernels)[k], lapply(facts, `[`, k), allow_indefinite)
     if (facts$asymmetry[k] > 0) kernels[[k]] <- kernels[[k]] / 2 + t(kernels[[k]]) / 2
@@ -70,7 +70,7 @@ check_predictions <- function(set, noise, center, threads = thread_count()) {
   doubtful <- ratios > 1e-3
   if (any(doubtful) && !center) {
     # A kernel's own smallest eigenvalue may do the work of the noise.
-    facts <- core_inspect(set$kernels[doubtful], TRUE, threads, no_progress)
+    facts <- core_inspect(set$kernels[doubtful], "lowest", threads, no_progress)
     facts$asymmetry <- set$facts$asymmetry[doubtful]
     ratios[doubtful] <- rounding_ratios(facts, set$size, noise, center)
   }

@@ -30,7 +30,7 @@ reduce_features <- function(moments, positions) {
   ends <- 1 + cumsum(moments$widths + 1)
   columns <- lapply(positions, function(k) (ends[[k]] - moments$widths[[k]]):ends[[k]])
   used <- c(1, unlist(columns))
-  factor <- gram_factor(moments$gram[used, used])
+  factor <- gram_factor(moments$gram[used, used], thread_count())
   ones <- factor[, 1]
   Map(function(columns, shift) {
     features <- columns[-length(columns)]
@@ -42,17 +42,6 @@ reduce_features <- function(moments, positions) {
       varies = sum(centred^2) > 1e-13 * sum(shifted^2)
     )
   }, columns, moments$shifts[positions])
-}
-
-# R with R'R = gram and as many rows as its rank. With a unit diagonal, the decision on the rank
-# does not depend on the features' scales.
-gram_factor <- function(gram) {
-  norms <- sqrt(diag(gram))
-  inverse <- ifelse(norms > 1e-150, 1 / norms, 0)
-  # The warning only says that the matrix is singular.
-  factor <- suppressWarnings(chol(gram * outer(inverse, inverse), pivot = TRUE))
-  factor <- factor[seq_len(attr(factor, "rank")), order(attr(factor, "pivot")), drop = FALSE]
-  factor * rep(norms, each = nrow(factor))
 }
 
 reduced_kernel <- function(reduced, center) {

@@ -1,14 +1,45 @@
-# Large products and decompositions go to the core, because R's own are many times slower with the
-# reference BLAS that many users have.
+# Products and decompositions go to the core, because R's own are many times slower with the
+# reference BLAS that many users have. Results have no names.
 
-cross_product <- function(x, y, threads) core_crossprod(x, y, threads, no_progress)
+in_core <- function(label, routine, ...) {
+  progress <- progress_reporter(label, 100)
+  within_memory(routine(..., progress))
+}
 
-# The eigenvalues come in no particular order.
-symmetric_eigen <- function(x, threads) within_memory(core_eigen(x, threads, no_progress))
+matrix_product <- function(x, y, threads) in_core("Multiplying", core_product, x, y, FALSE, threads)
+
+# x'y
+cross_product <- function(x, y, threads) in_core("Multiplying", core_product, x, y, TRUE, threads)
+
+# xx' and x'x, exactly symmetric.
+outer_product <- function(x, threads) in_core("Multiplying", core_outer_product, x, FALSE, threads)
+inner_product <- function(x, threads) in_core("Multiplying", core_outer_product, x, TRUE, threads)
 
 # vectors %*% diag(weights) %*% t(vectors), exactly symmetric.
 weighted_outer_sum <- function(vectors, weights, threads) {
-  rows <- t(vectors)
-  half <- cross_product(rows * (weights / 2), rows, threads)
-  half + t(half)
+  scaled <- vectors * rep(sqrt(abs(weights)), each = nrow(vectors))
+  part <- function(used) outer_product(scaled[, used, drop = FALSE], threads)
+  part(weights > 0) - part(weights < 0)
+}
+
+# The eigenvalues come in no particular order.
+symmetric_eigen <- function(x, threads) in_core("Finding eigenvectors", core_eigen, x, threads)
+
+# From the largest to the smallest.
+symmetric_eigenvalues <- function(x, threads) {
+  sort.int(in_core("Finding eigenvalues", core_eigenvalues, x, threads), decreasing = TRUE)
+}
+
+# The lower triangular W with W x W' = I, or NULL if `x` is not positive definite.
+inverse_cholesky <- function(x, threads) in_core("Factoring", core_inverse_cholesky, x, threads)
+
+# R with R'R = gram and as many rows as its rank. With a unit diagonal, the decision on the rank
+# does not depend on the features' scales.
+gram_factor <- function(gram, threads) {
+  norms <- sqrt(diag(gram))
+  inverse <- ifelse(norms > 1e-150, 1 / norms, 0)
+  unit <- gram * inverse * rep(inverse, each = nrow(gram))
+  tolerance <- nrow(gram) * .Machine$double.eps / 2
+  factor <- in_core("Factoring", core_pivoted_factor, unit, tolerance, threads)
+  factor * rep(norms, each = nrow(factor))
 }

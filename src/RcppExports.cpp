@@ -11,6 +11,70 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// core_product
+Rcpp::NumericMatrix core_product(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, bool transposed, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_product(SEXP xSEXP, SEXP ySEXP, SEXP transposedSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< bool >::type transposed(transposedSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_product(x, y, transposed, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_outer_product
+Rcpp::NumericMatrix core_outer_product(const Rcpp::NumericMatrix& x, bool transposed, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_outer_product(SEXP xSEXP, SEXP transposedSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< bool >::type transposed(transposedSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_outer_product(x, transposed, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_eigenvalues
+Rcpp::NumericVector core_eigenvalues(const Rcpp::NumericMatrix& x, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_eigenvalues(SEXP xSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_eigenvalues(x, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_inverse_cholesky
+SEXP core_inverse_cholesky(const Rcpp::NumericMatrix& x, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_inverse_cholesky(SEXP xSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_inverse_cholesky(x, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_pivoted_factor
+Rcpp::NumericMatrix core_pivoted_factor(const Rcpp::NumericMatrix& x, double tolerance, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_pivoted_factor(SEXP xSEXP, SEXP toleranceSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_pivoted_factor(x, tolerance, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_compare
 Rcpp::List core_compare(const Rcpp::List& job, const std::vector<std::string>& quantities, const Rcpp::List& settings, const Rcpp::Function& progress);
 RcppExport SEXP _repcompare_core_compare(SEXP jobSEXP, SEXP quantitiesSEXP, SEXP settingsSEXP, SEXP progressSEXP) {
@@ -88,15 +152,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_inspect
-Rcpp::List core_inspect(const Rcpp::List& kernels, bool always_lowest, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_inspect(SEXP kernelsSEXP, SEXP always_lowestSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+Rcpp::List core_inspect(const Rcpp::List& kernels, const std::string& definiteness, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_inspect(SEXP kernelsSEXP, SEXP definitenessSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type kernels(kernelsSEXP);
-    Rcpp::traits::input_parameter< bool >::type always_lowest(always_lowestSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type definiteness(definitenessSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_inspect(kernels, always_lowest, threads, progress));
+    rcpp_result_gen = Rcpp::wrap(core_inspect(kernels, definiteness, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -116,19 +180,6 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const std::string& >::type name(nameSEXP);
     rcpp_result_gen = Rcpp::wrap(core_use_instruction_set(name));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_crossprod
-Rcpp::NumericMatrix core_crossprod(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_crossprod(SEXP xSEXP, SEXP ySEXP, SEXP threadsSEXP, SEXP progressSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
-    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_crossprod(x, y, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -173,6 +224,11 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_repcompare_core_product", (DL_FUNC) &_repcompare_core_product, 5},
+    {"_repcompare_core_outer_product", (DL_FUNC) &_repcompare_core_outer_product, 4},
+    {"_repcompare_core_eigenvalues", (DL_FUNC) &_repcompare_core_eigenvalues, 3},
+    {"_repcompare_core_inverse_cholesky", (DL_FUNC) &_repcompare_core_inverse_cholesky, 3},
+    {"_repcompare_core_pivoted_factor", (DL_FUNC) &_repcompare_core_pivoted_factor, 4},
     {"_repcompare_core_compare", (DL_FUNC) &_repcompare_core_compare, 4},
     {"_repcompare_core_covariance", (DL_FUNC) &_repcompare_core_covariance, 2},
     {"_repcompare_core_kernel_gradient", (DL_FUNC) &_repcompare_core_kernel_gradient, 3},
@@ -182,7 +238,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_repcompare_core_inspect", (DL_FUNC) &_repcompare_core_inspect, 4},
     {"_repcompare_core_instruction_sets", (DL_FUNC) &_repcompare_core_instruction_sets, 0},
     {"_repcompare_core_use_instruction_set", (DL_FUNC) &_repcompare_core_use_instruction_set, 1},
-    {"_repcompare_core_crossprod", (DL_FUNC) &_repcompare_core_crossprod, 4},
     {"_repcompare_core_contrasts", (DL_FUNC) &_repcompare_core_contrasts, 4},
     {"_repcompare_core_spectrum_distance", (DL_FUNC) &_repcompare_core_spectrum_distance, 6},
     {"_repcompare_core_map_misfit", (DL_FUNC) &_repcompare_core_map_misfit, 2},

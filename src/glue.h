@@ -35,3 +35,19 @@ inline std::vector<repcompare::MatrixView> view_matrices(const Rcpp::List& matri
 inline Rcpp::NumericVector to_vector(const repcompare::Array& values) {
   return {values.data(), values.data() + values.size()};
 }
+
+// Its entries are not set.
+inline Rcpp::NumericMatrix new_matrix(repcompare::Index rows, repcompare::Index cols) {
+  return Rcpp::no_init(static_cast<int>(rows), static_cast<int>(cols));
+}
+
+inline Eigen::Map<Eigen::MatrixXd> edit_matrix(Rcpp::NumericMatrix& matrix) {
+  return {matrix.begin(), matrix.nrow(), matrix.ncol()};
+}
+
+template <class Values>
+Rcpp::NumericMatrix to_matrix(const Eigen::MatrixBase<Values>& values) {
+  Rcpp::NumericMatrix matrix = new_matrix(values.rows(), values.cols());
+  edit_matrix(matrix) = values;
+  return matrix;
+}

@@ -21,11 +21,9 @@ Rcpp::NumericVector core_contrasts(const Rcpp::List& kernels, double noise, bool
                                    const Rcpp::Function& progress) {
   const auto views = view_matrices(kernels);
   const repcompare::Readout readout{noise, static_cast<double>(views[0].rows()), center};
-  Array result;
-  make_executor(1, progress).run([&] {
-    result = repcompare::contrasts({views[0], readout}, {views[1], readout}, std::nullopt);
-  });
-  return to_vector(result);
+  repcompare::Executor executor = make_executor(1, progress);
+  return to_vector(repcompare::contrasts({views[0], readout, executor},
+                                         {views[1], readout, executor}, std::nullopt, executor));
 }
 
 // TVD or the divergence of a spectrum, with its standard error and, if asked, its derivatives.

@@ -72,8 +72,9 @@ class SampleComparison {
 
   void compare_predictions() {
     predictives_.resize(kernel_count_);
-    executor_.for_each(kernel_count_,
-                       [&](Index k) { predictives_[k].emplace(kernel(k), sample_.readout); });
+    executor_.for_each(kernel_count_, [&](Index k) {
+      predictives_[k].emplace(kernel(k), sample_.readout, executor_);
+    });
     // The pairs of a block share the making of their draws.
     const Index block = comparison_.method == Method::kExact ? pair_count_ : 512;
     for (Index begin = 0; begin < pair_count_; begin += block) {
@@ -120,10 +121,10 @@ class SampleComparison {
       return std::nullopt;
     }
     if (second->precedes(*first)) std::swap(first, second);  // Symmetric to the last bit.
-    const std::optional<WhitenedPair> whitened = whitener.whiten(*first, *second);
+    const std::optional<WhitenedPair> whitened = whitener.whiten(*first, *second, executor_);
     Array cached;
     const auto spectrum = [&]() -> const Array& {
-      if (cached.size() == 0) cached = contrasts(*first, *second, whitened);
+      if (cached.size() == 0) cached = contrasts(*first, *second, whitened, executor_);
       return cached;
     };
 

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "column_blocks.h"
 #include "spectrum.h"
 #include "tridiagonal.h"
 #include "tuned.h"
@@ -59,22 +60,47 @@ Eigensystem decompose(PaddedMatrix symmetric, Eigen::MatrixXd basis, Executor& e
   return {std::move(values), std::move(basis)};
 }
 
+// Keeps squares in range.
+double unit_of(const MatrixView& matrix) {
+  return std::max(matrix.cwiseAbs().maxCoeff(), std::numeric_limits<double>::min());
+}
+
+PaddedMatrix symmetric_part(const MatrixView& matrix, double unit, Executor& executor) {
+  const Index size = matrix.rows();
+  PaddedMatrix result(size, size);
+  for_column_blocks(size, size, executor, [&](Index first, Index count) {
+    for (Index row = 0; row < size; ++row) {
+      for (Index col = first; col < first + count; ++col) {
+        *result.at(row, col) = (matrix(row, col) / unit + matrix(col, row) / unit) / 2;
+      }
+    }
+  });
+  return result;
+}
+
 }  // namespace
 
+Array symmetric_eigenvalues(const MatrixView& symmetric, Executor& executor) {
+  if (symmetric.size() == 0) return {};
+  const double unit = unit_of(symmetric);
+  PaddedMatrix scaled = symmetric_part(symmetric, unit, executor);
+  return unit * eigenvalues(tridiagonalise(scaled, executor));
+}
+
 Eigensystem eigensystem(const MatrixView& symmetric, Executor& executor) {
-  const double scale =
-      std::max(symmetric.cwiseAbs().maxCoeff(), std::numeric_limits<double>::min());
+  if (symmetric.size() == 0) return {};
+  const double unit = unit_of(symmetric);
   Eigensystem result =
-      decompose(PaddedMatrix((symmetric / scale + symmetric.transpose() / scale) / 2),
+      decompose(symmetric_part(symmetric, unit, executor),
                 Eigen::MatrixXd::Identity(symmetric.rows(), symmetric.cols()), executor);
-  result.values *= scale;
+  result.values *= unit;
   return result;
 }
 
 Eigensystem contrast_eigensystem(const MatrixView& first, const MatrixView& second,
                                  Executor& executor) {
-  WhitenedDifference whitened;
-  executor.run([&] { whitened = whiten_difference(PaddedMatrix(first), PaddedMatrix(second)); });
+  WhitenedDifference whitened =
+      whiten_difference(PaddedMatrix(first), PaddedMatrix(second), executor);
   return decompose(std::move(whitened.upper_triangle), whitened.inverse_factor.view().transpose(),
                    executor);
 }

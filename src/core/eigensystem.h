@@ -13,6 +13,8 @@ struct Eigensystem {
   Eigen::MatrixXd vectors;
 };
 
+Array symmetric_eigenvalues(const MatrixView& symmetric, Executor& executor);
+
 Eigensystem eigensystem(const MatrixView& symmetric, Executor& executor);
 
 // The contrasts r of two covariances, and the vectors v with (second - first) v = r (first +

@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <future>
+#include <thread>
 #include <vector>
 
 namespace repcompare {
 namespace {
 
 constexpr std::chrono::milliseconds kPollInterval(100);
+
+// About a third of a millisecond.
+constexpr double kOperationsWorthThreads = 1e7;
 
 struct Cancelled {};
 
@@ -18,6 +22,36 @@ thread_local const std::atomic<bool>* stop_flag = nullptr;
 
 void throw_if_cancelled() {
   if (stop_flag != nullptr && stop_flag->load(std::memory_order_relaxed)) throw Cancelled();
+}
+
+void wait_for(const std::atomic<std::ptrdiff_t>& counter, std::ptrdiff_t value) {
+  while (counter.load(std::memory_order_acquire) < value) {
+    throw_if_cancelled();
+    std::this_thread::yield();
+  }
+}
+
+void Executor::poll_if_due() {
+  if (std::chrono::steady_clock::now() < last_poll_ + kPollInterval) return;
+  poll_(done_);
+  last_poll_ = std::chrono::steady_clock::now();
+}
+
+void Executor::share(double operations, std::ptrdiff_t count,
+                     const std::function<void(std::ptrdiff_t)>& task) {
+  if (stop_flag != nullptr || operations > kOperationsWorthThreads) return for_each(count, task);
+  for (std::ptrdiff_t index = 0; index < count; ++index) task(index);
+  poll_if_due();
+}
+
+void Executor::for_each_matrix(double size, std::ptrdiff_t count,
+                               const std::function<void(std::ptrdiff_t)>& task) {
+  if (!shares_threads(size, count)) return share(size * size * (size + 100) * count, count, task);
+  for (std::ptrdiff_t index = 0; index < count; ++index) task(index);
+}
+
+bool Executor::shares_threads(double size, std::ptrdiff_t count) const {
+  return size > 3000 || (size > 600 && 2 * count <= threads());
 }
 
 int Executor::threads() const { return stop_flag == nullptr ? threads_ : 1; }
@@ -57,9 +91,7 @@ void Executor::for_each(std::ptrdiff_t count, const std::function<void(std::ptrd
       bool finished = false;
       while (!finished) {
         finished = worker.wait_until(last_poll_ + kPollInterval) == std::future_status::ready;
-        if (std::chrono::steady_clock::now() < last_poll_ + kPollInterval) continue;
-        poll_(done_);
-        last_poll_ = std::chrono::steady_clock::now();
+        poll_if_due();
       }
       worker.get();
     }

@@ -3,67 +3,95 @@
 #include <algorithm>
 #include <cmath>
 
+#include "column_blocks.h"
 #include "constants.h"
-#include "executor.h"
 #include "triangular.h"
 #include "tridiagonal.h"
 
 namespace repcompare {
 namespace {
 
-// Undefined if an entry is not finite.
-double largest_entry(const MatrixView& kernel) {
-  double largest = 0;
-  for (Index col = 0; col < kernel.cols(); ++col) {
-    if ((kernel.col(col) * 0).sum() != 0) return kUndefined;
-    largest = std::max(largest, kernel.col(col).cwiseAbs().maxCoeff());
-  }
-  return largest;
+// value(col) for every column, on threads.
+template <class Value>
+Array map_columns(Index size, Executor& executor, const Value& value) {
+  Array values(size);
+  for_column_blocks(size, size, executor, [&](Index first, Index count) {
+    for (Index col = first; col < first + count; ++col) values[col] = value(col);
+  });
+  return values;
 }
 
-// Fills `symmetric` with the symmetric part of kernel * scale and returns the norm of the rest.
-double split_symmetric(const MatrixView& kernel, double scale, PaddedMatrix& symmetric) {
+// Undefined if an entry is not finite.
+double largest_entry(const MatrixView& kernel, Executor& executor) {
+  const Array largest = map_columns(kernel.cols(), executor, [&](Index col) {
+    return kernel.col(col).cwiseAbs().maxCoeff() + (kernel.col(col) * 0).sum();
+  });
+  return largest.allFinite() ? largest.maxCoeff() : kUndefined;
+}
+
+// Calls use(col, values) with each column of the antisymmetric part.
+template <class Use>
+void visit_antisymmetric_part(const MatrixView& kernel, Executor& executor, const Use& use) {
   const Index size = kernel.rows();
-  symmetric.view() = kernel * scale;
-  double squares = 0;
-  // Bands of a cache line keep the transposed reads cheap.
-  for (Index first = 0; first < size; first += kLine) {
-    throw_if_cancelled();
-    for (Index row = first + 1; row < size; ++row) {
-      for (Index col = first; col < std::min(first + kLine, row); ++col) {
-        double &lower = *symmetric.at(row, col), &upper = *symmetric.at(col, row);
-        if (lower == upper) continue;
-        squares += (lower - upper) * (lower - upper) / 2;
-        lower = upper = (lower + upper) / 2;
-      }
+  for_column_blocks(size, size, executor, [&](Index first, Index count) {
+    Eigen::ArrayXXd block(size, count);
+    for (Index row = 0; row < size; ++row) {
+      for (Index j = 0; j < count; ++j) block(row, j) = kernel(first + j, row);
     }
-  }
-  return std::sqrt(squares);
+    for (Index j = 0; j < count; ++j) {
+      block.col(j) = kernel.col(first + j).array() * 0.5 - block.col(j) * 0.5;
+      use(first + j, block.col(j));
+    }
+  });
+}
+
+// Also copies the symmetric part, unless `symmetric` is empty.
+void measure(const MatrixView& kernel, KernelFacts& facts, PaddedMatrix& symmetric,
+             Executor& executor) {
+  const Index size = kernel.rows();
+  const double count = static_cast<double>(size), scale = 1 / facts.largest_entry;
+  // Measured from one entry, a large constant neither cancels nor seems to vary.
+  const double corner = kernel(0, 0) * scale;
+  Array means(size), squares(size), asymmetries(size);
+  visit_antisymmetric_part(kernel, executor, [&](Index col, const auto& antisymmetric) {
+    const auto values = (kernel.col(col).array() - antisymmetric) * scale;
+    means[col] = (values - corner).mean();
+    squares[col] = values.square().sum();
+    asymmetries[col] = (antisymmetric * scale).square().sum();
+    if (symmetric.rows() > 0) symmetric.view().col(col) = values;
+  });
+  facts.asymmetry = std::sqrt(asymmetries.sum());
+  facts.norm = std::sqrt(squares.sum() + asymmetries.sum());
+  facts.trace = (kernel.diagonal() * scale).sum();
+  facts.centred_trace = (kernel.diagonal().array() * scale - corner - means).sum();
+  facts.offset = std::sqrt(count * (means + corner).square().sum());
+
+  const Array margins = means - means.mean() / 2;
+  facts.centred_norm = std::sqrt(
+      map_columns(size, executor, [&](Index col) {
+        return (kernel.col(col).array() * scale - corner - margins - margins[col]).square().sum();
+      }).sum());
 }
 
 }  // namespace
 
-KernelFacts inspect_kernel(const MatrixView& kernel, bool always_lowest) {
+KernelFacts inspect_kernel(const MatrixView& kernel, Definiteness definiteness,
+                           Executor& executor) {
   KernelFacts facts;
-  facts.largest_entry = largest_entry(kernel);
+  if (definiteness == Definiteness::kSkip) facts.lowest_eigenvalue = kUndefined;
+  facts.largest_entry = largest_entry(kernel, executor);
   if (!std::isnormal(facts.largest_entry)) return facts;
 
-  const Index size = kernel.rows();
-  const double count = static_cast<double>(size), scale = 1 / facts.largest_entry;
-  PaddedMatrix symmetric(size, size);
-  facts.asymmetry = split_symmetric(kernel, scale, symmetric);
-  facts.norm = std::hypot(symmetric.view().norm(), facts.asymmetry);
-  facts.trace = symmetric.view().trace();
-  const Eigen::RowVectorXd sums = symmetric.view().colwise().sum();
-  facts.centred_trace = facts.trace - sums.sum() / count;
-  facts.offset = sums.norm() / std::sqrt(count);
-
-  if (!always_lowest) {
+  PaddedMatrix symmetric;
+  if (definiteness != Definiteness::kSkip) symmetric = PaddedMatrix(kernel.rows(), kernel.rows());
+  measure(kernel, facts, symmetric, executor);
+  if (definiteness == Definiteness::kSkip) return facts;
+  if (definiteness == Definiteness::kCheck) {
     symmetric.view().diagonal().array() += kRounding * facts.norm;
-    if (cholesky(symmetric)) return facts;
-    split_symmetric(kernel, scale, symmetric);
+    if (cholesky(symmetric, executor)) return facts;
+    measure(kernel, facts, symmetric, executor);
   }
-  facts.lowest_eigenvalue = eigenvalues(tridiagonalise(symmetric)).minCoeff();
+  facts.lowest_eigenvalue = eigenvalues(tridiagonalise(symmetric, executor)).minCoeff();
   return facts;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "executor.h"
 #include "matrix.h"
 
 namespace repcompare {
@@ -8,6 +9,7 @@ namespace repcompare {
 struct KernelFacts {
   double largest_entry = 0;  // Undefined if an entry is not finite; then nothing else is set.
   double norm = 0;           // Frobenius.
+  double centred_norm = 0;   // The same with the means of rows and columns taken out.
   double asymmetry = 0;      // The norm of the antisymmetric part.
   double trace = 0;
   double centred_trace = 0;
@@ -15,8 +17,13 @@ struct KernelFacts {
   double lowest_eigenvalue = 0;
 };
 
-// Unless `always_lowest`, the lowest eigenvalue is left at zero where a Cholesky factorisation
-// shows that it is not negative beyond double-precision rounding.
-KernelFacts inspect_kernel(const MatrixView& kernel, bool always_lowest);
+// What becomes of the lowest eigenvalue.
+enum class Definiteness {
+  kSkip,   // It is undefined.
+  kCheck,  // It is zero if a Cholesky factor shows that it is not negative beyond rounding.
+  kLowest  // It is computed.
+};
+
+KernelFacts inspect_kernel(const MatrixView& kernel, Definiteness definiteness, Executor& executor);
 
 }  // namespace repcompare

@@ -18,6 +18,8 @@ constexpr Index round_up(Index count, Index multiple) {
   return (count + multiple - 1) / multiple * multiple;
 }
 
+constexpr Index count_blocks(Index count, Index block) { return (count + block - 1) / block; }
+
 // A zeroed column-major matrix, padded in both directions to whole cache lines so that the tuned
 // routines need no remainder loops.
 class PaddedMatrix {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "covariance.h"
+#include "executor.h"
 #include "matrix.h"
 
 namespace repcompare {
@@ -8,7 +9,7 @@ namespace repcompare {
 // The readout's zero-mean Gaussian prediction, factored once for all the pairs it is in.
 class Predictive {
  public:
-  Predictive(const MatrixView& kernel, const Readout& readout);
+  Predictive(const MatrixView& kernel, const Readout& readout, Executor& executor);
 
   // False for a kernel without variance, or a singular covariance.
   bool defined() const { return defined_; }

@@ -23,7 +23,8 @@ class Whitener {
   explicit Whitener(Index size) : ratio_(size, size), whitened_(size, size) {}
 
   // Empty for pairs so near or so far apart that the cached factors would cost digits.
-  std::optional<WhitenedPair> whiten(const Predictive& first, const Predictive& second);
+  std::optional<WhitenedPair> whiten(const Predictive& first, const Predictive& second,
+                                     Executor& executor);
 
  private:
   PaddedMatrix ratio_, whitened_;
@@ -35,11 +36,11 @@ struct WhitenedDifference {
   PaddedMatrix inverse_factor, upper_triangle;
 };
 
-WhitenedDifference whiten_difference(PaddedMatrix first, PaddedMatrix second);
+WhitenedDifference whiten_difference(PaddedMatrix first, PaddedMatrix second, Executor& executor);
 
 // The contrasts by falling magnitude; `whitened` is reused where it is accurate enough.
 Array contrasts(const Predictive& first, const Predictive& second,
-                const std::optional<WhitenedPair>& whitened);
+                const std::optional<WhitenedPair>& whitened, Executor& executor);
 
 // The logarithm of the Bhattacharyya coefficient, for one readout.
 inline double log_affinity(const Array& contrasts) {

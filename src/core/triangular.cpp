@@ -2,28 +2,61 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "column_blocks.h"
+#include "products.h"
 #include "tuned.h"
 
 namespace repcompare {
 namespace {
 
-// The product updates a panel with all earlier ones; only the work within a panel is untuned.
-constexpr Index kPanel = kLine;
+// Larger blocks are halved, so that most of the work goes into packed products.
+constexpr Index kLargestDirectFactor = 384;
+constexpr Index kLargestDirectSolve = 96;
 
-bool factor_panel(PaddedMatrix& matrix, Index first, Index width) {
-  auto view = matrix.view();
-  for (Index col = first; col < first + width; ++col) {
-    const Index height = matrix.rows() - col;
-    auto column = view.col(col).tail(height);
-    for (Index earlier = first; earlier < col; ++earlier) {
-      column -= view(col, earlier) * view.col(earlier).tail(height);
-    }
-    if (!(column(0) > 0)) return false;
-    column *= 1 / std::sqrt(column(0));
-    view.col(col).head(col).setZero();
+Index halfway(Index first, Index end) {
+  return first + round_up((end - first) / 2, tuned::kTileMultiple);
+}
+
+// Solves `rows` rows of x from `row` on, in its columns and lower's block from `first` to `end`.
+void solve_rows(const PaddedMatrix& lower, Index first, Index end, PaddedMatrix& x, Index row,
+                Index rows, Executor& executor) {
+  if (end - first <= kLargestDirectSolve) {
+    tuned::routines().substitute(rows, end - first, x.at(row, first), x.stride(),
+                                 lower.at(first, first), lower.stride());
+    return executor.report_operations(rows * std::pow(end - first, 2));
   }
-  return true;
+  const Index middle = halfway(first, end), left = middle - first, right = end - middle;
+  solve_rows(lower, first, middle, x, row, rows, executor);
+  multiply(x.view().block(row, first, rows, left),
+           lower.view().block(middle, first, right, left).transpose(),
+           x.view().block(row, middle, rows, right), executor, Update::kSubtract);
+  solve_rows(lower, middle, end, x, row, rows, executor);
+}
+
+// The same for the rows from `row` to `last_row`, on threads. `upper` says that x is triangular.
+void solve_block(const PaddedMatrix& lower, Index first, Index end, PaddedMatrix& x, Index row,
+                 Index last_row, bool upper, Executor& executor) {
+  const Index rows = last_row - row;
+  const Index height = std::min<Index>(rows / 200 + 2, 10) * tuned::kTileMultiple;
+  executor.share(rows * std::pow(end - first, 2), count_blocks(rows, height), [&](Index task) {
+    const Index top = row + task * height;
+    solve_rows(lower, upper ? top : first, end, x, top, std::min(height, last_row - top), executor);
+  });
+}
+
+bool factor_block(PaddedMatrix& matrix, Index first, Index end, Executor& executor) {
+  if (end - first <= kLargestDirectFactor) {
+    return tuned::routines().cholesky(end - first, matrix.at(first, first), matrix.stride());
+  }
+  const Index middle = halfway(first, end), rest = end - middle;
+  if (!factor_block(matrix, first, middle, executor)) return false;
+  solve_block(matrix, first, middle, matrix, middle, end, false, executor);
+  const auto panel = matrix.view().block(middle, first, rest, middle - first);
+  multiply(panel, panel.transpose(), matrix.view().block(middle, middle, rest, rest), executor,
+           Update::kSubtract, tuned::kOnlyLowerC);
+  return factor_block(matrix, middle, end, executor);
 }
 
 void invert_diagonal_block(const PaddedMatrix& lower, Index first, Index end,
@@ -39,22 +72,9 @@ void invert_diagonal_block(const PaddedMatrix& lower, Index first, Index end,
   }
 }
 
-}  // namespace
-
-bool cholesky(PaddedMatrix& matrix) {
-  const Index size = matrix.rows(), stride = matrix.stride();
-  for (Index first = 0; first < size; first += kPanel) {
-    const Index width = std::min(kPanel, size - first);
-    const double* done = matrix.at(first, 0);
-    tuned::routines().multiply({size - first, width, first, done, stride, done, stride, 1,
-                                matrix.at(first, first), stride, tuned::kFull,
-                                tuned::Update::kSubtract});
-    if (!factor_panel(matrix, first, width)) return false;
-  }
-  return true;
-}
-
-PaddedMatrix invert_lower(const PaddedMatrix& lower) {
+// A panel at a time, from the last.
+PaddedMatrix invert_small(const PaddedMatrix& lower) {
+  constexpr Index kPanel = kLine;
   const Index size = lower.rows(), stride = lower.stride();
   PaddedMatrix inverse(size, size), panel(size, kPanel);
   for (Index first = round_up(size, kPanel) - kPanel; first >= 0; first -= kPanel) {
@@ -71,18 +91,58 @@ PaddedMatrix invert_lower(const PaddedMatrix& lower) {
   return inverse;
 }
 
+}  // namespace
+
+bool cholesky(PaddedMatrix& matrix, Executor& executor) {
+  const Index size = matrix.rows();
+  if (!factor_block(matrix, 0, size, executor)) return false;
+  for_column_blocks(size, size, executor, [&](Index first, Index count) {
+    for (Index col = first; col < first + count; ++col) std::fill_n(matrix.at(0, col), col, 0.0);
+  });
+  return true;
+}
+
+void solve_transposed(const PaddedMatrix& lower, PaddedMatrix& x, Executor& executor, bool upper) {
+  solve_block(lower, 0, lower.rows(), x, 0, x.rows(), upper, executor);
+}
+
+PaddedMatrix invert_lower(const PaddedMatrix& lower, Executor& executor) {
+  const Index size = lower.rows();
+  if (size <= kLargestDirectFactor) return invert_small(lower);
+  PaddedMatrix inverse(size, size);
+  inverse.view().diagonal().setOnes();
+  solve_transposed(lower, inverse, executor, true);
+  for_column_blocks(size, size, executor, [&](Index first, Index count) {
+    for (Index row = first + 1; row < size; ++row) {
+      for (Index col = first; col < std::min(first + count, row); ++col) {
+        std::swap(*inverse.at(row, col), *inverse.at(col, row));
+      }
+    }
+  });
+  return inverse;
+}
+
 void multiply_lower(const PaddedMatrix& lower, const PaddedMatrix& right, unsigned shape,
-                    PaddedMatrix& result) {
+                    PaddedMatrix& result, Executor& executor) {
   const Index size = lower.rows(), stride = lower.stride();
+  shape |= tuned::kLowerA;
+  if (size > kLargestDirectFactor) {
+    return multiply(lower.view(), right.view(), result.view(), executor, Update::kAssign, shape);
+  }
   tuned::routines().multiply({size, size, size, lower.at(0, 0), stride, right.at(0, 0), 1, stride,
-                              result.at(0, 0), stride, shape | tuned::kLowerA});
+                              result.at(0, 0), stride, shape});
 }
 
 void multiply_symmetric(const PaddedMatrix& left, const PaddedMatrix& right, unsigned shape,
-                        PaddedMatrix& result) {
+                        PaddedMatrix& result, Executor& executor) {
   const Index size = left.rows(), stride = left.stride();
+  shape |= tuned::kOnlyUpperC;
+  if (size > kLargestDirectFactor) {
+    return multiply(left.view(), right.view().transpose(), result.view(), executor, Update::kAssign,
+                    shape);
+  }
   tuned::routines().multiply({size, size, size, left.at(0, 0), stride, right.at(0, 0), stride, 1,
-                              result.at(0, 0), stride, shape | tuned::kOnlyUpperC});
+                              result.at(0, 0), stride, shape});
 }
 
 }  // namespace repcompare

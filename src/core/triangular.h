@@ -1,21 +1,26 @@
 #pragma once
 
+#include "executor.h"
 #include "matrix.h"
 
 namespace repcompare {
 
 // Replaces a symmetric matrix, of which the lower triangle is read, by its Cholesky factor.
 // Returns false if it is not positive definite.
-bool cholesky(PaddedMatrix& matrix);
+bool cholesky(PaddedMatrix& matrix, Executor& executor);
 
-PaddedMatrix invert_lower(const PaddedMatrix& lower);
+// Replaces x by x lower'^-1, in a third of the time if x is `upper` triangular.
+void solve_transposed(const PaddedMatrix& lower, PaddedMatrix& x, Executor& executor,
+                      bool upper = false);
+
+PaddedMatrix invert_lower(const PaddedMatrix& lower, Executor& executor);
 
 // result = lower * right, where `shape` may add tuned::kLowerB.
 void multiply_lower(const PaddedMatrix& lower, const PaddedMatrix& right, unsigned shape,
-                    PaddedMatrix& result);
+                    PaddedMatrix& result, Executor& executor);
 
 // The upper triangle of left * right', where `shape` may be tuned::kLowerA.
 void multiply_symmetric(const PaddedMatrix& left, const PaddedMatrix& right, unsigned shape,
-                        PaddedMatrix& result);
+                        PaddedMatrix& result, Executor& executor);
 
 }  // namespace repcompare

@@ -5,7 +5,6 @@
 #include <stdexcept>
 
 #include "constants.h"
-#include "executor.h"
 
 namespace repcompare {
 namespace {
@@ -89,6 +88,13 @@ Tridiagonal tridiagonalise(PaddedMatrix& symmetric, PaddedMatrix* mirrors) {
   tuned::routines().tridiagonalise(size, symmetric.at(0, 0), symmetric.stride(), work.at(0, 0),
                                    result.diagonal.data(), result.squared_off_diagonal.data(),
                                    mirrors == nullptr ? nullptr : mirrors->at(0, 0));
+  return result;
+}
+
+Tridiagonal tridiagonalise(PaddedMatrix& symmetric, Executor& executor) {
+  Tridiagonal result;
+  executor.share(std::pow(symmetric.rows(), 3), 1,
+                 [&](Index /*task*/) { result = tridiagonalise(symmetric); });
   return result;
 }
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "executor.h"
 #include "matrix.h"
 #include "tuned.h"
 
@@ -18,6 +19,9 @@ struct Tridiagonal {
 // `mirrors` receives the reflections I - u u', a u per column, which were applied from the last.
 // The off-diagonal entry above column j has the sign opposite to that of its u[j - 1].
 Tridiagonal tridiagonalise(PaddedMatrix& symmetric, PaddedMatrix* mirrors = nullptr);
+
+// The same on threads, without the reflections.
+Tridiagonal tridiagonalise(PaddedMatrix& symmetric, Executor& executor);
 
 // In no particular order, each within a few rounding errors of the matrix's norm.
 Array eigenvalues(Tridiagonal matrix);

@@ -13,7 +13,16 @@ namespace repcompare::tuned {
 using Index = std::ptrdiff_t;
 
 // Zeros and symmetries that a product may exploit. Skipped parts of C are left as they are.
-enum Shape : unsigned { kFull = 0, kLowerA = 1, kLowerB = 2, kOnlyUpperC = 4 };
+// multiply() knows the first four, and multiply_packed() all.
+enum Shape : unsigned {
+  kFull = 0,
+  kLowerA = 1,
+  kLowerB = 2,
+  kOnlyUpperC = 4,
+  kUpperA = 8,
+  kUpperB = 16,
+  kOnlyLowerC = 32
+};
 enum class Update { kAssign, kAdd, kSubtract };
 
 // C (rows x cols) = A (rows x depth) B (depth x cols), with B(k, j) = b[k * b_down + j * b_across].
@@ -28,6 +37,28 @@ struct Product {
   unsigned shape = kFull;
   Update update = Update::kAssign;
 };
+
+// Entry (i, j) is data[i * down + j * across].
+struct Strided {
+  const double* data;
+  Index down, across;
+};
+
+// C += sign A B, for matrices of any size that need no padding.
+struct PackedProduct {
+  Strided a, b;
+  Index depth;
+  double* c;
+  Index c_stride;
+  double sign;
+  unsigned shape;
+};
+
+// A part of C. It starts at multiples of kTileMultiple, which every register tile divides.
+struct Tile {
+  Index row, rows, col, cols;
+};
+constexpr Index kTileMultiple = 24;
 
 // Turns the columns x = `col` and y = `col` + 1 into cosine x + sine y and cosine y - sine x.
 struct Rotation {
@@ -66,6 +97,12 @@ struct TermSums {
 struct Routines {
   const char* name;
   void (*multiply)(const Product& product);
+  void (*multiply_packed)(const PackedProduct& product, const Tile& tile);
+  // Factors the lower triangle, and spoils the upper. False if it is not positive definite.
+  bool (*cholesky)(Index size, double* matrix, Index stride);
+  // Replaces x by x lower'^-1.
+  void (*substitute)(Index rows, Index cols, double* x, Index x_stride, const double* lower,
+                     Index lower_stride);
   // Destroys the upper triangle of `matrix`. `work` holds 4 * stride doubles of aligned zeros.
   // `mirrors`, unless null, has the layout of `matrix`; tridiagonal.h says what it receives.
   void (*tridiagonalise)(Index size, double* matrix, Index stride, double* work, double* diagonal,

@@ -60,12 +60,12 @@ test_that("the glue protects its objects from the garbage collector", {
   )
   run <- function() {
     list(
-      core_inspect(kernels, TRUE, 1, no_progress),
+      core_inspect(kernels, "lowest", 1, no_progress),
       core_compare(job, c("tvd", "rdm_chord"), settings, no_progress),
       core_contrasts(kernels, 0.5, FALSE, no_progress),
       core_spectrum_distance(c(0.3, -0.1), TRUE, settings, 1, TRUE, no_progress),
       core_joint_gram(kernels, 4, c(1, 1), list(1:4, 1:4), 1, no_progress),
-      core_crossprod(kernels[[1]], kernels[[2]], 1, no_progress),
+      core_product(kernels[[1]], kernels[[2]], TRUE, 1, no_progress),
       core_eigen(kernels[[1]], 1, no_progress),
       core_contrast_eigen(diag(4), kernels[[2]], 1, no_progress),
       core_instruction_sets()

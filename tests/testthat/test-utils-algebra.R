@@ -1,11 +1,59 @@
-test_that("the core's product matches crossprod() at any shape and number of threads", {
+normal_matrix <- function(rows, columns) matrix(rnorm(rows * columns), rows, columns)
+
+# `compute` takes the number of threads.
+expect_algebra <- function(compute, expected, tolerance = 1e-13) {
+  for_each_instruction_set(function() {
+    result <- compute(2)
+    expect_identical(dim(result), dim(expected))
+    expect_lte(max(abs(result - expected), 0), tolerance * max(abs(expected), 0))
+    expect_identical(compute(1), result)
+  })
+}
+
+test_that("products match R's at any shape and number of threads", {
   set.seed(4)
-  for (size in list(c(1, 1, 1), c(7, 3, 129), c(130, 25, 300))) {
-    x <- matrix(rnorm(size[1] * size[2]), size[1])
-    y <- matrix(rnorm(size[1] * size[3]), size[1])
-    expect_equal(cross_product(x, y, 1), crossprod(x, y))
-    expect_identical(cross_product(x, y, 2), cross_product(x, y, 1))
+  shapes <- list(
+    c(1, 1, 1), c(0, 3, 2), c(3, 0, 2), c(7, 3, 129), c(130, 301, 250), c(50, 5000, 1), c(790, 9, 5)
+  )
+  for (shape in shapes) {
+    x <- normal_matrix(shape[1], shape[2])
+    y <- normal_matrix(shape[2], shape[3])
+    expect_algebra(function(threads) matrix_product(x, y, threads), x %*% y)
+    expect_algebra(function(threads) cross_product(t(x), y, threads), x %*% y)
+    expect_algebra(function(threads) outer_product(x, threads), tcrossprod(x))
+    expect_algebra(function(threads) inner_product(t(x), threads), tcrossprod(x))
+    expect_identical(outer_product(x, 2), t(outer_product(x, 2)))
   }
+  expect_error(matrix_product(diag(2), diag(3), 1), "shapes")
+})
+
+test_that("a weighted sum of outer products takes weights of either sign", {
+  set.seed(4)
+  x <- normal_matrix(5, 4)
+  weights <- c(2, 0, -0.5, 1)
+  expect_equal(weighted_outer_sum(x, weights, 1), x %*% (weights * t(x)))
+})
+
+test_that("the inverse Cholesky factor matches R's, and is NULL where there is none", {
+  set.seed(4)
+  for (n in c(1:9, 30, 530)) {
+    x <- outer_product(normal_matrix(n, 2 * n), 2) + diag(n)
+    expect_algebra(function(threads) inverse_cholesky(x, threads), t(backsolve(chol(x), diag(n))))
+    x[n, n] <- 0
+    expect_null(inverse_cholesky(x, 2))
+  }
+})
+
+test_that("a Gram matrix's factor has a row for each dimension, whatever the features' scales", {
+  set.seed(4)
+  for (shape in list(c(1, 1), c(3, 8), c(60, 130), c(200, 110))) {
+    scales <- 10^runif(shape[2], -20, 20)
+    gram <- crossprod(normal_matrix(shape[1], shape[2]))
+    factor <- gram_factor(gram * outer(scales, scales), 2)
+    expect_equal(nrow(factor), min(shape))
+    expect_equal(crossprod(factor) / outer(scales, scales), gram, tolerance = 1e-12)
+  }
+  expect_identical(dim(gram_factor(matrix(0, 3, 3), 1)), c(0L, 3L))
 })
 
 expect_eigensystem <- function(x, label) {
@@ -16,6 +64,7 @@ expect_eigensystem <- function(x, label) {
   values <- parts$values / scale
   residual <- (x / scale) %*% parts$vectors - sweep(parts$vectors, 2, values, "*")
   expect_lt(max(abs(sort(values, decreasing = TRUE) - expected)), tolerance * nrow(x), label)
+  expect_lt(max(abs(symmetric_eigenvalues(x, 2) / scale - expected)), tolerance * nrow(x), label)
   expect_lt(max(abs(residual)), tolerance, label)
   expect_lt(max(abs(crossprod(parts$vectors) - diag(nrow(x)))), tolerance, label)
   expect_identical(symmetric_eigen(x, 1), parts, label = label)
@@ -58,7 +107,7 @@ test_that("eigenvalues that differ only by rounding converge", {
     for (level in c(1, 1.3, 1.999)) {
       centring <- level * (diag(n) - 1 / n)
       expect_eigensystem(centring, paste("centring", n, level))
-      expect_lt(abs(core_inspect(list(centring), TRUE, 1, no_progress)$lowest_eigenvalue), 1e-12)
+      expect_lt(abs(core_inspect(list(centring), "lowest", 1, no_progress)$lowest_eigenvalue), 1e-12)
     }
   }
 })

@@ -11,10 +11,10 @@
 
 #include "core/comparison.h"
 #include "core/contour_integrals.h"
-#include "core/cross_product.h"
 #include "core/eigensystem.h"
 #include "core/gram.h"
 #include "core/inspection.h"
+#include "core/products.h"
 #include "core/sampling.h"
 #include "core/spectrum.h"
 #include "core/tuned.h"
@@ -65,9 +65,8 @@ void run_products(Index width, std::mt19937& random, repcompare::Executor& execu
                   std::vector<double>& results) {
   const auto rows = static_cast<Index>(1 + random() % 2500);
   const Eigen::MatrixXd features = random_matrix(rows, width, random);
-  Eigen::ArrayXXd product(width, width);
-  const repcompare::MatrixView view(features.data(), rows, width);
-  repcompare::cross_product(view, view, {product.data(), width, width}, executor);
+  Eigen::MatrixXd product(width, width);
+  repcompare::multiply(features.transpose(), features, product, executor);
   append(results, product);
 
   const Eigen::VectorXi counts = features.col(0).cast<int>();
@@ -87,17 +86,21 @@ std::vector<double> run_case(unsigned seed) {
       300,
       seed % 4 == 0 ? 3 : 1};
   std::vector<double> results;
+  repcompare::Executor executor(3, [](double /*done*/) {});
   for (const Eigen::MatrixXd& kernel : kernels) {
     comparison.kernels.emplace_back(kernel.data(), size, size);
-    const auto facts = repcompare::inspect_kernel(comparison.kernels.back(), seed % 2 == 0);
+    const auto facts = repcompare::inspect_kernel(
+        comparison.kernels.back(),
+        seed % 2 == 0 ? repcompare::Definiteness::kLowest : repcompare::Definiteness::kCheck,
+        executor);
     results.push_back(facts.lowest_eigenvalue);
   }
 
-  repcompare::Executor executor(3, [](double /*done*/) {});
   const repcompare::Readout readout{seed % 5 == 0 ? 1e-4 : 0.4, static_cast<double>(size), false};
   run_comparison(comparison, readout, executor, results);
-  const repcompare::Array contrasts = repcompare::contrasts(
-      {comparison.kernels[0], readout}, {comparison.kernels[2], readout}, std::nullopt);
+  const repcompare::Array contrasts =
+      repcompare::contrasts({comparison.kernels[0], readout, executor},
+                            {comparison.kernels[2], readout, executor}, std::nullopt, executor);
   append(results, repcompare::exact_tvd_gradient(contrasts, 1));
   append(results, repcompare::exact_divergence_gradient(contrasts, 2));
   append(results,

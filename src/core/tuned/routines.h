@@ -5,6 +5,8 @@
 #include "lanes.h"
 #include "elementary.h"
 #include "product.h"
+#include "packed.h"
+#include "substitution.h"
 #include "householder.h"
 #include "bands.h"
 #include "determinants.h"
@@ -13,5 +15,6 @@
 // clang-format on
 
 inline constexpr Routines kRoutines = {
-    kName,        multiply,         tridiagonalise, reflect,          rotate_columns,
-    determinants, squared_distance, draw_squares,   sum_tilted_terms, sum_paper_terms};
+    kName,          multiply,         multiply_packed, cholesky,     substitute,
+    tridiagonalise, reflect,          rotate_columns,  determinants, squared_distance,
+    draw_squares,   sum_tilted_terms, sum_paper_terms};

@@ -1,0 +1,75 @@
+// Dense algebra for R. Progress is in per cent.
+
+#include <cmath>
+
+#include "core/eigensystem.h"
+#include "core/pivoted_cholesky.h"
+#include "core/products.h"
+#include "core/triangular.h"
+#include "glue.h"
+
+namespace {
+
+using repcompare::Executor;
+using repcompare::Operand;
+using repcompare::PaddedMatrix;
+
+Operand view_operand(SEXP x, bool transposed) {
+  const Operand plain = view_matrix(x);
+  return transposed ? plain.transpose() : plain;
+}
+
+}  // namespace
+
+// x y, or x' y.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_product(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y,
+                                 bool transposed, int threads, const Rcpp::Function& progress) {
+  const Operand left = view_operand(x, transposed), right = view_matrix(y);
+  if (left.cols != right.rows) Rcpp::stop("The matrices' shapes do not match.");
+  Rcpp::NumericMatrix result = new_matrix(left.rows, right.cols);
+  Executor executor = make_executor(threads, progress);
+  executor.expect_operations(2.0 * left.rows * left.cols * right.cols);
+  repcompare::multiply(left, right, edit_matrix(result), executor);
+  return result;
+}
+
+// x x', or x' x.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_outer_product(const Rcpp::NumericMatrix& x, bool transposed, int threads,
+                                       const Rcpp::Function& progress) {
+  const Operand factor = view_operand(x, transposed);
+  Rcpp::NumericMatrix result = new_matrix(factor.rows, factor.rows);
+  Executor executor = make_executor(threads, progress);
+  executor.expect_operations(std::pow(factor.rows, 2) * factor.cols);
+  repcompare::outer_product(factor, edit_matrix(result), executor);
+  return result;
+}
+
+// In no particular order.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_eigenvalues(const Rcpp::NumericMatrix& x, int threads,
+                                     const Rcpp::Function& progress) {
+  Executor executor = make_executor(threads, progress);
+  executor.expect_operations(std::pow(x.nrow(), 3) * 4 / 3);
+  return to_vector(repcompare::symmetric_eigenvalues(view_matrix(x), executor));
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_inverse_cholesky(const Rcpp::NumericMatrix& x, int threads,
+                           const Rcpp::Function& progress) {
+  Executor executor = make_executor(threads, progress);
+  executor.expect_operations(std::pow(x.nrow(), 3) * 2 / 3);
+  PaddedMatrix factor(view_matrix(x));
+  if (!repcompare::cholesky(factor, executor)) return R_NilValue;
+  return to_matrix(repcompare::invert_lower(factor, executor).view());
+}
+
+// R with R'R = x.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_pivoted_factor(const Rcpp::NumericMatrix& x, double tolerance, int threads,
+                                        const Rcpp::Function& progress) {
+  Executor executor = make_executor(threads, progress);
+  executor.expect_operations(std::pow(x.nrow(), 3) / 3);
+  return to_matrix(repcompare::pivoted_factor(view_matrix(x), tolerance, executor).transpose());
+}
