@@ -30,6 +30,23 @@ quietly() {
   }
 }
 
+# Fails if any of these background processes does, but only once all have ended.
+wait_for_all() {
+  local process status=0
+  for process; do wait "$process" || status=1; done
+  return "$status"
+}
+
+# Installs those of the named Debian packages that are missing.
+need_debian() {
+  local package missing=()
+  for package; do
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>&1) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]} == 0)) || tools/lib/debian-install "${missing[@]}"
+}
+
 # Installs those of the named programs that are missing, from Debian's packages of the same names.
 need_programs() {
   local program missing=()
@@ -42,8 +59,7 @@ need_r() {
   if ! have Rscript; then
     tools/lib/debian-install r-base-dev
   elif [[ $(R RHOME) == /usr/lib/R ]] && have dpkg-query; then
-    [[ $(dpkg-query --show --showformat='${db:Status-Status}' r-base-dev 2>&1) == installed ]] ||
-      tools/lib/debian-install r-base-dev || say "Trying with the build tools that are here"
+    need_debian r-base-dev || say "Trying with the build tools that are here"
   fi
   Rscript tools/lib/r-packages.R "$@"
 }
@@ -65,4 +81,13 @@ install_package_privately() {
   mkdir "$scratch/library"
   export R_LIBS=$scratch/library${R_LIBS:+:$R_LIBS}
   install_package --library="$scratch/library" "$@"
+}
+
+# Builds the core with its driver, given a compiler, the program's path and further flags. As one
+# unit, Eigen is compiled only once.
+compile_core() {
+  local eigen
+  eigen=$(Rscript -e 'cat(system.file("include", package = "RcppEigen"))')
+  find src/core tools/lib/sanitize.cpp -name '*.cpp' | sort | sed 's/.*/#include "&"/' >"$2.cpp"
+  "$1" -std=c++17 -pthread -Wno-psabi -isystem "$eigen" -I . -I src "${@:3}" "$2.cpp" -o "$2"
 }

@@ -1,10 +1,12 @@
-// Drives every part of the core with random input, for the sanitizers to watch, and checks that
-// all instruction sets agree.
+// Drives every part of the core with random input, for the sanitizers to watch, checks that all
+// instruction sets agree, and prints the results for tools/platforms to compare.
 
 #include <algorithm>
 #include <cmath>
 #include <iostream>
+#include <map>
 #include <random>
+#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -22,6 +24,7 @@
 namespace {
 
 using repcompare::Index;
+using Results = std::map<std::string, std::vector<double>>;  // By part of the core.
 
 Eigen::MatrixXd random_matrix(Index rows, Index cols, std::mt19937& random) {
   std::normal_distribution<double> normal;
@@ -45,7 +48,7 @@ std::vector<Eigen::MatrixXd> random_kernels(Index size, std::mt19937& random) {
 }
 
 void run_comparison(const repcompare::Comparison& comparison, const repcompare::Readout& readout,
-                    repcompare::Executor& executor, std::vector<double>& results) {
+                    repcompare::Executor& executor, Results& results) {
   const Index last = comparison.kernels[0].rows() - 1;
   const repcompare::Sample subset{{0, last / 2, last}, {last, 0, last / 2}, {0.3, 3, false}, 2};
   for (const auto& samples :
@@ -57,26 +60,26 @@ void run_comparison(const repcompare::Comparison& comparison, const repcompare::
       columns[quantity] = {&values(0, 2 * quantity), &values(0, 2 * quantity + 1)};
     }
     repcompare::compare(comparison, samples, columns, executor);
-    append(results, values);
+    append(results["comparison"], values);
   }
 }
 
 void run_products(Index width, std::mt19937& random, repcompare::Executor& executor,
-                  std::vector<double>& results) {
+                  Results& results) {
   const auto rows = static_cast<Index>(1 + random() % 2500);
   const Eigen::MatrixXd features = random_matrix(rows, width, random);
   Eigen::MatrixXd product(width, width);
   repcompare::multiply(features.transpose(), features, product, executor);
-  append(results, product);
+  append(results["product"], product);
 
   const Eigen::VectorXi counts = features.col(0).cast<int>();
   repcompare::Representation columns;
   for (Index j = 0; j < width; ++j) columns.push_back({features.col(j).data(), nullptr, 0.5, 0.1});
-  append(results,
+  append(results["gram"],
          repcompare::joint_gram({columns, {{nullptr, counts.data(), 1, 0}}}, rows, executor));
 }
 
-std::vector<double> run_case(unsigned seed) {
+Results run_case(unsigned seed) {
   std::mt19937 random(seed);
   const Index size = seed < 18 ? seed + 1 : static_cast<Index>(1 + random() % 140);
   const auto kernels = random_kernels(size, random);
@@ -85,7 +88,7 @@ std::vector<double> run_case(unsigned seed) {
       static_cast<repcompare::Method>(seed % 3),
       300,
       seed % 4 == 0 ? 3 : 1};
-  std::vector<double> results;
+  Results results;
   repcompare::Executor executor(3, [](double /*done*/) {});
   for (const Eigen::MatrixXd& kernel : kernels) {
     comparison.kernels.emplace_back(kernel.data(), size, size);
@@ -93,7 +96,7 @@ std::vector<double> run_case(unsigned seed) {
         comparison.kernels.back(),
         seed % 2 == 0 ? repcompare::Definiteness::kLowest : repcompare::Definiteness::kCheck,
         executor);
-    results.push_back(facts.lowest_eigenvalue);
+    results["inspection"].push_back(facts.lowest_eigenvalue);
   }
 
   const repcompare::Readout readout{seed % 5 == 0 ? 1e-4 : 0.4, static_cast<double>(size), false};
@@ -101,16 +104,17 @@ std::vector<double> run_case(unsigned seed) {
   const repcompare::Array contrasts =
       repcompare::contrasts({comparison.kernels[0], readout, executor},
                             {comparison.kernels[2], readout, executor}, std::nullopt, executor);
-  append(results, repcompare::exact_tvd_gradient(contrasts, 1));
-  append(results, repcompare::exact_divergence_gradient(contrasts, 2));
-  append(results,
+  append(results["gradient"], repcompare::exact_tvd_gradient(contrasts, 1));
+  append(results["gradient"], repcompare::exact_divergence_gradient(contrasts, 2));
+  append(results["gradient"],
          repcompare::sample_gradient(contrasts, {seed % 2 == 0, 300, 1, 7}, seed % 3 == 0));
   const Eigen::MatrixXd shifted =
       kernels[0] + kernels[0].norm() * Eigen::MatrixXd::Identity(size, size);
   const auto axes = repcompare::contrast_eigensystem({shifted.data(), size, size},
                                                      comparison.kernels[0], executor);
-  results.push_back(axes.values.sum());
-  results.push_back(repcompare::eigensystem(comparison.kernels[2], executor).vectors.norm());
+  results["eigensystem"].push_back(axes.values.sum());
+  results["eigensystem"].push_back(
+      repcompare::eigensystem(comparison.kernels[2], executor).vectors.norm());
   run_products(size, random, executor, results);
   return results;
 }
@@ -118,6 +122,31 @@ std::vector<double> run_case(unsigned seed) {
 bool agree(double first, double second) {
   if (std::isnan(first) || std::isnan(second)) return std::isnan(first) && std::isnan(second);
   return std::abs(first - second) <= 1e-8 * (1 + std::abs(first));
+}
+
+// Gives the results of the fastest, which users get.
+Results run_with_every_instruction_set(unsigned seed) {
+  Results expected;
+  for (const std::string& name : repcompare::tuned::instruction_sets()) {
+    repcompare::tuned::use_instruction_set(name);
+    const Results found = run_case(seed);
+    if (expected.empty()) expected = found;
+    for (const auto& [part, values] : found) {
+      const std::vector<double>& wanted = expected[part];
+      if (std::equal(wanted.begin(), wanted.end(), values.begin(), values.end(), agree)) continue;
+      std::ostringstream message;
+      message << name << " disagrees on " << part << " in case " << seed;
+      throw std::runtime_error(message.str());
+    }
+  }
+  return expected;
+}
+
+void print(unsigned seed, const Results& results) {
+  std::cout.precision(17);
+  for (const auto& [part, values] : results) {
+    for (const double value : values) std::cout << seed << '\t' << part << '\t' << value << '\n';
+  }
 }
 
 // An exception from `poll` or from a task must stop the other tasks and reach the caller.
@@ -140,15 +169,7 @@ bool cancels(bool from_task) {
 
 int main(int /*count*/, char** arguments) try {
   for (unsigned seed = 0; seed < std::stoul(arguments[1]); ++seed) {
-    repcompare::tuned::use_instruction_set("portable");
-    const std::vector<double> expected = run_case(seed);
-    for (const std::string& name : repcompare::tuned::instruction_sets()) {
-      if (name == "portable") continue;
-      repcompare::tuned::use_instruction_set(name);
-      if (!std::equal(expected.begin(), expected.end(), run_case(seed).begin(), agree)) {
-        throw std::runtime_error(name + " disagrees in case " + std::to_string(seed));
-      }
-    }
+    print(seed, run_with_every_instruction_set(seed));
   }
   if (!cancels(false) || !cancels(true)) throw std::runtime_error("A failure was swallowed.");
 } catch (const std::exception& error) {

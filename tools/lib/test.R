@@ -16,4 +16,5 @@ failed <- has(c("expectation_failure", "expectation_error"))
 skipped <- has("expectation_skip") & !failed
 passed <- !failed & !skipped
 cat(sprintf("%d passed, %d failed, %d skipped\n", sum(passed), sum(failed), sum(skipped)))
+if (Sys.getenv("REPCOMPARE_FORBID_SKIPS") == "true") failed <- failed | skipped
 quit(status = as.integer(any(failed) || !any(passed)))
