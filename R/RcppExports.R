@@ -57,6 +57,10 @@ core_use_instruction_set <- function(name) {
     .Call(`_repcompare_core_use_instruction_set`, name)
 }
 
+core_measure <- function(job, measure, parameter, settings, progress) {
+    .Call(`_repcompare_core_measure`, job, measure, parameter, settings, progress)
+}
+
 core_contrasts <- function(kernels, noise, center, progress) {
     .Call(`_repcompare_core_contrasts`, kernels, noise, center, progress)
 }

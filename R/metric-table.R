@@ -107,14 +107,27 @@ metric_table <- function() {
       upper = pi / 2, needs = "kernel", transform = chord_to_angle,
       from_moments = moments_chord("rdm_chord")
     ),
-    rsa_spearman_distance = kernel_metric("1 - RSA rank correlation", "spearman",
+    rsa_spearman_distance = kernel_metric("1 - RSA rank correlation", "ranked_rdm_chord",
+      upper = 2, needs = "kernel", chance = 1, transform = chord_to_distance
+    ),
+    debiased_cka_distance = kernel_metric("1 - debiased CKA", "u_centred_chord",
+      upper = 2, needs = "kernel", chance = 1, transform = chord_to_distance
+    ),
+    procrustes_angle = kernel_metric("Procrustes angle", "procrustes_chord",
+      upper = pi / 2, transform = chord_to_angle
+    ),
+    dcor_distance = kernel_metric("1 - distance correlation", "distance_chord",
+      upper = 1, transform = chord_to_dcor
+    ),
+    alignment_distance = kernel_metric("Alignment distance", "alignment",
+      needs = "kernel", chance = 1
+    ),
+    rsa_tau_a_distance = kernel_metric("1 - RSA tau-a", "tau_a",
       upper = 2, needs = "kernel", chance = 1
     ),
-    debiased_cka_distance = kernel_metric("1 - debiased CKA", "debiased_cka",
+    rsa_rho_a_distance = kernel_metric("1 - RSA rho-a", "rho_a",
       upper = 2, needs = "kernel", chance = 1
-    ),
-    procrustes_angle = kernel_metric("Procrustes angle", "procrustes", upper = pi / 2),
-    dcor_distance = kernel_metric("1 - distance correlation", "dcor", upper = 1)
+    )
   )
 }
 
@@ -134,5 +147,7 @@ hellinger_slope <- function(bhattacharyya) exp(-bhattacharyya) * root_slope(-exp
 chord_to_distance <- function(chord) chord^2 / 2
 
 chord_to_angle <- function(chord) 2 * asin(pmin(chord / 2, 1))
+
+chord_to_dcor <- function(chord) 1 - root(1 - chord^2 / 2)
 
 angle_slope <- function(chord) 2 * root_slope(1 - chord^2 / 4)

@@ -183,6 +183,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_measure
+Rcpp::NumericMatrix core_measure(const Rcpp::List& job, const std::string& measure, double parameter, const Rcpp::List& settings, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_measure(SEXP jobSEXP, SEXP measureSEXP, SEXP parameterSEXP, SEXP settingsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type measure(measureSEXP);
+    Rcpp::traits::input_parameter< double >::type parameter(parameterSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_measure(job, measure, parameter, settings, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_contrasts
 Rcpp::NumericVector core_contrasts(const Rcpp::List& kernels, double noise, bool center, const Rcpp::Function& progress);
 RcppExport SEXP _repcompare_core_contrasts(SEXP kernelsSEXP, SEXP noiseSEXP, SEXP centerSEXP, SEXP progressSEXP) {
@@ -238,6 +252,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_repcompare_core_inspect", (DL_FUNC) &_repcompare_core_inspect, 4},
     {"_repcompare_core_instruction_sets", (DL_FUNC) &_repcompare_core_instruction_sets, 0},
     {"_repcompare_core_use_instruction_set", (DL_FUNC) &_repcompare_core_use_instruction_set, 1},
+    {"_repcompare_core_measure", (DL_FUNC) &_repcompare_core_measure, 5},
     {"_repcompare_core_contrasts", (DL_FUNC) &_repcompare_core_contrasts, 4},
     {"_repcompare_core_spectrum_distance", (DL_FUNC) &_repcompare_core_spectrum_distance, 6},
     {"_repcompare_core_map_misfit", (DL_FUNC) &_repcompare_core_map_misfit, 2},

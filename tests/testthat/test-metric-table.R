@@ -75,10 +75,16 @@ test_that("an undefined metric is NA with one warning, and leaves the other rows
   expect_identical(is.na(result$estimate), result$to == "white" & result$metric != "tvd")
   expect_false(any(is.nan(result$estimate)))
 
-  for (kernel in list(matrix(3), matrix(2, 5, 5))) {
-    expect_warning(result <- compare_kernels(list(kernel, kernel), NULL, names(metric_table())))
-    expect_identical(!is.na(result$estimate), unname(metric_field(metric_table(), "predictive")))
+  table <- metric_table()
+  defined <- function(kernel) {
+    result <- ignore_undefined(compare_kernels(list(kernel, kernel), NULL, names(table)))
+    result$metric[!is.na(result$estimate)]
   }
+  predictive <- names(which(metric_field(table, "predictive")))
+  expect_setequal(defined(matrix(3)), predictive)
+  expect_setequal(
+    defined(matrix(2, 5, 5)), c(predictive, "rsa_tau_a_distance", "rsa_rho_a_distance")
+  )
 })
 
 test_that("constant RDMs and kernels are recognised at any size", {

@@ -1,0 +1,156 @@
+#include "driver.h"
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <utility>
+
+#include "../constants.h"
+#include "measure.h"
+
+namespace repcompare::measures {
+namespace {
+
+// Which steps factor matrices, and so can use all threads for a single kernel or pair.
+enum Factoring : unsigned { kNone = 0, kKernels = 1, kPairs = 2 };
+
+struct Measure {
+  Prepare* prepare;
+  unsigned factoring = kNone;
+};
+
+const std::map<std::string, Measure>& table() {
+  static const std::map<std::string, Measure> measures = {
+      {"alignment", {alignment, kKernels | kPairs}},
+      {"gulp", {gulp, kKernels}},
+      {"procrustes_chord", {procrustes_chord, kKernels | kPairs}},
+      {"wasserstein", {wasserstein, kKernels | kPairs}},
+      {"aligned_cosine", {aligned_cosine, kKernels | kPairs}},
+      {"kernel_chord", {kernel_chord}},
+      {"u_centred_chord", {u_centred_chord}},
+      {"rdm_chord", {rdm_chord}},
+      {"centred_rdm_chord", {centred_rdm_chord}},
+      {"distance_chord", {distance_chord}},
+      {"rbf_chord", {rbf_chord}},
+      {"ranked_rdm_chord", {ranked_rdm_chord}},
+      {"rho_a", {rho_a}},
+      {"tau_a", {tau_a}},
+      {"mutual_knn", {mutual_knn}},
+      {"jaccard", {jaccard}},
+      {"second_order_cosine", {second_order_cosine}}};
+  return measures;
+}
+
+Index size_of(const Job& job, const Sample& sample) {
+  return sample.rows.empty() ? job.kernels[0].rows() : static_cast<Index>(sample.rows.size());
+}
+
+// An order that depends on the sampled kernels alone, which makes results symmetric to the last
+// bit.
+bool precedes(const Job& job, const Sample& sample, Index first, Index second) {
+  const auto entry = [&](Index k, Index row, Index col) {
+    const std::vector<Index>& rows = job.rows(k, sample);
+    return rows.empty() ? job.kernels[k](row, col) : job.kernels[k](rows[row], rows[col]);
+  };
+  const Index size = size_of(job, sample);
+  for (Index col = 0; col < size; ++col) {
+    for (Index row = col; row < size; ++row) {
+      const double left = entry(first, row, col), right = entry(second, row, col);
+      if (left != right) return left < right;
+    }
+  }
+  return false;
+}
+
+class Driver {
+ public:
+  Driver(const Request& request, const Job& job, const std::vector<Sample>& samples,
+         Executor& executor)
+      : request_(request),
+        measure_(table().at(request.measure)),
+        job_(job),
+        samples_(samples),
+        executor_(executor),
+        steady_summaries_(job.kernels.size()) {
+    std::vector<Index> steady;
+    for (Index k = 0; k < static_cast<Index>(job.kernels.size()); ++k) {
+      (is_steady(k) ? steady : changing_).push_back(k);
+    }
+    prepare(steady, samples[0], steady_summaries_);
+  }
+
+  void run_sample(const Sample& sample, double* values) const {
+    std::vector<Prepared> summaries(job_.kernels.size());
+    prepare(changing_, sample, summaries);
+    const auto summary = [&](Index k) {
+      return (summaries[k] ? summaries : steady_summaries_)[k].get();
+    };
+    for_each(kPairs, sample, job_.pairs.size(), [&](Index pair) {
+      auto [from, to] = job_.pairs[pair];
+      if (precedes(job_, sample, to, from)) std::swap(from, to);
+      const Summary *first = summary(from), *second = summary(to);
+      values[pair] = first && second ? first->distance(*second, executor_) : kUndefined;
+      executor_.report_done(1);
+    });
+  }
+
+ private:
+  // Whether one summary serves all samples, as on one side of a permutation test.
+  bool is_steady(Index k) const {
+    const Sample& first = samples_[0];
+    return std::all_of(samples_.begin(), samples_.end(), [&](const Sample& sample) {
+      return job_.rows(k, sample) == job_.rows(k, first) &&
+             sample.readout.noise == first.readout.noise &&
+             sample.readout.stimuli == first.readout.stimuli;
+    });
+  }
+
+  void prepare(const std::vector<Index>& kernels, const Sample& sample,
+               std::vector<Prepared>& summaries) const {
+    for_each(kKernels, sample, kernels.size(), [&](Index task) {
+      const Index k = kernels[task];
+      const std::vector<Index>& rows = job_.rows(k, sample);
+      const Eigen::MatrixXd subset = take_subset(job_.kernels[k], rows);
+      const MatrixView kernel =
+          rows.empty() ? job_.kernels[k] : MatrixView(subset.data(), subset.rows(), subset.cols());
+      const double largest = kernel.cwiseAbs().maxCoeff();
+      if (!(largest > 0)) return;
+      summaries[k] = measure_.prepare(
+          {kernel, 1 / largest, request_.parameter, sample.readout, request_.readouts}, executor_);
+    });
+  }
+
+  void for_each(Factoring step, const Sample& sample, std::size_t tasks,
+                const std::function<void(Index)>& task) const {
+    const auto count = static_cast<Index>(tasks);
+    if ((measure_.factoring & step) == 0) return executor_.for_each(count, task);
+    executor_.for_each_matrix(static_cast<double>(size_of(job_, sample)), count, task);
+  }
+
+  const Request& request_;
+  Measure measure_;
+  const Job& job_;
+  const std::vector<Sample>& samples_;
+  Executor& executor_;
+  std::vector<Index> changing_;
+  std::vector<Prepared> steady_summaries_;
+};
+
+}  // namespace
+
+std::vector<std::string> names() {
+  std::vector<std::string> result;
+  for (const auto& entry : table()) result.push_back(entry.first);
+  return result;
+}
+
+void run(const Request& request, const Job& job, const std::vector<Sample>& samples, double* values,
+         Executor& executor) {
+  if (samples.empty()) return;
+  const Driver driver(request, job, samples, executor);
+  for_each_sample(static_cast<Index>(samples.size()), executor, [&](Index index) {
+    driver.run_sample(samples[index], values + index * static_cast<Index>(job.pairs.size()));
+  });
+}
+
+}  // namespace repcompare::measures

@@ -1,0 +1,26 @@
+#pragma once
+
+// Runs a measure over the pairs and samples of a job.
+
+#include <string>
+#include <vector>
+
+#include "../executor.h"
+#include "../job.h"
+
+namespace repcompare::measures {
+
+struct Request {
+  std::string measure;  // One of names().
+  double parameter;     // Unused by most measures; 1 suits all.
+  double readouts;
+};
+
+std::vector<std::string> names();
+
+// Fills `values`, pairs x samples in column-major order, with NaN where the measure is undefined.
+// Reports one unit of work to the executor per pair and sample.
+void run(const Request& request, const Job& job, const std::vector<Sample>& samples, double* values,
+         Executor& executor);
+
+}  // namespace repcompare::measures
