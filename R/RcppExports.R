@@ -61,6 +61,14 @@ core_measure <- function(job, measure, parameter, settings, progress) {
     .Call(`_repcompare_core_measure`, job, measure, parameter, settings, progress)
 }
 
+core_site_kernels <- function(responses, design, whitening, sites, threads, progress) {
+    .Call(`_repcompare_core_site_kernels`, responses, design, whitening, sites, threads, progress)
+}
+
+core_flip_signs <- function(terms, signs, neighbours, thresholds, threads, progress) {
+    .Call(`_repcompare_core_flip_signs`, terms, signs, neighbours, thresholds, threads, progress)
+}
+
 core_contrasts <- function(kernels, noise, center, progress) {
     .Call(`_repcompare_core_contrasts`, kernels, noise, center, progress)
 }

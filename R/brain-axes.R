@@ -1,14 +1,17 @@
-# What every kind of evidence needs of each kernel.
+# What every kind of evidence needs of each kernel. The predictive covariance has the same axes at
+# every share of noise, so one decomposition serves them all.
 
-# Each of the kernel's axes has its share of the trace, and a row of the responses' squares along
-# it. That is all the evidence depends on, whatever the noise.
-principal_axes <- function(kernel, responses, threads) {
-  parts <- symmetric_eigen(kernel / sum(diag(kernel)), threads)
-  list(
-    shares = parts$values,
-    squares = cross_product(parts$vectors, responses, threads)^2
-  )
+# The axes' `vectors`, and the variance `values` that a readout without noise has along each.
+principal_axes <- function(kernel, center, threads) {
+  symmetric_eigen(predictive_covariance(kernel, 0, center), threads)
 }
+
+squares_along <- function(axes, responses, threads) {
+  cross_product(axes$vectors, responses, threads)^2
+}
+
+# Axes x shares: each axis's variance moves from its `signal` to 1 as noise takes over.
+variances_along <- function(signal, noise) signal + outer(1 - signal, noise)
 
 map_kernels <- function(kernels, weigh) {
   lapply(cli::cli_progress_along(kernels, "Weighing evidence"), function(k) weigh(kernels[[k]])) |>

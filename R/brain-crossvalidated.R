@@ -1,67 +1,131 @@
-#' A kernel from noisy trials
+#' Kernels from noisy trials
 #'
-#' Estimates the kernel of the patterns behind noisy responses. The kernel of their means would
-#' hold the noise as well, and favour models that resemble it. This one multiplies only patterns
-#' from different runs, so it is unbiased if the runs' noise is independent.
+#' Estimates the kernel of the patterns behind noisy responses, for one region or for every site of
+#' a time course or searchlight. The kernel of the mean responses would hold the noise as well, and
+#' favour models that resemble it. This one multiplies only patterns from different runs, so it is
+#' unbiased if the runs' noise is independent.
 #'
-#' Each run's mean is removed, and its patterns are multiplied with the least-squares patterns from
-#' all other runs. If every run shows each stimulus equally often, that is the mean product over all
-#' pairs of runs. Runs may also repeat or lack stimuli, as long as all stimuli remain linked through
-#' shared runs when any one run is left out.
+#' Each run's mean and `nuisance` are removed, and its patterns are multiplied with the
+#' least-squares patterns from all other runs. If every run shows each stimulus equally often, that
+#' is the mean product over all pairs of runs. Runs may also repeat or lack stimuli, as long as all
+#' stimuli remain linked through shared runs when any one run is left out.
 #'
-#' Voxels count in their own units. To weigh them by their reliability, divide each by its noise's
-#' standard deviation first.
+#' @section Whitening:
+#' Voxels count in their own units unless you whiten them. Whitening takes each product through the
+#' inverse of the noise's covariance across voxels, which makes the kernel's squared distances the
+#' crossnobis distances (Walther et al., 2016). `whiten` is one of:
+#'
+#' * `TRUE`, to estimate that covariance from the trials' residuals. Each run is whitened by the
+#'   residuals of the other runs alone, since its own would bias the kernel upwards.
+#' * A matrix of residuals with a column per voxel, such as those of a first-level GLM.
+#' * A covariance matrix, which is used as it is.
+#'
+#' The correlations between residuals are shrunk towards zero by Schäfer and Strimmer's (2005) rule,
+#' at each site apart. For a time course, a matrix has a column per channel and serves all times.
 #'
 #' @inheritParams compare_evidence
+#' @param responses A matrix of trials by voxels. Further dimensions are flattened. Voxels that have
+#'   missing values or are constant within runs are left out, with a warning unless there are
+#'   `sites`.
 #' @param stimuli,runs The stimulus and the run of each trial, as numbers, text or factors.
-#' @return A centred kernel, averaged over voxels. Its rows are named by the stimuli, in the order
-#'   of a factor's levels or else sorted, with `"s2"` before `"s10"`. Being unbiased, it is often
-#'   indefinite: pass it through [nearest_kernel()] before comparing it.
+#' @param nuisance Regressors of no interest, such as head motion or reaction times: a vector or a
+#'   matrix with a row per trial. They are fitted within each run, together with the stimuli.
+#' @param whiten Whether and how to whiten the noise; see below.
+#' @param sites `"time"` for a kernel at each time, where `responses` is trials by channels by time.
+#'   For a searchlight or an atlas, a list with each site's column numbers in `responses`.
+#' @return A centred kernel, averaged over voxels. Being unbiased, it is often indefinite, which
+#'   [rank_models()] accepts and TVD does not; see [nearest_kernel()].
+#'
+#'   Its rows are named by the stimuli, in the order of a factor's levels or else sorted, with
+#'   `"s2"` before `"s10"`. Models without names must have that order.
+#'
+#'   With `sites`, an array of stimuli by stimuli by sites for [compare_sites()], named like the
+#'   times or the list. A site without a usable voxel is `NA`.
+#' @references Walther, A. et al. (2016). Reliability of dissimilarity measures for multi-voxel
+#'   pattern analysis. *NeuroImage*, 137, 188-200.
+#'
+#'   Schäfer, J. and Strimmer, K. (2005). A shrinkage approach to large-scale covariance matrix
+#'   estimation. *Statistical Applications in Genetics and Molecular Biology*, 4(1).
 #' @seealso `vignette("brains")`
 #' @examples
 #' patterns <- matrix(rnorm(4 * 500), 4)
 #' stimuli <- rep(1:4, 6)
+#' runs <- rep(1:6, each = 4)
 #' responses <- patterns[stimuli, ] + rnorm(24 * 500, sd = 3)
 #'
-#' crossvalidated_kernel(responses, stimuli, runs = rep(1:6, each = 4))
+#' crossvalidated_kernel(responses, stimuli, runs)
 #' linear_kernel(scale(patterns, scale = FALSE)) / 500
+#'
+#' regions <- list(front = 1:200, back = 201:500)
+#' crossvalidated_kernel(responses, stimuli, runs, whiten = TRUE, sites = regions)
 #' @export
-crossvalidated_kernel <- function(responses, stimuli, runs, threads = NULL, ...) {
+crossvalidated_kernel <- function(responses, stimuli, runs, threads = NULL, nuisance = NULL,
+                                  whiten = FALSE, sites = NULL, ...) {
   check_dots(...)
   threads <- thread_count(threads)
   if (missing(stimuli) || missing(runs)) {
     fail("argument", "Cross-validation needs the {.arg stimuli} and the {.arg runs} of the trials.")
   }
+  voxels <- site_voxels(sites, responses)
+  channels <- if (identical(sites, "time")) ncol(responses)
   responses <- as_responses(responses)
   stimuli <- as_trial_factor(stimuli, responses)
   runs <- as_trial_factor(runs, responses)
   check_stimulus_limit(nlevels(stimuli))
-  counts <- unclass(table(stimuli, runs))
-  check_crossvalidation(counts)
-  responses <- remove_run_means(responses, runs)$responses
-  kernel <- cross_run_kernel(responses, as.integer(stimuli), as.integer(runs), counts, threads)
-  check_overflow(kernel, "responses")
-  dimnames(kernel) <- square_names(levels(stimuli))
-  kernel
+  check_crossvalidation(unclass(table(stimuli, runs)))
+  design <- with_folds(trial_design(stimuli, runs, nuisance), threads)
+  whitening <- as_whitening(whiten, channels %||% ncol(responses), design)
+  if (is.null(sites)) usable_responses(responses, design) else check_rows_present(responses)
+
+  kernels <- site_kernels(responses, design, whitening, voxels, threads)
+  labels <- square_names(levels(stimuli))
+  if (is.null(sites)) {
+    check_overflow(kernels, "responses")
+    return(matrix(kernels, nlevels(stimuli), dimnames = labels))
+  }
+  kernels[!is.finite(kernels)] <- NA
+  array(kernels, c(lengths(labels), length(voxels)), c(labels, list(names(voxels))))
 }
 
-# For centred patterns U, a run's sums by stimulus have the expectation G U, where G is that run's
-# design_information(). Times the other runs' estimate of U they have G U U', and the G add up.
-cross_run_kernel <- function(responses, stimuli, runs, counts, threads) {
-  # The information says nothing of the mean over stimuli; a constant added to it fixes that at 0.
-  solve_design <- function(counts, sums) solve(design_information(counts) + 1 / nrow(counts), sums)
-  all_sums <- t(rowsum(responses, stimuli))
-  products <- matrix(0, nrow(counts), nrow(counts))
-  for (run in cli::cli_progress_along(colnames(counts), "Cross-validating")) {
-    shown <- counts[, run] > 0
-    own <- t(rowsum(responses[runs == run, , drop = FALSE], stimuli[runs == run]))
-    others <- all_sums
-    others[, shown] <- others[, shown] - own
-    crossed <- cross_product(others, own, threads)
-    products[, shown] <- products[, shown] + solve_design(counts[, -run, drop = FALSE], crossed)
+site_kernels <- function(responses, design, whitening, voxels, threads) {
+  progress <- progress_reporter("Cross-validating", length(voxels) * length(design$folds))
+  tryCatch(
+    within_memory(core_site_kernels(responses, design, whitening, voxels, threads, progress)),
+    `std::domain_error` = function(error) {
+      fail("singular", c(
+        "The covariance in {.arg whiten} is not positive definite.",
+        i = "Give the residuals instead, or {.code whiten = TRUE}: both shrink their covariance."
+      ))
+    }
+  )
+}
+
+# Adds what src/core/sites.h needs of the design with each run left out.
+with_folds <- function(design, threads) {
+  runs <- seq_len(nlevels(design$runs))
+  design$folds <- lapply(runs, function(run) {
+    list(
+      trials = which(as.integer(design$runs) == run),
+      inverse = invert_information(design, runs != run, threads),
+      freedom = sum(design$freedom[-run]) - (nlevels(design$stimuli) - 1)
+    )
+  })
+  design$inverse <- invert_information(design, runs > 0, threads)
+  design
+}
+
+# The information says nothing of the mean over stimuli; a constant added to it fixes that at 0.
+invert_information <- function(design, runs, threads) {
+  information <- design_information(design, runs, threads)
+  root <- inverse_cholesky(information + 1 / nrow(information), threads)
+  if (is.null(root) || max(abs(root)) > 1e5) {
+    fail("nuisance", c(
+      "Without run {.val {levels(design$runs)[!runs]}}, some difference between the stimuli cannot
+       be told from {.arg nuisance}.",
+      i = "Leave out regressors that follow the stimuli, or use fewer of them."
+    ))
   }
-  kernel <- solve_design(counts, t(products)) / ncol(responses)
-  double_centre(kernel / 2 + t(kernel) / 2)
+  inner_product(root, threads)
 }
 
 check_crossvalidation <- function(counts) {

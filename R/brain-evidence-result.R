@@ -1,24 +1,74 @@
 # The result of compare_evidence().
 
-new_evidence <- function(fits, status, settings) {
-  logs <- do.call(rbind, lapply(fits, `[[`, "log_evidence"))
+# For each subject, `fits` has the `models`' weigh_kernel() and their `shuffled` evidence.
+new_evidence <- function(fits, subjects, noise_prior, permutations) {
+  by_model <- function(fit) do.call(rbind, lapply(fit$models, `[[`, "log_evidence"))
+  logs <- do.call(cbind, lapply(fits, by_model))
+  status <- unlist(lapply(unname(subjects), `[[`, "status"))
   for_all_voxels <- function(used) {
-    values <- matrix(NA_real_, length(fits), length(status))
-    dimnames(values) <- list(names(fits), names(status))
+    values <- matrix(NA_real_, nrow(logs), length(status))
+    dimnames(values) <- list(rownames(logs), names(status))
     values[, status == "used"] <- used
     values
   }
-  totals <- unname(rowSums(logs))
-  pooled <- data.frame(
-    model = names(fits), log_evidence = totals, posterior = c(weigh_rows(cbind(totals))$posterior),
-    noise = vapply(fits, `[[`, 1, "noise", USE.NAMES = FALSE)
+  sizes <- function(size) vapply(subjects, function(subject) size(subject$design), 1L)
+  settings <- list(
+    trials = sizes(\(design) length(design$runs)), stimuli = sizes(\(design) length(design$shown)),
+    runs = sizes(\(design) nlevels(design$runs)),
+    noise_prior = noise_prior, permutations = permutations
   )
-  structure(
-    list(
-      pooled = pooled, log_evidence = for_all_voxels(logs),
-      posterior = for_all_voxels(weigh_rows(logs)$posterior), voxels = status, settings = settings
-    ),
-    class = "repcompare_evidence"
+  voxels <- list(
+    log_evidence = for_all_voxels(logs), posterior = for_all_voxels(weigh_rows(logs)$posterior),
+    voxels = status, settings = settings
+  )
+  structure(c(evidence_tables(fits), voxels), class = "repcompare_evidence")
+}
+
+evidence_tables <- function(fits) {
+  tables <- lapply(fits, function(fit) {
+    totals <- vapply(fit$models, function(model) sum(model$log_evidence), 1)
+    evidence_table(totals, vapply(fit$models, `[[`, 1, "noise"), fit$shuffled)
+  })
+  if (length(fits) == 1) {
+    return(list(pooled = tables[[1]]))
+  }
+  models <- tables[[1]]$model
+  gather <- function(column) do.call(cbind, lapply(tables, `[[`, column))
+  totals <- gather("log_evidence")
+  pooled <- evidence_table(
+    stats::setNames(rowSums(totals), models), rowMeans(gather("noise")),
+    Reduce(`+`, lapply(fits, `[[`, "shuffled"))
+  )
+  rows <- data.frame(subject = rep(names(fits), each = length(models)))
+  list(pooled = cbind(pooled, agreement(totals)), subjects = cbind(rows, stack_rows(tables)))
+}
+
+stack_rows <- function(tables) do.call(rbind, c(unname(tables), make.row.names = FALSE))
+
+# `shuffled` has a row for each of the first `totals`, and a column per shuffle.
+evidence_table <- function(totals, noise, shuffled) {
+  table <- data.frame(
+    model = names(totals), log_evidence = unname(totals),
+    posterior = c(weigh_rows(cbind(totals))$posterior), noise = unname(noise)
+  )
+  if (ncol(shuffled) > 0) {
+    tested <- seq_len(nrow(shuffled))
+    # The noise share is learned to limited precision, which must not break a tie.
+    reached <- table$log_evidence[tested] - 1e-4
+    share <- function(counts) ((1 + counts) / (1 + ncol(shuffled)))[seq_along(totals)]
+    table$p_value <- share(rowSums(shuffled >= reached))
+    table$p_adjusted <- share(rowSums(outer(reached, apply(shuffled, 2, max), `<=`)))
+  }
+  table
+}
+
+# `totals` is models x subjects.
+agreement <- function(totals) {
+  behind <- totals[which.max(rowSums(totals)), ] - t(totals)
+  is_sole_best <- apply(totals, 2, function(own) own == max(own) & sum(own == max(own)) == 1)
+  data.frame(
+    behind = colMeans(behind), behind_se = apply(behind, 2, standard_error),
+    best_in = as.integer(rowSums(matrix(is_sole_best, nrow(totals))))
   )
 }
 
@@ -28,18 +78,35 @@ as.data.frame.repcompare_evidence <- function(x, ...) as.data.frame(x$pooled, ..
 #' @export
 print.repcompare_evidence <- function(x, n = 20, digits = 4, ...) {
   ranked <- x$pooled[order(-x$pooled$log_evidence), ]
-  left_out <- table(x$voxels[x$voxels != "used"])
-  footer <- c(
-    if (length(left_out) > 0) paste("Voxels left out:", toString(paste(left_out, names(left_out)))),
-    if (ranked$log_evidence[1] < 3) "No model is clearly better than noise alone.",
-    "log_evidence is relative to noise alone. Pooling treats voxels as independent;",
-    "where they are not, the posterior is too confident."
-  )
   # Differences of one nat matter, however large the total.
-  ranked$log_evidence <- sprintf("%.1f", ranked$log_evidence)
+  in_nats <- intersect(c("log_evidence", "behind"), names(ranked))
+  ranked[in_nats] <- lapply(ranked[in_nats], sprintf, fmt = "%.1f")
   ranked$posterior <- round(ranked$posterior, digits)
-  print_result(ranked, paste("Evidence:", format_evidence_settings(x)), footer, n, digits)
+  if (!is.null(x$subjects)) ranked$posterior <- NULL
+  header <- paste("Evidence:", format_evidence_settings(x))
+  print_result(ranked, header, evidence_notes(x), n, digits)
   invisible(x)
+}
+
+evidence_notes <- function(x) {
+  left_out <- table(x$voxels[x$voxels != "used"])
+  tested <- !is.null(x$pooled$p_value)
+  clear <- if (tested) x$pooled$p_adjusted <= 0.05 else x$pooled$log_evidence >= 3
+  c(
+    if (length(left_out) > 0) paste("Voxels left out:", toString(paste(left_out, names(left_out)))),
+    if (!any(clear, na.rm = TRUE)) "No model is clearly better than noise alone.",
+    if (!is.null(x$weights)) {
+      paste("Mixture:", toString(sprintf("%.2f %s", colMeans(x$weights), colnames(x$weights))))
+    },
+    "log_evidence is relative to noise alone. Pooling treats voxels as independent;",
+    "where they are not, it is too confident.",
+    if (!is.null(x$subjects)) "behind is the gap to the best model in nats per subject.",
+    if (tested) {
+      paste("p-values are from", format_count(x$settings$permutations), "shuffles within runs.")
+    } else {
+      "For a test against noise alone, set permutations."
+    }
+  )
 }
 
 format_evidence_settings <- function(x) {
@@ -49,9 +116,13 @@ format_evidence_settings <- function(x) {
     paste("fixed at", signif(prior, 3)),
     "from a prior"
   )
-  design <- cli::pluralize(
-    "{sum(x$voxels == 'used')} voxel{?s}, {x$settings$trials} trial{?s} of ",
-    "{x$settings$stimuli} stimul{?us/i} in {x$settings$runs} run{?s}"
-  )
-  paste0(design, ", noise ", noise)
+  design <- if (is.null(x$subjects)) {
+    cli::pluralize(
+      "{x$settings$trials} trial{?s} of {x$settings$stimuli} stimul{?us/i} in ",
+      "{x$settings$runs} run{?s}"
+    )
+  } else {
+    count_of(length(x$settings$trials), "subject")
+  }
+  paste0(count_of(sum(x$voxels == "used"), "voxel"), ", ", design, ", noise ", noise)
 }

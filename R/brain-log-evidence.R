@@ -4,39 +4,57 @@
 #' each kernel's predictive covariance \eqn{\Sigma}, as defined in [metrics].
 #'
 #' The responses are taken as given. \eqn{\Sigma} has a mean variance of 1, so the result depends on
-#' their units and their mean. For measured data use [compare_evidence()], which depends on neither
-#' and learns the noise.
+#' their units. With `center = TRUE` their mean counts as noise, alike for all kernels. For measured
+#' data use [compare_evidence()], which depends on neither and learns the noise.
 #'
 #' @inheritParams compare_kernels
 #' @param responses A matrix of stimuli by voxels, or one voxel's vector. Rows are matched to the
 #'   kernels' stimuli by name where both have names, and otherwise by position.
+#' @param noise The noise's share of the variance, from 0 to 1: a number, a number for each voxel,
+#'   or a function of the number of stimuli.
+#' @param center Whether to centre the kernels.
 #' @return A matrix of kernels by voxels, in nats. A voxel with missing or infinite values is `NA`,
 #'   with a warning.
 #' @examples
 #' kernels <- example_kernels()[c("resnet18/layer1.0", "resnet18/fc")]
 #' responses <- matrix(rnorm(3 * nrow(kernels[[1]])), ncol = 3)
-#' log_evidence(kernels, responses, noise = 0.9)
+#' log_evidence(kernels, responses, noise = c(0.8, 0.9, 0.95), center = TRUE)
 #' @export
-log_evidence <- function(kernels, responses, noise = noise_weight, ...) {
+log_evidence <- function(kernels, responses, noise = noise_weight, center = FALSE, threads = NULL,
+                         ...) {
   check_dots(...)
-  settings <- comparison_settings(noise)
+  settings <- comparison_settings(center = center, threads = threads)
   set <- kernel_set(as_kernel_list(kernels), settings$threads)
   responses <- as_responses(responses)
   responses <- responses[align_responses(responses, set), , drop = FALSE]
-  noise <- noise_share(noise, set$size)
-  check_predictions(set, noise, center = FALSE, settings$threads)
+  noise <- voxel_noise(noise, set$size, ncol(responses))
+  center <- check_predictions(set, min(noise), center, settings$threads)
   complete <- colSums(!is.finite(responses)) == 0
   if (!all(complete)) {
     caution("voxels", "Voxels with missing or infinite values are given as NA:
                        {first_few(colnames(responses)[!complete] %||% which(!complete))}.")
   }
   evidence <- map_kernels(set$kernels, function(kernel) {
-    axes <- principal_axes(kernel, responses, settings$threads)
-    variances <- (1 - noise) * set$size * axes$shares + noise
-    -(sum(log(2 * pi * variances)) + drop(crossprod(axes$squares, 1 / variances))) / 2
+    axes <- principal_axes(kernel, center, settings$threads)
+    variances <- variances_along(axes$values, noise)
+    forms <- colSums(squares_along(axes, responses, settings$threads) / c(variances))
+    -(colSums(log(2 * pi * variances)) + forms) / 2
   })
   evidence <- do.call(rbind, evidence)
   evidence[, !complete] <- NA
   colnames(evidence) <- colnames(responses)
   evidence
+}
+
+# One share for all voxels, or one for each.
+voxel_noise <- function(noise, stimuli, voxels) {
+  if (is.function(noise)) {
+    return(noise_share(noise, stimuli))
+  }
+  are_shares <- is.numeric(noise) && isTRUE(all(noise >= 0 & noise <= 1))
+  if (!are_shares || !length(noise) %in% c(1, voxels)) {
+    allowed <- "a number from 0 to 1, one for each voxel, or a function of the number of stimuli"
+    refuse_argument(noise, allowed, "noise")
+  }
+  as.double(noise)
 }

@@ -23,6 +23,7 @@ align_responses <- function(responses, set, hint = NULL) {
     ))
   }
   labels <- list(kernels = set$labels, responses = rownames(responses))
+  note_sorted_labels(labels)
   match_stimuli(labels, rep(set$size, 2))$orders[[2]] %||% seq_len(set$size)
 }
 
@@ -39,12 +40,34 @@ as_trial_factor <- function(labels, responses, arg = rlang::caller_arg(labels)) 
     ))
   }
   if (anyNA(labels)) fail("missing", "{.arg {arg}} is NA for trial {which.max(is.na(labels))}.")
-  if (is.factor(labels)) {
-    return(droplevels(labels))
-  }
-  levels <- sort(unique(c(labels)), method = "radix")
+  labels <- if (is.factor(labels)) droplevels(labels) else sorted_factor(labels)
+  check_not_a_voxel(labels, responses, arg)
+  labels
+}
+
+sorted_factor <- function(labels) {
+  levels <- unique(c(labels))
+  if (is.character(levels)) levels <- enc2utf8(levels)
+  levels <- sort(levels, method = "radix")
   if (is.character(levels)) levels <- levels[natural_order(levels)]
   factor(match(labels, levels), labels = label_text(levels))
+}
+
+# A table of trials often has its labels beside the voxels, where they would pass for a voxel
+# without noise. as.matrix() keeps numbers, and data.matrix() turns a factor into its codes.
+check_not_a_voxel <- function(labels, responses, arg) {
+  numbers <- suppressWarnings(as.numeric(levels(labels)))
+  for (values in list(numbers[labels], as.integer(labels))) {
+    is_copy <- function(column) isTRUE(all(responses[, column] == values))
+    copy <- if (nlevels(labels) > 1) Find(is_copy, which(responses[1, ] == values[1]))
+    if (!is.null(copy)) {
+      fail("labels", c(
+        "Column {.val {colnames(responses)[copy] %||% copy}} of {.arg responses} equals
+         {.arg {arg}}, so it holds labels and is no voxel.",
+        i = "Leave it out of {.arg responses}."
+      ))
+    }
+  }
 }
 
 # For each trial, the position of its stimulus in the kernel set.
@@ -59,22 +82,22 @@ trial_positions <- function(stimuli, responses, set) {
   find_stimuli(levels(stimuli), set)[as.integer(stimuli)]
 }
 
-# Returns the usable voxels' `responses` less their run means, and the `status` of every voxel.
-remove_run_means <- function(responses, runs) {
-  runs <- as.integer(runs)
-  if (!anyDuplicated(runs)) {
-    fail("runs", "Every run has a single trial, so removing the run means leaves nothing.")
-  }
-  lost <- rowSums(is.finite(responses)) == 0
-  if (any(lost)) {
-    fail("missing", "Trial {which.max(lost)} is missing in every voxel: leave that row out.")
-  }
+# Returns the usable voxels' `responses` less their nuisance, and the `status` of every voxel.
+usable_responses <- function(responses, design) {
+  check_rows_present(responses)
   sizes <- colMeans(abs(responses))
-  responses <- responses - (rowsum(responses, runs) / tabulate(runs))[runs, , drop = FALSE]
+  responses <- remove_nuisance(responses, design$nuisance, design$runs)
   status <- ifelse(colMeans(abs(responses)) > 1e-13 * sizes, "used", "constant")
   status[!is.finite(sizes)] <- "missing"
   report_voxels(status)
   list(responses = responses[, status == "used", drop = FALSE], status = status)
+}
+
+check_rows_present <- function(values, arg = "responses") {
+  lost <- Find(function(row) !any(is.finite(values[row, ])), which(!is.finite(values[, 1])))
+  if (!is.null(lost)) {
+    fail("missing", "Trial {lost} of {.arg {arg}} is missing in every voxel: leave that row out.")
+  }
 }
 
 report_voxels <- function(status) {
@@ -89,10 +112,4 @@ report_voxels <- function(status) {
       i = if (!is.null(voxels$constant)) "Constant within runs: {first_few(voxels$constant)}."
     ))
   }
-}
-
-# Z'PZ, for the trials x stimuli indicators Z and the projection P that removes run means.
-# `counts` holds the number of trials of each stimulus (rows) in each run (columns).
-design_information <- function(counts) {
-  diag(rowSums(counts), nrow(counts)) - counts %*% (t(counts) / colSums(counts))
 }

@@ -11,6 +11,9 @@ compare_evidence(
   runs = NULL,
   noise_prior = NULL,
   threads = NULL,
+  nuisance = NULL,
+  mixture = FALSE,
+  permutations = 0,
   ...
 )
 }
@@ -18,7 +21,8 @@ compare_evidence(
 \item{kernels}{A named list of kernels, or a 3-D array with kernels along its last dimension.}
 
 \item{responses}{A matrix of trials by voxels. Further dimensions are flattened. Voxels that have
-missing values or are constant within runs are left out, with a warning.}
+missing values or are constant within runs are left out, with a warning. For several subjects,
+a list of such matrices; \code{stimuli}, \code{runs} and \code{nuisance} then hold for all, or are lists too.}
 
 \item{stimuli}{The stimulus of each trial: its name in the kernels or, failing that, its position
 in them. \code{NULL} takes the row names of \code{responses}, or else one row per stimulus.}
@@ -32,6 +36,13 @@ each voxel draws its own: \code{0.9} fixes it, \code{ppoints(50)} is a uniform p
 \item{threads}{The number of threads. The default is the option \code{repcompare.threads}, or else
 \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.}
 
+\item{nuisance}{Regressors of no interest, as in \code{\link[=crossvalidated_kernel]{crossvalidated_kernel()}}.}
+
+\item{mixture}{Whether to add a mixture of the kernels, cross-validated over subjects.}
+
+\item{permutations}{How often to shuffle the stimuli's labels within runs, for a p-value against
+noise alone. Each shuffle costs about as much as the fit.}
+
 \item{...}{Must be empty.}
 }
 \value{
@@ -40,32 +51,56 @@ A list of class \code{repcompare_evidence}, which \link[=plot.repcompare_evidenc
 \item \code{pooled}: a data frame with each \code{model}'s \code{log_evidence}, its \code{posterior}, and the \code{noise}
 share that was learned (under a prior, the mean of the voxels' posterior means). The log
 evidence is in nats and relative to noise alone, so 0 means that nothing was explained.
-\item \code{log_evidence} and \code{posterior}: matrices of kernels by voxels, \code{NA} for those left out.
+\itemize{
+\item Shuffles add the \code{p_value}, and \code{p_adjusted}, which allows for trying all the kernels.
+\item With several subjects, \code{log_evidence} is their sum and \code{noise} their mean. \code{behind} is how
+far the model trails the best one per subject, \code{behind_se} its standard error between
+subjects, and \code{best_in} the number of subjects in which the model comes first.
+}
+\item \code{subjects}, if there are several: each \code{subject}'s own values for each \code{model}.
+\item \code{weights}, for a mixture: subjects by kernels, each row fitted without its subject.
+\item \code{log_evidence} and \code{posterior}: matrices of kernels by voxels, \code{NA} for those left out. The
+subjects' voxels follow one another.
 \item \code{voxels}: for each voxel, \code{"used"}, \code{"constant"} or \code{"missing"}.
-\item \code{settings}: the numbers of \code{trials}, \code{stimuli} and \code{runs}, and the \code{noise_prior}.
+\item \code{settings}: each subject's numbers of \code{trials}, \code{stimuli} and \code{runs}, the \code{noise_prior} and
+the \code{permutations}.
 }
 }
 \description{
-Weighs candidate kernels against one subject's responses, and gives the posterior probability
-of each kernel for each voxel and for all voxels together. Neurons or channels serve as voxels.
+Weighs candidate kernels against the responses of one or several subjects, and gives the evidence
+for each kernel in each voxel, each subject and all together. Neurons or channels serve as
+voxels.
 }
 \section{The model}{
 
 Each voxel is a noisy linear readout of the representation. Repeats of a stimulus share their
 signal and have independent noise; stimuli may be repeated unequally often, or not be shown.
 \itemize{
-\item Run means are projected out of both the responses and the kernels, so it does not matter
-whether either is centred.
+\item Run means and \code{nuisance} are projected out of both the responses and the kernels, so it does
+not matter whether either is centred.
 \item Each voxel has its own scale \eqn{\sigma}, integrated over the prior \eqn{1/\sigma}. No result
 depends on a voxel's units.
 \item The noise share is the noise's part of the variance of single trials around their run's mean.
-By default each kernel gets the share that makes all voxels together most likely. One voxel
-says little about the share, so a prior that is wrong about it can decide the ranking.
+By default each kernel gets the share that makes all of a subject's voxels most likely. One
+voxel says little about the share, so a prior that is wrong about it can decide the ranking.
 \item The kernels are equally probable beforehand.
 }
+}
+
+\section{How far to trust it}{
 
 Pooling adds up the voxels' log evidence, which treats them as independent. Neighbouring voxels
-seldom are, so the pooled posterior is too confident: see whether subjects agree on the ranking.
+seldom are, so the pooled posterior is too confident, and a model can beat noise alone by several
+nats where there is no signal. \code{permutations} tests against that. To choose between models, see
+whether subjects agree: \code{behind_se} allows for any dependence between a subject's voxels.
+}
+
+\section{The mixture}{
+
+\code{mixture = TRUE} adds the model \code{"mixture"}, a sum of the kernels with weights of at least zero.
+Each subject is judged with the weights that make the other subjects most likely, so the mixture
+gains nothing from its freedom alone. A weight is the model's share of the variance between
+stimuli. The mixture has no p-value.
 }
 
 \examples{
@@ -74,9 +109,11 @@ features <- replicate(3, matrix(rnorm(12 * 4), 12), simplify = FALSE)
 kernels <- lapply(setNames(features, c("a", "b", "c")), linear_kernel)
 stimuli <- rep(1:12, 4)
 signal <- features[[2]] \%*\% matrix(rnorm(4 * 200), 4)
-responses <- signal[stimuli, ] + rnorm(48 * 200, sd = 6)
+scan <- function() signal[stimuli, ] + rnorm(48 * 200, sd = 6)
+runs <- rep(1:4, each = 12)
 
-compare_evidence(kernels, responses, stimuli, runs = rep(1:4, each = 12))
+compare_evidence(kernels, scan(), stimuli, runs, permutations = 19)
+compare_evidence(kernels, list(scan(), scan(), scan()), stimuli, runs, mixture = TRUE)
 }
 \seealso{
 \code{vignette("brains")}

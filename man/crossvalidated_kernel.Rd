@@ -2,47 +2,95 @@
 % Please edit documentation in R/brain-crossvalidated.R
 \name{crossvalidated_kernel}
 \alias{crossvalidated_kernel}
-\title{A kernel from noisy trials}
+\title{Kernels from noisy trials}
 \usage{
-crossvalidated_kernel(responses, stimuli, runs, threads = NULL, ...)
+crossvalidated_kernel(
+  responses,
+  stimuli,
+  runs,
+  threads = NULL,
+  nuisance = NULL,
+  whiten = FALSE,
+  sites = NULL,
+  ...
+)
 }
 \arguments{
 \item{responses}{A matrix of trials by voxels. Further dimensions are flattened. Voxels that have
-missing values or are constant within runs are left out, with a warning.}
+missing values or are constant within runs are left out, with a warning unless there are
+\code{sites}.}
 
 \item{stimuli, runs}{The stimulus and the run of each trial, as numbers, text or factors.}
 
 \item{threads}{The number of threads. The default is the option \code{repcompare.threads}, or else
 \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.}
 
+\item{nuisance}{Regressors of no interest, such as head motion or reaction times: a vector or a
+matrix with a row per trial. They are fitted within each run, together with the stimuli.}
+
+\item{whiten}{Whether and how to whiten the noise; see below.}
+
+\item{sites}{\code{"time"} for a kernel at each time, where \code{responses} is trials by channels by time.
+For a searchlight or an atlas, a list with each site's column numbers in \code{responses}.}
+
 \item{...}{Must be empty.}
 }
 \value{
-A centred kernel, averaged over voxels. Its rows are named by the stimuli, in the order
-of a factor's levels or else sorted, with \code{"s2"} before \code{"s10"}. Being unbiased, it is often
-indefinite: pass it through \code{\link[=nearest_kernel]{nearest_kernel()}} before comparing it.
+A centred kernel, averaged over voxels. Being unbiased, it is often indefinite, which
+\code{\link[=rank_models]{rank_models()}} accepts and TVD does not; see \code{\link[=nearest_kernel]{nearest_kernel()}}.
+
+Its rows are named by the stimuli, in the order of a factor's levels or else sorted, with
+\code{"s2"} before \code{"s10"}. Models without names must have that order.
+
+With \code{sites}, an array of stimuli by stimuli by sites for \code{\link[=compare_sites]{compare_sites()}}, named like the
+times or the list. A site without a usable voxel is \code{NA}.
 }
 \description{
-Estimates the kernel of the patterns behind noisy responses. The kernel of their means would
-hold the noise as well, and favour models that resemble it. This one multiplies only patterns
-from different runs, so it is unbiased if the runs' noise is independent.
+Estimates the kernel of the patterns behind noisy responses, for one region or for every site of
+a time course or searchlight. The kernel of the mean responses would hold the noise as well, and
+favour models that resemble it. This one multiplies only patterns from different runs, so it is
+unbiased if the runs' noise is independent.
 }
 \details{
-Each run's mean is removed, and its patterns are multiplied with the least-squares patterns from
-all other runs. If every run shows each stimulus equally often, that is the mean product over all
-pairs of runs. Runs may also repeat or lack stimuli, as long as all stimuli remain linked through
-shared runs when any one run is left out.
-
-Voxels count in their own units. To weigh them by their reliability, divide each by its noise's
-standard deviation first.
+Each run's mean and \code{nuisance} are removed, and its patterns are multiplied with the
+least-squares patterns from all other runs. If every run shows each stimulus equally often, that
+is the mean product over all pairs of runs. Runs may also repeat or lack stimuli, as long as all
+stimuli remain linked through shared runs when any one run is left out.
 }
+\section{Whitening}{
+
+Voxels count in their own units unless you whiten them. Whitening takes each product through the
+inverse of the noise's covariance across voxels, which makes the kernel's squared distances the
+crossnobis distances (Walther et al., 2016). \code{whiten} is one of:
+\itemize{
+\item \code{TRUE}, to estimate that covariance from the trials' residuals. Each run is whitened by the
+residuals of the other runs alone, since its own would bias the kernel upwards.
+\item A matrix of residuals with a column per voxel, such as those of a first-level GLM.
+\item A covariance matrix, which is used as it is.
+}
+
+The correlations between residuals are shrunk towards zero by Schäfer and Strimmer's (2005) rule,
+at each site apart. For a time course, a matrix has a column per channel and serves all times.
+}
+
 \examples{
 patterns <- matrix(rnorm(4 * 500), 4)
 stimuli <- rep(1:4, 6)
+runs <- rep(1:6, each = 4)
 responses <- patterns[stimuli, ] + rnorm(24 * 500, sd = 3)
 
-crossvalidated_kernel(responses, stimuli, runs = rep(1:6, each = 4))
+crossvalidated_kernel(responses, stimuli, runs)
 linear_kernel(scale(patterns, scale = FALSE)) / 500
+
+regions <- list(front = 1:200, back = 201:500)
+crossvalidated_kernel(responses, stimuli, runs, whiten = TRUE, sites = regions)
+}
+\references{
+Walther, A. et al. (2016). Reliability of dissimilarity measures for multi-voxel
+pattern analysis. \emph{NeuroImage}, 137, 188-200.
+
+Schäfer, J. and Strimmer, K. (2005). A shrinkage approach to large-scale covariance matrix
+estimation. \emph{Statistical Applications in Genetics and Molecular Biology}, 4(1).
 }
 \seealso{
 \code{vignette("brains")}

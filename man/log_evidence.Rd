@@ -4,7 +4,14 @@
 \alias{log_evidence}
 \title{The log density of responses under each kernel}
 \usage{
-log_evidence(kernels, responses, noise = noise_weight, ...)
+log_evidence(
+  kernels,
+  responses,
+  noise = noise_weight,
+  center = FALSE,
+  threads = NULL,
+  ...
+)
 }
 \arguments{
 \item{kernels}{A named list of kernels, or a 3-D array with kernels along its last dimension.}
@@ -12,8 +19,13 @@ log_evidence(kernels, responses, noise = noise_weight, ...)
 \item{responses}{A matrix of stimuli by voxels, or one voxel's vector. Rows are matched to the
 kernels' stimuli by name where both have names, and otherwise by position.}
 
-\item{noise}{The noise's share of the readout's variance: a number from 0 to 1, or a function of
-the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
+\item{noise}{The noise's share of the variance, from 0 to 1: a number, a number for each voxel,
+or a function of the number of stimuli.}
+
+\item{center}{Whether to centre the kernels.}
+
+\item{threads}{The number of threads. The default is the option \code{repcompare.threads}, or else
+\code{\link[parallelly:availableCores]{parallelly::availableCores()}}.}
 
 \item{...}{Must be empty.}
 }
@@ -27,11 +39,11 @@ each kernel's predictive covariance \eqn{\Sigma}, as defined in \link{metrics}.
 }
 \details{
 The responses are taken as given. \eqn{\Sigma} has a mean variance of 1, so the result depends on
-their units and their mean. For measured data use \code{\link[=compare_evidence]{compare_evidence()}}, which depends on neither
-and learns the noise.
+their units. With \code{center = TRUE} their mean counts as noise, alike for all kernels. For measured
+data use \code{\link[=compare_evidence]{compare_evidence()}}, which depends on neither and learns the noise.
 }
 \examples{
 kernels <- example_kernels()[c("resnet18/layer1.0", "resnet18/fc")]
 responses <- matrix(rnorm(3 * nrow(kernels[[1]])), ncol = 3)
-log_evidence(kernels, responses, noise = 0.9)
+log_evidence(kernels, responses, noise = c(0.8, 0.9, 0.95), center = TRUE)
 }

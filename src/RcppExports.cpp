@@ -197,6 +197,36 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_site_kernels
+Rcpp::NumericVector core_site_kernels(SEXP responses, const Rcpp::List& design, const Rcpp::List& whitening, const Rcpp::List& sites, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_site_kernels(SEXP responsesSEXP, SEXP designSEXP, SEXP whiteningSEXP, SEXP sitesSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type responses(responsesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type whitening(whiteningSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sites(sitesSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_site_kernels(responses, design, whitening, sites, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_flip_signs
+Rcpp::List core_flip_signs(SEXP terms, SEXP signs, const Rcpp::List& neighbours, const Rcpp::NumericVector& thresholds, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_flip_signs(SEXP termsSEXP, SEXP signsSEXP, SEXP neighboursSEXP, SEXP thresholdsSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type signs(signsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type neighbours(neighboursSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type thresholds(thresholdsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_flip_signs(terms, signs, neighbours, thresholds, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_contrasts
 Rcpp::NumericVector core_contrasts(const Rcpp::List& kernels, double noise, bool center, const Rcpp::Function& progress);
 RcppExport SEXP _repcompare_core_contrasts(SEXP kernelsSEXP, SEXP noiseSEXP, SEXP centerSEXP, SEXP progressSEXP) {
@@ -253,6 +283,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_repcompare_core_instruction_sets", (DL_FUNC) &_repcompare_core_instruction_sets, 0},
     {"_repcompare_core_use_instruction_set", (DL_FUNC) &_repcompare_core_use_instruction_set, 1},
     {"_repcompare_core_measure", (DL_FUNC) &_repcompare_core_measure, 5},
+    {"_repcompare_core_site_kernels", (DL_FUNC) &_repcompare_core_site_kernels, 6},
+    {"_repcompare_core_flip_signs", (DL_FUNC) &_repcompare_core_flip_signs, 6},
     {"_repcompare_core_contrasts", (DL_FUNC) &_repcompare_core_contrasts, 4},
     {"_repcompare_core_spectrum_distance", (DL_FUNC) &_repcompare_core_spectrum_distance, 6},
     {"_repcompare_core_map_misfit", (DL_FUNC) &_repcompare_core_map_misfit, 2},

@@ -1,7 +1,9 @@
 # The log Bayes factor against noise alone, from the trials' full covariance and with the scale
 # integrated numerically.
-plain_evidence <- function(y, kernel, stimuli, runs, noise) {
-  basis <- qr.Q(qr(outer(runs, unique(runs), "==") + 0), TRUE)[, -seq_along(unique(runs))]
+plain_evidence <- function(y, kernel, stimuli, runs, noise, nuisance = 0) {
+  in_run <- outer(runs, unique(runs), "==")
+  regressors <- qr(cbind(in_run, in_run * nuisance))
+  basis <- qr.Q(regressors, TRUE)[, -seq_len(regressors$rank)]
   signal <- crossprod(basis, kernel[stimuli, stimuli] %*% basis)
   y <- drop(crossprod(basis, y))
   marginal <- function(noise) {
@@ -91,4 +93,73 @@ test_that("bad priors and designs without signal are refused", {
   expect_error(compare_evidence(kernels, y, prior = 1), "Unknown argument")
   expect_error(compare_evidence(kernels, y, rep(1:2, 4), rep(1:2, 4)), "No run has two")
   expect_error(compare_evidence(list(flat = matrix(1, 8, 8)), y), "flat.*no difference")
+})
+
+test_that("under a prior, the noise share is the mean of the voxels' posterior means", {
+  set.seed(7)
+  data <- uneven_experiment()
+  prior <- c(0.2, 0.6, 0.99)
+  odds <- exp(sapply(prior, function(noise) {
+    apply(data$responses, 2, plain_evidence, data$kernels$b, data$stimuli, data$runs, noise)
+  }))
+  result <- do.call(compare_evidence, c(data, list(noise_prior = prior)))
+  expect_equal(result$pooled$noise[2], mean(proportions(odds, 1) %*% prior))
+})
+
+test_that("nuisance is projected out of responses and kernels", {
+  set.seed(8)
+  data <- c(uneven_experiment(), list(noise_prior = 0.7, nuisance = rnorm(16)))
+  expected <- apply(
+    data$responses, 2, plain_evidence, data$kernels$a, data$stimuli, data$runs, 0.7, data$nuisance
+  )
+  data$responses <- data$responses + 50 * data$nuisance
+  expect_equal(do.call(compare_evidence, data)$log_evidence["a", ], expected)
+})
+
+test_that("several subjects are weighed apart and then summed", {
+  set.seed(9)
+  kernels <- model_kernels()
+  stimuli <- list(x = rep(1:8, 2), y = rep(1:6, 3), z = rep(8:1, 2))
+  responses <- Map(simulate_trials, kernels[c(1, 1, 2)], stimuli, c(40, 30, 10), c(0.3, 0.6, 0.5))
+  names(responses) <- names(stimuli)
+  alone <- Map(compare_evidence, list(kernels), responses, stimuli)
+  totals <- sapply(alone, \(result) result$pooled$log_evidence)
+  group <- compare_evidence(kernels, responses, rev(stimuli))
+  expect_equal(group$subjects$subject, rep(c("x", "y", "z"), each = 3))
+  expect_equal(group$subjects$log_evidence, c(totals))
+  expect_equal(group$pooled$log_evidence, rowSums(totals))
+  expect_equal(group$pooled$behind[2], mean(totals[1, ] - totals[2, ]))
+  expect_equal(group$pooled$behind_se[2], sd(totals[1, ] - totals[2, ]) / sqrt(3))
+  expect_equal(group$pooled$best_in, c(2, 1, 0))
+  expect_equal(group$posterior[, 41:70], alone[[2]]$posterior)
+  expect_output(print(group), "80 voxels, 3 subjects.*behind_se")
+
+  expect_refused(compare_evidence(kernels, responses, stimuli[1:2]), "shape", "3 subjects")
+  expect_refused(compare_evidence(kernels, responses, stimuli$x), "shape", "Subject y.*16 labels")
+})
+
+test_that("shuffles within runs see through voxels that are copies of one another", {
+  set.seed(10)
+  kernels <- model_kernels(stimuli = 4)
+  stimuli <- rep(1:4, 3)
+  runs <- rep(1:3, each = 4)
+  test <- function(y, ...) compare_evidence(kernels, y, stimuli, runs, 0.8, permutations = 19, ...)
+  nulls <- replicate(30, simplify = FALSE, test(matrix(rnorm(12) + 9 * runs, 12, 50))$pooled)
+  expect_gt(mean(sapply(nulls, \(pooled) max(pooled$log_evidence) > 3)), 0.1)
+  expect_near(mean(sapply(nulls, \(pooled) pooled$p_value)), 0.525, 0.12)
+  expect_true(all(sapply(nulls, \(pooled) pooled$p_adjusted >= pooled$p_value)))
+  expect_true(any(sapply(nulls, \(pooled) pooled$p_adjusted > pooled$p_value)))
+
+  signal <- function() simulate_trials(kernels$a, stimuli, 50, 0.5)
+  group <- test(list(signal(), signal()))
+  expect_equal(c(group$pooled$p_adjusted[1], group$subjects$p_value[1]), c(0.05, 0.05))
+  expect_output(print(group), "19 shuffles within runs")
+})
+
+test_that("a shuffle never moves a trial to another run", {
+  set.seed(11)
+  y <- random_features(4, 20)
+  # Each run has two trials, of which only the first run's differ in their stimulus.
+  result <- compare_evidence(diag(2), y, c(1, 2, 1, 1), c(1, 1, 2, 2), 0.5, permutations = 19)
+  expect_equal(result$pooled$p_value, 1)
 })

@@ -61,3 +61,38 @@ test_that("numbered labels keep their numbers' order when they are text", {
     expect_equal(unname(crossvalidated_kernel(responses, labels, runs)), expected)
   }
 })
+
+test_that("labels that are not ASCII work as read.csv() gives them", {
+  skip_if_not(l10n_info()[["UTF-8"]])
+  set.seed(1)
+  labels <- c("Brot", "K\u00e4se", "\u00d6l")
+  path <- withr::local_tempfile(lines = c("food", rep(labels, 2)))
+  stimuli <- read.csv(path)$food
+  y <- random_features(6, 4)
+  kernel <- crossvalidated_kernel(y, stimuli, rep(stimuli[2:3], each = 3))
+  expected <- crossvalidated_kernel(y, c(1:3, 1:3), rep(1:2, each = 3))
+  expect_equal(kernel, name_kernel(expected, labels))
+  model <- name_kernel(diag(1:3), labels)
+  expect_equal(compare_evidence(model, y, stimuli), compare_evidence(model, y, c(1:3, 1:3)))
+})
+
+test_that("nuisance is removed within runs, and leaves the kernel unbiased", {
+  set.seed(3)
+  stimuli <- c(replicate(3, sample(c(1:4, 1:4))))
+  runs <- rep(1:3, each = 8)
+  patterns <- random_features(4, 3)
+  nuisance <- cbind(stimuli + rnorm(24), 1e6 + rnorm(24), runs, (runs == 2) * rnorm(24))
+  y <- patterns[stimuli, ] + nuisance[, 1] * runs + nuisance[, 2] + outer(nuisance[, 4], 1:3)
+  truth <- tcrossprod(scale(patterns, scale = FALSE)) / 3
+  estimate <- function(y, ...) unname(crossvalidated_kernel(y, stimuli, runs, ...))
+  expect_equal(estimate(y, nuisance = nuisance), truth)
+  expect_gt(max(abs(estimate(y) - truth)), 1)
+  root <- random_features(24, 24) * outer(runs, runs, "==")
+  expect_lt(max(abs(estimate(root, nuisance = nuisance))), 1e-13)
+
+  expect_refused(estimate(y, nuisance = stimuli == 2), "nuisance", "cannot be told from")
+  expect_refused(estimate(y, nuisance = random_features(24, 7)), "nuisance", "leaves nothing")
+  expect_refused(estimate(y, nuisance = 1:5), "shape", "5 rows.*24 trials")
+  expect_refused(estimate(y, nuisance = c(1:23, NA)), "missing", "row 24")
+  expect_bad_argument(estimate(y, nuisance = letters), "nuisance")
+})

@@ -43,3 +43,15 @@ test_that("bad input is refused with its cause", {
   expect_error(log_evidence(kernels, matrix(1, 3, 8)), "Voxels belong in the columns")
   expect_error(log_evidence(kernels, list(1:8)), class = "repcompare_error_argument")
 })
+
+test_that("each voxel can have its own noise, and the kernels can be centred", {
+  set.seed(4)
+  kernels <- model_kernels()
+  y <- random_features(8, 3)
+  noise <- c(0.1, 0.9, 0.5)
+  centred <- lapply(kernels, double_centre)
+  expected <- sapply(1:3, \(v) sapply(centred, plain_log_density, y[, v, drop = FALSE], noise[v]))
+  expect_equal(log_evidence(kernels, y, noise, center = TRUE), expected)
+  expect_bad_argument(log_evidence(kernels, y, noise[1:2]), "one for each voxel")
+  expect_refused(log_evidence(kernels, y, c(0.5, 0, 0.5)), "singular", "noise = 0")
+})

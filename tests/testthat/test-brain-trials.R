@@ -56,3 +56,24 @@ test_that("constant and missing voxels are reported and do not stop the rest", {
   expect_error(compare_evidence(kernels, matrix(1, 8, 3)), "Every voxel")
   expect_error(compare_evidence(kernels, rbind(y[1:7, ], NA)), "Trial 8")
 })
+
+test_that("a column that holds the labels is refused", {
+  kernels <- lapply(model_kernels(), name_kernel)
+  stimuli <- c(8:1, 1:8)
+  runs <- rep(c(10, 20), each = 8)
+  y <- random_features(16, 3)
+  table <- data.frame(y, shown = stimuli)
+  expect_refused(compare_evidence(kernels, table, stimuli), "labels", "shown.*equals `stimuli`")
+  expect_refused(compare_evidence(kernels, table, letters[stimuli]), "labels", "shown")
+  expect_refused(crossvalidated_kernel(cbind(y, runs), stimuli, runs), "labels", "equals `runs`")
+  expect_silent(compare_evidence(kernels, cbind(y, c(stimuli[-16], 0)), stimuli, runs))
+})
+
+test_that("sorted words that meet unnamed kernels are pointed out", {
+  words <- c("thumb", "index", "middle", "ring")
+  means <- rowsum(random_features(8, 3), c(words, words))
+  kernels <- model_kernels(stimuli = 4)
+  expect_message(compare_evidence(kernels, means), class = "repcompare_message_position")
+  expect_message(log_evidence(kernels, means), "index, middle")
+  expect_silent(log_evidence(lapply(kernels, name_kernel, words), means))
+})

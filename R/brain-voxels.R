@@ -1,0 +1,64 @@
+# Which voxels make a site, and how their noise is whitened.
+
+# For each site, its columns in the responses once those are flattened.
+site_voxels <- function(sites, responses) {
+  voxels <- prod(dim(responses)[-1])
+  if (is.null(sites)) {
+    return(list(seq_len(voxels)))
+  }
+  if (identical(sites, "time")) {
+    return(time_voxels(responses))
+  }
+  if (!rlang::is_bare_list(sites) || length(sites) == 0) {
+    refuse_argument(sites, "\"time\" or a list with each site's column numbers", "sites")
+  }
+  are_columns <- function(site) length(site) == 0 || are_counts(site, 1, voxels)
+  wrong <- Position(function(site) !are_columns(site) || anyDuplicated(site) > 0, sites)
+  if (!is.na(wrong)) {
+    allowed <- paste("different column numbers", describe_range(1, as.integer(voxels)))
+    refuse_argument(sites[[wrong]], allowed, sprintf("sites[[%d]]", wrong))
+  }
+  lapply(sites, as.integer)
+}
+
+time_voxels <- function(responses) {
+  size <- dim(responses)
+  if (length(size) != 3) {
+    fail("shape", "With {.code sites = \"time\"}, {.arg responses} must be an array of trials by
+                   channels by time, not {describe(responses)}.")
+  }
+  channels_at <- function(time) (time - 1L) * size[2] + seq_len(size[2])
+  stats::setNames(lapply(seq_len(size[3]), channels_at), dimnames(responses)[[3]])
+}
+
+# With fewer degrees of freedom, the inverse of an estimated variance has no finite mean.
+least_residual_freedom <- 3
+
+# The `source` and `values` of a Whitening in src/core/sites.h.
+as_whitening <- function(whiten, voxels, design) {
+  if (rlang::is_bool(whiten)) {
+    if (whiten) check_residual_freedom(min(vapply(design$folds, `[[`, 1, "freedom")))
+    return(list(source = if (whiten) "other_runs" else "none", values = matrix(0, 0, 0)))
+  }
+  if (!is_matrix_like(whiten) || ncol(whiten) != voxels) {
+    allowed <- paste("TRUE, FALSE, or residuals or a covariance with", count_of(voxels, "column"))
+    refuse_argument(whiten, allowed, "whiten")
+  }
+  values <- as_double_matrix(whiten, "Argument", "whiten")
+  if (isSymmetric(unname(values), tol = rounding_tolerance)) {
+    return(list(source = "covariance", values = values))
+  }
+  check_residual_freedom(nrow(values) - 1)
+  check_rows_present(values, "whiten")
+  list(source = "residuals", values = values)
+}
+
+check_residual_freedom <- function(freedom) {
+  if (freedom < least_residual_freedom) {
+    fail("runs", c(
+      "The residuals have {max(freedom, 0)} degree{?s} of freedom, too few to whiten by.",
+      i = "That takes more runs or repeats, or else other residuals or a covariance as
+           {.arg whiten}."
+    ))
+  }
+}
