@@ -12,7 +12,7 @@
 #'   kernels' stimuli by name where both have names, and otherwise by position.
 #' @param noise The noise's share of the variance, from 0 to 1: a number, a number for each voxel,
 #'   or a function of the number of stimuli.
-#' @param center Whether to centre the kernels.
+#' @param center `TRUE` centres the kernels. Otherwise they are taken as they are.
 #' @return A matrix of kernels by voxels, in nats. A voxel with missing or infinite values is `NA`,
 #'   with a warning.
 #' @examples
@@ -20,7 +20,7 @@
 #' responses <- matrix(rnorm(3 * nrow(kernels[[1]])), ncol = 3)
 #' log_evidence(kernels, responses, noise = c(0.8, 0.9, 0.95), center = TRUE)
 #' @export
-log_evidence <- function(kernels, responses, noise = noise_weight, center = FALSE, threads = NULL,
+log_evidence <- function(kernels, responses, noise = noise_weight, center = NULL, threads = NULL,
                          ...) {
   check_dots(...)
   settings <- comparison_settings(center = center, threads = threads)
@@ -28,7 +28,7 @@ log_evidence <- function(kernels, responses, noise = noise_weight, center = FALS
   responses <- as_responses(responses)
   responses <- responses[align_responses(responses, set), , drop = FALSE]
   noise <- voxel_noise(noise, set$size, ncol(responses))
-  center <- check_predictions(set, min(noise), center, settings$threads)
+  center <- check_predictions(set, min(noise), isTRUE(center), settings$threads)
   complete <- colSums(!is.finite(responses)) == 0
   if (!all(complete)) {
     caution("voxels", "Voxels with missing or infinite values are given as NA:

@@ -8,7 +8,7 @@ log_evidence(
   kernels,
   responses,
   noise = noise_weight,
-  center = FALSE,
+  center = NULL,
   threads = NULL,
   ...
 )
@@ -22,7 +22,7 @@ kernels' stimuli by name where both have names, and otherwise by position.}
 \item{noise}{The noise's share of the variance, from 0 to 1: a number, a number for each voxel,
 or a function of the number of stimuli.}
 
-\item{center}{Whether to centre the kernels.}
+\item{center}{\code{TRUE} centres the kernels. Otherwise they are taken as they are.}
 
 \item{threads}{The number of threads. The default is the option \code{repcompare.threads}, or else
 \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.}
