@@ -106,14 +106,3 @@ describe_power <- function(comparison) {
   about$settings$readouts <- NULL
   about
 }
-
-#' @export
-print.repcompare_power <- function(x, n = 20, digits = 4, ...) {
-  shown <- as.data.frame(x)
-  if (is.numeric(x$readouts)) shown$readouts <- trimws(format_count(x$readouts))
-  header <- paste("Accuracy of an ideal observer:", format_settings(x, "tvd"))
-  footer <- monte_carlo_note(x)
-  if (is.null(footer)) shown$se <- NULL
-  print_result(shown, header, footer, n, digits)
-  invisible(x)
-}

@@ -1,43 +1,61 @@
-# What the plots of distances accept: a comparison, or the means of a stability run.
+# From a table to what its plots draw.
 
-# Returns a table of distances whose attribute `caption` says how they were made.
-plotted_distances <- function(x, size = NULL) {
-  columns <- c("from", "to", "metric", "estimate", "se")
-  if (is_plain_table(x) && all(columns %in% names(x)) && is.null(size)) {
-    # As from a text file or a merge, so nothing is known of how it was made.
-    x <- usable_rows(new_result(as.list(x)[columns], "repcompare_distances", NULL))
-    find_metrics(unique(x$metric), "x$metric")
-    return(check_one_value(x))
+# The rows of a table of pairs, by `panel`: one for each metric or, in tables of power, for each
+# number of readouts or accuracy. `quantity` names the values where all panels show the same.
+plotted_pairs <- function(x, metrics, size = NULL) {
+  kind <- pair_kind(x)
+  x <- usable_rows(x)
+  if (is.null(kind$metric)) {
+    metrics <- chosen_metrics(x, metrics)
+    x <- rows_at(x[x$metric %in% metrics, ], size, "size")
+    titles <- metric_label(metrics, x)
+    shown <- list(panel = factor(x$metric, metrics), quantity = if (length(titles) == 1) titles)
+  } else {
+    if (!is.null(metrics)) check_metrics(metrics, kind$metric, "metrics")
+    titles <- power_titles(unique(x[[kind$along]]), kind$along)
+    shown <- list(panel = in_given_order(x[[kind$along]]), quantity = power_label(kind$value))
   }
-  classes <- c("repcompare_distances", "repcompare_stability")
-  x <- usable_rows(check_result(x, classes, "compare_kernels() or stability()"))
+  c(shown, list(table = x, kind = kind, titles = titles))
+}
+
+# No panel needs a title if the axis or legend says it all.
+facet_panels <- function(shown, titles, ...) {
+  if (!identical(shown$titles, shown$quantity)) facet_metrics(levels(shown$panel), titles, ...)
+}
+
+# For maps and scatter plots of distances: a comparison, or the means of a stability run. The
+# attribute `caption` says how they were made.
+plotted_distances <- function(x, size = NULL) {
   if (inherits(x, "repcompare_stability")) {
-    return(stability_means(x, size))
+    return(stability_means(rows_at(usable_rows(x), size, "size")))
   }
   if (!is.null(size)) fail("argument", "{.arg size} applies only to a result of {.fn stability}.")
-  structure(check_one_value(x), caption = format_settings(x))
+  rows <- distance_rows(x)
+  structure(rows, caption = if (!is_plain_table(x)) settings_line(rows))
 }
 
 # `se` is the error of a mean over finitely many subsets, which their overlap does not enlarge.
-stability_means <- function(x, size = NULL) {
-  size <- size %||% max(x$size)
-  x <- at_size(x, size)
-  settings <- attr(x, "settings")
-  shrinkage <- if (settings$correct) sqrt(1 - size / settings$pool) else 1
+stability_means <- function(x) {
+  settings <- known_settings(x)
+  shrinkage <- if (settings$correct) sqrt(1 - x$size / settings$pool) else 1
   columns <- c(
     as.list(x)[c("from", "to", "metric")],
     list(estimate = x$mean, se = x$sd * shrinkage / sqrt(settings$repeats))
   )
-  about <- result_attributes(x)[c("settings", "kernels", if (has_against(x)) "against")]
-  about$caption <- paste0("Means over ", format_subsets(x), ": ", format_settings(x))
-  check_one_value(new_result(columns, "repcompare_distances", about))
+  new_result(columns, "repcompare_distances", c(provenance(x), caption = settings_line(x)))
 }
 
-at_size <- function(x, size) {
-  if (!is_number(size) || !size %in% x$size) {
-    refuse_argument(size, paste("one of", toString(unique(x$size))), "size")
+settings_line <- function(x) {
+  line <- format_settings(x)
+  if (!inherits(x, "repcompare_stability")) {
+    return(line)
   }
-  drop_unused_sizes(x[x$size == size, ])
+  paste0("Means over ", format_subsets(x), ": ", line)
+}
+
+# How the table `x` was made, the notes in `...` and any advice.
+table_caption <- function(x, ..., settings = settings_line(x)) {
+  plot_caption(settings, ..., table_advice(x))
 }
 
 rows_of_metrics <- function(x, metrics) {

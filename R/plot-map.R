@@ -1,8 +1,9 @@
 #' A map of representations
 #'
 #' Places representations in a plane so that their separations match their distances as closely as
-#' they can, as in Figure 3B of Schütt (2024). A path leads through the layers of each network, in
-#' your order. The network is the part of a name before its first `/`. Other names stand alone.
+#' they can, as in Figure 3B of Schütt (2024). Arrows lead through the layers or checkpoints of each
+#' network, in your order. The network is the part of a name before its first `/`. Other names stand
+#' alone.
 #'
 #' The map is a metric multidimensional scaling. It minimises the stress
 #' \eqn{\sqrt{\sum (e - d)^2 / \sum d^2}}{sqrt(sum((e - d)^2) / sum(d^2))} between distances \eqn{d}
@@ -14,49 +15,78 @@
 #'   A plain data frame with the columns of a table of distances serves too.
 #' @param metric The metric to draw. The default is the first in `x`.
 #' @param size For a result of [stability()], the subset size to draw. The default is the largest.
+#' @param conditions A label for each run, as in [compare_conditions()]. Colour then shows the
+#'   conditions, and a path leads through each run.
 #' @param ... Must be empty.
 #' @return A ggplot. Its `$data` has a row for each representation, with the columns `name`,
-#'   `network`, `layer`, `x` and `y`, and the attribute `stress`.
+#'   `network`, `layer`, `x`, `y` and any `condition`, and the attribute `stress`.
 #' @family plots
 #' @examples
 #' map <- plot_map(compare_kernels(example_kernels()[1:15], metrics = "jsd", method = "exact"))
 #' map
 #' attr(map$data, "stress")
 #' @export
-plot_map <- function(x, metric = NULL, size = NULL, ...) {
+plot_map <- function(x, metric = NULL, size = NULL, conditions = NULL, ...) {
   check_dots(...)
   x <- plotted_distances(x, size)
-  metric <- metric %||% x$metric[1]
-  points <- map_points(mappable_distances(x, metric))
+  check_all_pairs(x, "A map")
+  metric <- chosen_metric(x, metric)
+  distances <- as.matrix(x, metric)
+  runs <- if (!is.null(conditions)) find_runs(rownames(distances), conditions)
+  points <- map_points(mappable_distances(distances, metric), runs)
   on_path <- points$network != "" & points$network %in% points$network[duplicated(points$network)]
-  groups <- network_group(points$name)
-  legend <- if (any(on_path)) "legend" else "none"
-  labels <- data.frame(points, label = ifelse(on_path, points$layer, points$name))
-  inner <- on_path & duplicated(points$network) & duplicated(points$network, fromLast = TRUE)
+  groups <- points$condition %||% network_group(points$name)
+  title <- if (is.null(runs)) "Network" else "Condition"
+  legend <- if (any(on_path) || !is.null(runs)) "legend" else "none"
 
-  ggplot2::ggplot(points, ggplot2::aes(.data$x, .data$y, colour = network_group(.data$name))) +
-    ggplot2::geom_path(data = points[on_path, ], linewidth = 0.4, alpha = 0.7) +
-    ggplot2::geom_point(ggplot2::aes(shape = network_group(.data$name)), size = 2) +
-    # Of overlapping labels, the earlier one is drawn.
-    ggplot2::geom_text(
-      ggplot2::aes(label = .data$label), labels[order(inner), ],
-      colour = "grey15", size = 2.6, vjust = -0.9, check_overlap = TRUE
-    ) +
-    scale_groups(groups, name = "Network", guide = legend) +
-    scale_group_shapes(groups, name = "Network", guide = legend) +
+  ggplot2::ggplot(points, ggplot2::aes(.data$x, .data$y, colour = groups)) +
+    path_layers(data.frame(points, groups)[on_path, ]) +
+    ggplot2::geom_point(ggplot2::aes(shape = groups), size = 1.8) +
+    map_labels(points, on_path) +
+    scale_groups(groups, name = title, guide = legend, labels = shorten) +
+    scale_group_shapes(groups, name = title, guide = legend, labels = shorten) +
     map_frame(points) +
     ggplot2::labs(
-      x = "Dimension 1", y = "Dimension 2", caption = attr(x, "caption"),
-      subtitle = sprintf("%s, stress %.3f", metric_label(metric), attr(points, "stress"))
+      x = "Dimension 1", y = "Dimension 2",
+      caption = table_caption(x[x$metric == metric, ], settings = attr(x, "caption")),
+      subtitle = sprintf("%s, stress %.3f", metric_label(metric, x), attr(points, "stress"))
     ) +
     theme_repcompare()
 }
 
-mappable_distances <- function(x, metric) {
-  if (has_against(x)) {
-    fail("argument", "A map needs the distances between all pairs: leave out {.arg against}.")
+# An arrowhead halfway along each step shows its direction, unless the step is too short for one.
+path_layers <- function(points) {
+  following <- c(seq_len(nrow(points))[-1], NA)[seq_len(nrow(points))]
+  steps <- data.frame(points, dx = points$x[following] - points$x, dy = points$y[following] - points$y)
+  lengths <- ifelse(points$network == points$network[following], sqrt(steps$dx^2 + steps$dy^2), 0)
+  steps <- steps[which(lengths > max(0, lengths, na.rm = TRUE) / 5), ]
+  list(
+    ggplot2::geom_path(ggplot2::aes(group = .data$network), points, linewidth = 0.4, alpha = 0.7),
+    ggplot2::geom_segment(
+      ggplot2::aes(
+        .data$x + 0.5 * .data$dx, .data$y + 0.5 * .data$dy,
+        xend = .data$x + 0.55 * .data$dx, yend = .data$y + 0.55 * .data$dy
+      ), steps,
+      arrow = ggplot2::arrow(22, ggplot2::unit(4.5, "pt")), linewidth = 0.4, show.legend = FALSE
+    )
+  )
+}
+
+# Of overlapping labels, the earlier one is drawn.
+map_labels <- function(points, on_path) {
+  points$label <- shorten(ifelse(on_path, points$layer, points$name))
+  inner <- on_path & duplicated(points$network) & duplicated(points$network, fromLast = TRUE)
+  ggplot2::geom_text(
+    ggplot2::aes(label = .data$label), points[order(inner), ],
+    colour = "grey15", size = 2.6, vjust = -0.9, check_overlap = TRUE
+  )
+}
+
+mappable_distances <- function(distances, metric) {
+  if (any(is_own(stored_metrics(NULL, metric))) && any(distances < 0, na.rm = TRUE)) {
+    fail("range", "A map needs distances, but {.val {metric}} has values below zero.")
   }
-  distances <- pmax(as.matrix(x, metric), 0)
+  distances <- pmax(distances + t(distances), 0) / 2
   distances[!is.finite(distances)] <- NA
   placed <- rowSums(!is.na(distances)) > 1
   if (!any(placed) || !all(linked_to_first(!is.na(distances[placed, placed])))) {
@@ -70,13 +100,20 @@ mappable_distances <- function(x, metric) {
   distances[names, names]
 }
 
-map_points <- function(distances) {
+# `runs` is from find_runs(), or NULL. With it, a path leads through each run.
+map_points <- function(distances, runs) {
   map <- scale_to_plane(distances)
   names <- rownames(distances)
   points <- data.frame(
     name = names, network = in_given_order(network_of(names)), layer = layer_of(names),
     x = map$points[, 1], y = map$points[, 2]
   )
+  if (!is.null(runs)) {
+    runs <- runs[match(names, runs$name), ]
+    points[c("network", "layer")] <- list(in_given_order(runs$run), runs$layer)
+    points$condition <- runs$condition
+    points <- points[order(points$network), ]
+  }
   structure(points, stress = map$stress)
 }
 

@@ -9,7 +9,7 @@
 #' pairs that share a representation are not independent.
 #'
 #' Bars are 95% Monte Carlo intervals, and are often smaller than the points. For the means of a
-#' stability run they show the error that remains from averaging a limited number of subsets.
+#' stability run they instead show the error from averaging a limited number of subsets.
 #'
 #' @inheritParams plot_map
 #' @param metrics The metrics for the vertical axes. The default is all others in `x`.
@@ -25,8 +25,14 @@
 #' @export
 plot_metrics <- function(x, metrics = NULL, reference = "tvd", size = NULL, ...) {
   check_dots(...)
+  error <- if (inherits(x, "repcompare_stability")) {
+    "intervals for the means over subsets"
+  } else {
+    "Monte Carlo intervals"
+  }
   x <- plotted_distances(x, size)
-  check_choice(reference, unique(x$metric))
+  x$se <- x[["se"]] %||% 0
+  reference <- chosen_metric(x, reference, "reference")
   metrics <- setdiff(chosen_metrics(x, metrics), reference)
   if (length(metrics) == 0) {
     fail("argument", "There is no metric besides {.val {reference}} to plot against it.")
@@ -35,22 +41,25 @@ plot_metrics <- function(x, metrics = NULL, reference = "tvd", size = NULL, ...)
   points$metric <- in_given_order(points$metric)
   firsts <- points[!duplicated(points$metric), ]
   correlations <- format_correlation(firsts$correlation, firsts$correlation_se)
+  titles <- paste0(metric_label(metrics, x), "\n", correlations)
   bars <- any(c(points$se, points$reference_se) > 0, na.rm = TRUE)
 
   ggplot2::ggplot(points, ggplot2::aes(.data$reference_estimate, .data$estimate)) +
     ggplot2::geom_abline(colour = "grey55", linetype = "dashed", linewidth = 0.3) +
-    (if (bars) monte_carlo_bars()) +
+    (if (bars) error_bars()) +
     pair_points(nrow(points) / length(metrics), colour = group_palette(1)) +
     ggplot2::expand_limits(x = 0, y = 0) +
-    facet_metrics(metrics, paste0(metric_label(metrics), "\n", correlations), scales = "free_y") +
+    facet_metrics(metrics, titles, scales = "free_y") +
     ggplot2::labs(
-      x = metric_label(reference), y = "Dissimilarity",
-      caption = paste0(attr(x, "caption"), if (bars) "\nBars are 95% Monte Carlo intervals")
+      x = metric_label(reference, x), y = "Dissimilarity",
+      caption = table_caption(x, if (bars) paste("Bars are 95%", error), settings = attr(x, "caption"))
     ) +
     theme_repcompare()
 }
 
 against_reference <- function(metric, x, reference) {
+  # Only to refuse a pair with two values.
+  lapply(c(metric, reference), as.matrix, x = x)
   pair <- paste(match(x$from, x$from), match(x$to, x$to))
   own <- x$metric == metric
   partner <- which(x$metric == reference)[match(pair[own], pair[x$metric == reference])]
@@ -76,7 +85,7 @@ format_correlation <- function(r, se) {
   ifelse(is.na(r), "r is undefined", sprintf("r = %.*f%s", decimals, r, error))
 }
 
-monte_carlo_bars <- function() {
+error_bars <- function() {
   z <- stats::qnorm(0.975)
   bar <- function(mapping) {
     ggplot2::geom_segment(mapping, colour = "grey35", linewidth = 0.25, na.rm = TRUE)

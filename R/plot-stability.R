@@ -1,15 +1,15 @@
 #' Plots of a stability run
 #'
 #' For a result of [stability()], `plot()` shows each pair's standard deviation against its mean,
-#' or the means as [heat maps][plot.repcompare_distances]. For a [stability_table()] it shows how
-#' the median and the largest standard deviation fall with the number of stimuli, beside a dashed
-#' line that falls as \eqn{1 / \sqrt{n}}{1 / sqrt(n)}.
+#' or the means [like any distances][plot.repcompare_result]. For a [stability_table()] it shows
+#' how the median and the largest standard deviation fall with the number of stimuli, beside a
+#' dashed line that falls as \eqn{1 / \sqrt{n}}{1 / sqrt(n)}.
 #'
 #' @inheritParams plot.repcompare_distances
 #' @param x A result of [stability()] or [stability_table()].
-#' @param type `"spread"` for standard deviations against means, or `"means"` for heat maps.
-#' @param size The subset size to draw. The default is all for `"spread"`, and the largest for
-#'   `"means"`.
+#' @param type `"spread"` for standard deviations against means, `"means"` for a heat map, `"line"`
+#'   or `"points"`. The default is `"spread"`, or `"line"` for matched or listed `pairs`.
+#' @param size The subset size to draw. The default is all for `"spread"`, and else the largest.
 #' @return A ggplot. For `"spread"` its `$data` has the columns of `x`, and for `"means"` those of a
 #'   heat map. For a table it has the columns `size`, `metric`, `summary` (`"median"` or `"max"`)
 #'   and `sd`.
@@ -20,13 +20,21 @@
 #' plot(run, "tvd", type = "means")
 #' plot(stability_table(run))
 #' @export
-plot.repcompare_stability <- function(x, metrics = NULL, type = "spread", size = NULL, ...) {
+plot.repcompare_stability <- function(x, metrics = NULL, type = NULL, size = NULL, best = FALSE,
+                                      numbers = NULL, ...) {
   check_dots(...)
-  if (check_choice(type, c("spread", "means")) == "means") {
-    return(heat_map(plotted_distances(x, size), metrics))
+  if (!is.null(type)) check_choice(type, c("spread", "means", "heatmap", "line", "points"))
+  has_cells <- check_flag(best) || isTRUE(numbers)
+  if (!has_cells && (type %||% if (has_listed_pairs(x)) "line" else "spread") == "spread") {
+    return(spread_plot(usable_rows(x), metrics, size))
   }
-  x <- usable_rows(x)
-  if (!is.null(size)) x <- at_size(x, size)
+  plot_pairs(plotted_pairs(x, metrics, size), if (!identical(type, "means")) type else "heatmap",
+    best = best, numbers = numbers
+  )
+}
+
+spread_plot <- function(x, metrics, size) {
+  if (!is.null(size)) x <- rows_at(x, size, "size")
   points <- rows_of_metrics(x, metrics)
   sizes <- factor(points$size)
 
@@ -36,7 +44,7 @@ plot.repcompare_stability <- function(x, metrics = NULL, type = "spread", size =
       mapping = ggplot2::aes(colour = factor(.data$size), shape = factor(.data$size))
     ) +
     ggplot2::expand_limits(x = 0, y = 0) +
-    facet_metrics(levels(points$metric), scales = "free") +
+    facet_metrics(levels(points$metric), metric_label(levels(points$metric), x), scales = "free") +
     scale_groups(sizes, name = "Stimuli") +
     scale_group_shapes(sizes, name = "Stimuli") +
     solid_legend() +
@@ -58,6 +66,7 @@ plot.repcompare_stability_table <- function(x, metrics = NULL, ...) {
   shown <- points[which(points$sd > 0), ]
   if (nrow(shown) == 0) fail("undefined", "No standard deviation in {.arg x} is above zero.")
   trend <- length(unique(shown$size)) > 1
+  labels <- metric_label(levels(points$metric), x)
   titles <- c(median = "Median over pairs", max = "Maximum over pairs")
 
   ggplot2::ggplot(points, ggplot2::aes(.data$size, .data$sd)) +
@@ -66,8 +75,8 @@ plot.repcompare_stability_table <- function(x, metrics = NULL, ...) {
     ggplot2::facet_wrap(ggplot2::vars(.data$summary), labeller = ggplot2::as_labeller(titles)) +
     ggplot2::scale_x_log10("Number of stimuli", breaks = unique(points$size)) +
     ggplot2::scale_y_log10("Standard deviation") +
-    scale_groups(points$metric, name = "Metric", labels = metric_label) +
-    scale_group_shapes(points$metric, name = "Metric", labels = metric_label) +
+    scale_groups(points$metric, name = "Metric", labels = labels) +
+    scale_group_shapes(points$metric, name = "Metric", labels = labels) +
     ggplot2::labs(
       subtitle = if (trend) "The dashed line falls with the square root of the number of stimuli",
       caption = stability_caption(x)
@@ -86,6 +95,9 @@ trend_lines <- function(points) {
 }
 
 stability_caption <- function(x) {
+  if (is.null(attr(x, "settings"))) {
+    return(table_caption(x, settings = format_settings(x)))
+  }
   notes <- overlap_notes(x)
-  paste(c(paste0(format_subsets(x), ", ", notes[1]), notes[-1]), collapse = "\n")
+  table_caption(x, notes[-1], settings = paste0(format_subsets(x), ", ", notes[1]))
 }

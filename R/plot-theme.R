@@ -10,7 +10,7 @@ theme_repcompare <- function() {
       strip.background = ggplot2::element_blank(),
       strip.placement = "outside",
       legend.title = ggplot2::element_text(margin = ggplot2::margin(b = 7, r = 7)),
-      plot.caption = ggplot2::element_text(colour = "grey35"),
+      plot.caption = ggplot2::element_text(colour = "grey35", hjust = 0),
       plot.caption.position = "plot"
     )
 }
@@ -39,11 +39,23 @@ facet_metrics <- function(metrics, titles = metric_label(metrics), ...) {
   ggplot2::facet_wrap(ggplot2::vars(.data$metric), labeller = labeller, ...)
 }
 
-# Colour for distances, from zero up.
-distance_fill <- function(title) {
-  limits <- function(found) range(0, found[is.finite(found)])
-  title <- paste(strwrap(title, 16), collapse = "\n")
-  ggplot2::scale_fill_viridis_c(name = title, limits = limits, na.value = "grey80")
+# Colour for distances. `...` goes to the scale.
+distance_fill <- function(title, from = 0, ...) {
+  limits <- function(found) fill_limits(found, from)
+  ggplot2::scale_fill_viridis_c(
+    name = wrap_text(title, 16), limits = limits, na.value = "grey80", ...
+  )
+}
+
+fill_limits <- function(values, from) range(from, values[is.finite(values)])
+
+wrap_text <- function(text, width) {
+  vapply(strwrap(text, width, simplify = FALSE), paste, "", collapse = "\n")
+}
+
+# Each text in `...` starts a line. The lines fit a figure four and a half inches wide.
+plot_caption <- function(...) {
+  if (length(c(...)) > 0) paste(wrap_text(c(...), 80), collapse = "\n")
 }
 
 # Points that get smaller and fainter as a panel fills with `count` of them.

@@ -177,31 +177,3 @@ new_jackknife <- function(columns, values, spread, limits, comparison) {
   about$settings <- c(about$settings, comparison$settings["level"], groups = ncol(values) - 1)
   new_result(columns, "repcompare_jackknife", about)
 }
-
-#' @export
-print.repcompare_jackknife <- function(x, n = 20, digits = 3, ...) {
-  settings <- attr(x, "settings")
-  difference <- attr(x, "difference")
-  shown <- as.data.frame(x)[setdiff(names(x), names(difference))]
-  header <- c(
-    paste0("Jackknife over stimuli: ", format_settings(x)),
-    if (settings$groups < settings$stimuli) paste("Left out in", settings$groups, "groups"),
-    if (!is.null(difference)) sprintf("(%s) minus (%s)", difference[1], difference[2])
-  )
-  footer <- sprintf(
-    "%s%% intervals for the choice of stimuli. There is no Monte Carlo error.", 100 * settings$level
-  )
-  print_result(shown, header, footer, n, digits)
-  invisible(x)
-}
-
-# The table holds its intervals already, and not what it would take to make others.
-#' @export
-confint.repcompare_jackknife <- function(object, parm, level = attr(object, "settings")$level,
-                                         ...) {
-  check_dots(...)
-  if (check_probability(level) != attr(object, "settings")$level) {
-    fail("argument", "For other intervals, run the jackknife with {.code level = {level}}.")
-  }
-  interval_rows(object, if (!missing(parm)) parm)
-}

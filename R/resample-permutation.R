@@ -85,13 +85,3 @@ warn_saturated <- function(distances) {
     ))
   }
 }
-
-#' @export
-print.repcompare_baseline <- function(x, n = 20, digits = 4, ...) {
-  footer <- c(paste("chance is the mean over", format_shuffles(x)), monte_carlo_note(x))
-  print_result(x, paste("Distances and chance:", format_settings(x)), footer, n, digits)
-}
-
-format_shuffles <- function(x) {
-  paste(format_count(attr(x, "permutations")), "shuffles of the stimuli.")
-}

@@ -27,7 +27,9 @@ stability_table <- function(x, ...) {
     size = x$size[!duplicated(cell)], metric = x$metric[!duplicated(cell)],
     median = summarise(stats::median), max = summarise(max), pairs = unname(lengths(defined))
   )
-  about <- list(settings = attr(x, "settings"), undefined = anyNA(x$sd))
+  about <- list(
+    settings = known_settings(x), metrics = attr(x, "metrics"), undefined = anyNA(x$sd)
+  )
   new_result(columns, "repcompare_stability_table", about)
 }
 
@@ -49,7 +51,7 @@ knit_stability_table <- function(x, ...) {
     return(print(x))
   }
   cells <- table_cells(x)
-  colnames(cells) <- metric_label(colnames(cells))
+  colnames(cells) <- metric_label(colnames(cells), x)
   caption <- paste(c(paste0(table_heading(x), "."), table_notes(plain_rows(x))), collapse = " ")
   table <- knitr::kable(cells, "pipe", align = "r", caption = caption)
   knitr::asis_output(paste(c("", table, ""), collapse = "\n"))
@@ -75,7 +77,7 @@ table_heading <- function(x) {
 
 table_notes <- function(x) {
   c(
-    paste0(format_settings(drop_unused_sizes(x)), "; ", overlap_notes(x)[1]), overlap_notes(x)[-1],
+    paste0(format_settings(x), "; ", overlap_notes(x)[1]), overlap_notes(x)[-1],
     if (isTRUE(attr(x, "undefined"))) "Pairs for which a metric is undefined are left out."
   )
 }

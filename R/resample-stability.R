@@ -80,25 +80,3 @@ moments_over_samples <- function(values) {
   means <- rowMeans(by_sample)
   list(mean = means, sd = sqrt(rowSums((by_sample - means)^2) / (ncol(values) - 1)))
 }
-
-#' @export
-print.repcompare_stability <- function(x, n = 20, digits = 3, ...) {
-  settings <- format_settings(drop_unused_sizes(x))
-  header <- paste0("Stability over ", format_subsets(x), ": ", settings)
-  correction <- if (attr(x, "settings")$correct) "corrected" else "not corrected"
-  footer <- paste("sd is the spread between samples of stimuli,", correction, "for their overlap.")
-  print_result(x, header, footer, n, digits)
-}
-
-# Forgets the settings of sizes that no row has any more.
-drop_unused_sizes <- function(x) {
-  settings <- attr(x, "settings")
-  kept <- settings$stimuli %in% x$size | !any(settings$stimuli %in% x$size)
-  settings[c("stimuli", "noise")] <- lapply(settings[c("stimuli", "noise")], `[`, kept)
-  structure(x, settings = settings)
-}
-
-format_subsets <- function(x) {
-  settings <- attr(x, "settings")
-  paste(format_count(settings$repeats), "subsets of a pool of", format_count(settings$pool))
-}

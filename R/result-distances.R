@@ -1,15 +1,27 @@
-#' Tables of distances
+#' Tables of pairs
 #'
-#' [compare_kernels()], [compare_features()], [tvd()] and [jsd()] return a data frame of class
-#' `repcompare_distances`. It keeps its class and `attr(x, "settings")` when you take rows from it,
-#' or [rbind()] tables with the same settings, and [plot()][plot.repcompare_distances] draws it.
+#' [compare_kernels()], [compare_features()], [tvd()], [jsd()], [jackknife()], [stability()],
+#' [permutation_baseline()] and [readout_power()] return data frames with rows for pairs of
+#' representations. All inherit from the class `repcompare_result`, which gives them these methods
+#' and [plot()][plot.repcompare_result].
 #'
-#' The column `se` and the intervals of `confint()` describe Monte Carlo error alone: how much the
+#' @section Settings:
+#' A table keeps its class and `attr(x, "settings")` when you take rows from it, edit it, or
+#' [rbind()] tables that were made alike. `rbind()` gives a plain data frame if their settings
+#' differ, or if they hold different metrics of one name. Rows that arrive in another way, as by
+#' `dplyr::bind_rows()`, cannot be checked, so the table then states no settings.
+#'
+#' @section Monte Carlo error:
+#' The column `se` and its intervals from `confint()` describe Monte Carlo error alone: how much the
 #' estimate would change with another seed. They say nothing of how it would change with other
 #' stimuli, which is usually far more; for that see [jackknife()] and [stability()].
 #'
-#' @param x,m,object A table of distances.
+#' @param x,m,object A table of pairs.
 #' @param metric The metric to take. The default is the table's first.
+#' @param column The column to take, such as `"p_value"`. The default is the distance, the mean of a
+#'   stability run, the accuracy reached or the readouts needed.
+#' @param at For a table with several subset sizes, numbers of readouts or accuracies asked for, the
+#'   one to take. The default is the largest.
 #' @param parm The metrics to give intervals for. The default is all.
 #' @param level The intervals' confidence level.
 #' @param n The number of rows to print.
@@ -17,11 +29,12 @@
 #' @param diag,upper See [stats::as.dist()].
 #' @param ... Must be empty, except in `print()`, which ignores it.
 #' @return `as.matrix()` gives a symmetric matrix, or `kernels` by `against` if that was given, with
-#'   `NA` for pairs that are not in the table. `as.dist()` gives the first metric as a `dist`.
+#'   `NA` for pairs that are not in the table. `as.dist()` gives the default matrix as a `dist`.
 #'   `confint()` gives the table with the columns `lower` and `upper` in place of `se`.
 #' @examples
 #' distances <- compare_kernels(example_kernels()[2:6], metrics = c("tvd", "cka_angle"))
 #' as.matrix(distances, "cka_angle")
+#' as.matrix(distances, "tvd", column = "se")
 #' hclust(as.dist(distances))
 #' confint(distances[distances$from == "resnet18/conv1", ], "tvd")
 #' @name distances
@@ -53,25 +66,29 @@ warn_paper_sampler <- function(columns, draws) {
 }
 
 #' @rdname distances
-#' @export
-print.repcompare_distances <- function(x, n = 20, digits = 4, ...) {
-  print_result(x, paste("Distances:", format_settings(x)), monte_carlo_note(x), n, digits)
-}
-
-#' @rdname distances
+#' @importFrom stats confint
 #' @export
 confint.repcompare_distances <- function(object, parm, level = 0.95, ...) {
   check_dots(...)
   check_probability(level)
   object <- interval_rows(object, if (!missing(parm)) parm)
   margin <- stats::qnorm((1 + level) / 2) * object$se
-  limits <- clip_to_range(object$estimate + outer(margin, c(-1, 1)), object$metric)
+  limits <- clip_to_range(object$estimate + outer(margin, c(-1, 1)), object$metric, object)
   columns <- c(
     as.list(object)[c("from", "to", "metric", "estimate")],
     list(lower = limits[, 1], upper = limits[, 2])
   )
-  about <- list(settings = attr(object, "settings"), level = level)
-  new_result(columns, "repcompare_intervals", about)
+  new_result(columns, "repcompare_intervals", c(provenance(object), level = level))
+}
+
+# The table holds its intervals already.
+#' @export
+confint.repcompare_jackknife <- function(object, parm, level = known_settings(object)$level, ...) {
+  check_dots(...)
+  if (check_probability(level) != known_settings(object)$level) {
+    fail("argument", "For other intervals, run the jackknife with {.code level = {level}}.")
+  }
+  interval_rows(object, if (!missing(parm)) parm)
 }
 
 interval_rows <- function(x, parm) {
@@ -79,47 +96,15 @@ interval_rows <- function(x, parm) {
   x[x$metric %in% chosen_metrics(x, parm, "parm"), ]
 }
 
-#' @export
-print.repcompare_intervals <- function(x, n = 20, digits = 4, ...) {
-  header <- paste0(100 * attr(x, "level"), "% Monte Carlo intervals: ", format_settings(x))
-  footer <- "They leave out the uncertainty from the choice of stimuli: see jackknife()."
-  print_result(x, header, footer, n, digits)
-}
-
-#' @rdname distances
-#' @export
-as.matrix.repcompare_distances <- function(x, metric = NULL, ...) {
-  check_dots(...)
+# Any table with one distance for each pair and metric, or a data frame with its columns, as from a
+# text file or a merge.
+distance_rows <- function(x) {
+  columns <- c("from", "to", "metric", "estimate")
+  if (is_plain_table(x) && all(columns %in% names(x))) {
+    x <- new_result(as.list(x)[intersect(c(columns, "se"), names(x))], "repcompare_distances", NULL)
+  }
+  if (!all(columns %in% attr(x, "columns"))) check_result(x, character(), "compare_kernels()")
   x <- usable_rows(x)
-  metric <- check_choice(as_text(metric) %||% x$metric[1], unique(x$metric), "metric")
-  rows <- check_one_value(x[x$metric %in% metric, ])
-  # The remembered order, followed by any names that the user has put in since.
-  in_order <- function(known, present) union(intersect(known, present), present)
-  square <- !has_against(x)
-  from <- in_order(attr(x, "kernels"), c(rows$from, if (square) rows$to))
-  to <- if (square) from else in_order(attr(x, "against"), rows$to)
-  values <- matrix(NA_real_, length(from), length(to), dimnames = list(from, to))
-  cells <- cbind(match(rows$from, from), match(rows$to, to))
-  if (square) {
-    diag(values) <- 0
-    values[cells[, 2:1, drop = FALSE]] <- rows$estimate
-  }
-  values[cells] <- rows$estimate
-  values
-}
-
-#' @rdname distances
-#' @importFrom stats as.dist confint
-#' @export
-as.dist.repcompare_distances <- function(m, diag = FALSE, upper = FALSE) {
-  if (has_against(m)) {
-    fail("argument", "This needs the distances between all pairs: leave out {.arg against}.")
-  }
-  if (is.character(diag)) {
-    fail("argument", "To choose the metric, use {.code as.dist(as.matrix(m, metric))}.")
-  }
-  m <- usable_rows(m)
-  result <- stats::as.dist(as.matrix(m), diag, upper)
-  attr(result, "method") <- m$metric[1]
-  result
+  x[c("from", "to")] <- lapply(x[c("from", "to")], label_text)
+  x
 }

@@ -39,6 +39,7 @@ describe_comparison <- function(comparison, sizes = comparison$size) {
     ),
     kernels = comparison$pairs$kernels,
     against = comparison$pairs$against,
+    sides = side_titles(comparison$pairs),
     metrics = metrics_to_store(comparison$entries)
   )
 }

@@ -1,19 +1,44 @@
 # How result tables are printed.
 
+#' @rdname distances
+#' @export
+print.repcompare_result <- function(x, n = 20, digits = NULL, ...) {
+  kind <- pair_kind(x)
+  if (is.null(kind)) {
+    print(as.data.frame(x), digits = digits, ...)
+    return(invisible(x))
+  }
+  table <- as_result(x, result_attributes(x))
+  header <- c(paste0(kind$title(table), ": ", format_settings(table)), kind$subtitle(table))
+  footer <- c(kind$notes(table), wrap_footer(table_advice(table)))
+  print_result(kind$shown(as.data.frame(table)), header, footer, n, digits %||% kind$digits)
+  invisible(x)
+}
+
+wrap_footer <- function(text) strwrap(text, getOption("width") - 2)
+
+table_advice <- function(x) if (length(lost_columns(x)) == 0) advice_lines(x)
+
 # For example "200 stimuli, noise 0.667, exact". Only settings that matter to `metrics` are given.
-format_settings <- function(x, metrics = x$metric) {
-  settings <- attr(x, "settings")
-  entries <- metric_table()[unique(as.character(metrics))]
-  stimuli <- count_stimuli(settings$stimuli)
+format_settings <- function(x, metrics = pair_kind(x)$metric %||% x[["metric"]]) {
+  settings <- result_attributes(x)$settings
+  if (is.null(settings)) {
+    return("settings not known for every row")
+  }
+  entries <- stored_metrics(x, metrics)
+  # Of a stability run's sizes, only those that some row still has.
+  used <- settings$stimuli %in% x[["size"]] | !any(settings$stimuli %in% x[["size"]])
+  stimuli <- count_stimuli(settings$stimuli[used])
   if (!any(metric_field(entries, "predictive"))) {
-    return(stimuli)
+    centred <- isTRUE(settings$center) && "center" %in% metric_field(entries, "mean")
+    return(toString(c(stimuli, if (centred) "centred")))
   }
   method <- if (any(is_sampled(entries, settings))) {
     sampler <- if (settings$method == "paper") "draws of the paper's sampler" else "draws"
     paste(format_count(settings$draws), sampler)
   }
   toString(c(
-    stimuli, paste("noise", paste(signif(settings$noise, 3), collapse = "/")),
+    stimuli, paste("noise", paste(signif(settings$noise[used], 3), collapse = "/")),
     if (settings$center) "centred",
     if (isTRUE(settings$readouts > 1)) paste(format_count(settings$readouts), "readouts"),
     method %||% "exact"
@@ -37,10 +62,4 @@ print_result <- function(x, header, footer = NULL, n = 20, digits = 4) {
   if (hidden > 0) footer <- c(paste(format_count(hidden), "more rows: print(x, n = Inf)"), footer)
   if (length(footer) > 0) writeLines(paste("#", footer))
   invisible(x)
-}
-
-monte_carlo_note <- function(x) {
-  if (any(x[["se"]] > 0, na.rm = TRUE)) {
-    "se is Monte Carlo error, not uncertainty from the choice of stimuli."
-  }
 }

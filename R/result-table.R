@@ -1,53 +1,62 @@
 # What all result tables share: a data frame that remembers how it was made.
 
-# `about` becomes attributes. Subsetting keeps the class while all of `columns` remain.
+# `about` becomes attributes. Subsetting keeps the class while all of `columns` remain, and `rows`
+# counts the rows that `about` is known to describe.
 new_result <- function(columns, class, about) {
-  frame <- list2DF(columns)
-  attributes(frame) <- c(attributes(frame), about, list(columns = names(columns)))
-  class(frame) <- c(class, "repcompare_result", "data.frame")
+  class <- c(class, "repcompare_result", "data.frame")
+  as_result(list2DF(columns), c(about, list(columns = names(columns), rows = 0L, class = class)))
+}
+
+# `frame` with the attributes `about`, if it has the columns that they call for.
+as_result <- function(frame, about) {
+  frame <- bare_frame(frame)
+  if (all(about$columns %in% names(frame))) {
+    if (!is.null(about$rows)) about$rows <- nrow(frame)
+    for (name in names(about)) attr(frame, name) <- about[[name]]
+  }
   frame
 }
 
+# Some functions, such as rbind.data.frame(), add rows under the first table's attributes.
 result_attributes <- function(x) {
   about <- attributes(x)
-  about[setdiff(names(about), c("names", "row.names"))]
+  about <- about[setdiff(names(about), c("names", "row.names"))]
+  if (isTRUE(nrow(x) > about$rows)) without_settings(x) else about
+}
+
+# The attributes that stay true whatever rows join `x`. Only tables of pairs can do with so few.
+without_settings <- function(x) {
+  kept <- if (!is.null(pair_kind(x))) c("class", "columns", "kernels", "against", "pairs")
+  attributes(x)[intersect(kept, names(attributes(x)))]
+}
+
+# What a table that is computed from `x` inherits.
+provenance <- function(x) {
+  about <- result_attributes(x)
+  about[setdiff(names(about), c("class", "columns", "rows"))]
+}
+
+known_settings <- function(x) {
+  result_attributes(x)$settings %||% fail("argument", c(
+    "This needs the table's settings, which are not known for every row.",
+    i = "Join tables with {.fn rbind}, which keeps the settings that they share."
+  ))
 }
 
 #' @export
 as.data.frame.repcompare_result <- function(x, ...) {
+  as.data.frame(bare_frame(x), ...)
+}
+
+bare_frame <- function(x) {
   attributes(x) <- list(names = names(x), row.names = .row_names_info(x, 0), class = "data.frame")
-  as.data.frame(x, ...)
+  x
 }
 
 #' @export
 `[.repcompare_result` <- function(x, ...) {
   part <- NextMethod()
-  if (!is.data.frame(part)) {
-    return(part)
-  }
-  part <- as.data.frame(part)
-  if (all(attr(x, "columns") %in% names(part))) {
-    attributes(part)[names(result_attributes(x))] <- result_attributes(x)
-  }
-  part
-}
-
-# Rows that were made in different ways have no settings in common, so they become a plain table.
-#' @export
-rbind.repcompare_result <- function(...) {
-  parts <- Filter(Negate(is.null), list(...))
-  joined <- do.call(rbind, lapply(parts, function(x) if (is.data.frame(x)) as.data.frame(x) else x))
-  is_option <- rlang::names2(parts) %in% names(formals(rbind.data.frame))
-  about <- lapply(parts[!is_option], result_attributes)
-  about <- unique(pool_names(pool_names(about, "kernels"), "against"))
-  if (length(about) == 1) attributes(joined)[names(about[[1]])] <- about[[1]]
-  joined
-}
-
-# Tables of different kernels can be joined: each that lists its kernels gets the names of all.
-pool_names <- function(about, side) {
-  labels <- unique(unlist(lapply(about, `[[`, side), use.names = FALSE))
-  lapply(about, function(part) if (is.null(part[[side]])) part else `[[<-`(part, side, labels))
+  if (is.data.frame(part)) as_result(part, result_attributes(x)) else part
 }
 
 check_result <- function(x, class, source) {
@@ -65,16 +74,22 @@ is_plain_table <- function(x) is.data.frame(x) && !inherits(x, "repcompare_resul
 
 lost_columns <- function(x) setdiff(attr(x, "columns"), names(x))
 
-# Undoes what everyday handling does to a table: subsetting by a condition that is NA leaves rows
-# that are all NA, and users make factors of names.
-plain_rows <- function(x) {
+check_columns <- function(x) {
   lost <- lost_columns(x)
   if (length(lost) > 0) fail("argument", "The table has lost the column{?s} {.field {lost}}.")
-  x <- x[!is.na(x$metric), ]
-  for (column in intersect(c("from", "to", "model", "metric"), names(x))) {
-    x[[column]] <- as.character(x[[column]])
+  x
+}
+
+# Undoes what everyday handling does to a table: subsetting by a condition that is NA leaves rows
+# that are all NA, and users make factors of names and sizes.
+plain_rows <- function(x) {
+  blank <- is.na(check_columns(x)[["metric"]] %||% x[[attr(x, "columns")[1]]])
+  x <- if (any(blank)) x[!blank, ] else as_result(x, result_attributes(x))
+  for (column in intersect(attr(x, "columns"), names(Filter(is.factor, as.list(x))))) {
+    text <- as.character(x[[column]])
+    is_count <- column %in% c("size", "readouts", "accuracy")
+    x[[column]] <- if (is_count) utils::type.convert(text, as.is = TRUE) else text
   }
-  if (is.factor(x[["size"]])) x$size <- as.integer(as.character(x$size))
   x
 }
 
@@ -84,20 +99,20 @@ usable_rows <- function(x) {
   x
 }
 
-# Binding tables can give a pair two values, of which a matrix or a plot would show only one.
-check_one_value <- function(x) {
-  rows <- unique(as.data.frame(x)[c("from", "to", "metric", "estimate")])
-  twice <- anyDuplicated(rows[1:3])
-  if (twice > 0) {
-    fail("argument", "The table has several values of {.val {rows$metric[twice]}} between
-                      {.val {rows$from[twice]}} and {.val {rows$to[twice]}}: keep one.")
-  }
-  x
-}
-
 has_against <- function(x) !is.null(attr(x, "against"))
+
+# Whether the user chose the pairs, so that their order means something.
+has_listed_pairs <- function(x) any(attr(x, "pairs", exact = TRUE) %in% c("matched", "listed"))
 
 # The metrics that a user picked from those in the table `x`, or all of them.
 chosen_metrics <- function(x, metrics, arg = "metrics") {
   if (is.null(metrics)) unique(x$metric) else check_metrics(metrics, unique(x$metric), arg)
+}
+
+chosen_metric <- function(x, metric, arg = "metric") {
+  if (is.null(metric)) {
+    return(x$metric[1])
+  }
+  if (length(metric_list(metric)) != 1) refuse_argument(metric, "one metric", arg)
+  chosen_metrics(x, metric, arg)
 }

@@ -5,7 +5,15 @@
 \alias{plot.repcompare_stability_table}
 \title{Plots of a stability run}
 \usage{
-\method{plot}{repcompare_stability}(x, metrics = NULL, type = "spread", size = NULL, ...)
+\method{plot}{repcompare_stability}(
+  x,
+  metrics = NULL,
+  type = NULL,
+  size = NULL,
+  best = FALSE,
+  numbers = NULL,
+  ...
+)
 
 \method{plot}{repcompare_stability_table}(x, metrics = NULL, ...)
 }
@@ -14,10 +22,15 @@
 
 \item{metrics}{The metrics to draw. The default is all in \code{x}.}
 
-\item{type}{\code{"spread"} for standard deviations against means, or \code{"means"} for heat maps.}
+\item{type}{\code{"spread"} for standard deviations against means, \code{"means"} for a heat map, \code{"line"}
+or \code{"points"}. The default is \code{"spread"}, or \code{"line"} for matched or listed \code{pairs}.}
 
-\item{size}{The subset size to draw. The default is all for \code{"spread"}, and the largest for
-\code{"means"}.}
+\item{size}{The subset size to draw. The default is all for \code{"spread"}, and else the largest.}
+
+\item{best}{Whether a heat map marks each row's best match.}
+
+\item{numbers}{Whether a heat map writes the values in its cells, all to the same decimals.
+\code{NULL} does so where they fit, and for several metrics gives just two significant digits.}
 
 \item{...}{Must be empty.}
 }
@@ -28,9 +41,9 @@ and \code{sd}.
 }
 \description{
 For a result of \code{\link[=stability]{stability()}}, \code{plot()} shows each pair's standard deviation against its mean,
-or the means as \link[=plot.repcompare_distances]{heat maps}. For a \code{\link[=stability_table]{stability_table()}} it shows how
-the median and the largest standard deviation fall with the number of stimuli, beside a dashed
-line that falls as \eqn{1 / \sqrt{n}}{1 / sqrt(n)}.
+or the means \link[=plot.repcompare_result]{like any distances}. For a \code{\link[=stability_table]{stability_table()}} it shows
+how the median and the largest standard deviation fall with the number of stimuli, beside a
+dashed line that falls as \eqn{1 / \sqrt{n}}{1 / sqrt(n)}.
 }
 \examples{
 run <- stability(example_kernels()[2:8], sizes = c(10, 20, 40), repeats = 20, method = "exact")
@@ -40,7 +53,7 @@ plot(stability_table(run))
 }
 \seealso{
 Other plots: 
-\code{\link{plot.repcompare_distances}()},
+\code{\link{plot.repcompare_distances}},
 \code{\link{plot_map}()},
 \code{\link{plot_metrics}()},
 \code{\link{plot_noise}()},

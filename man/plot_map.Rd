@@ -4,7 +4,7 @@
 \alias{plot_map}
 \title{A map of representations}
 \usage{
-plot_map(x, metric = NULL, size = NULL, ...)
+plot_map(x, metric = NULL, size = NULL, conditions = NULL, ...)
 }
 \arguments{
 \item{x}{A table of \link{distances}, or a result of \code{\link[=stability]{stability()}}, whose means are drawn.
@@ -14,16 +14,20 @@ A plain data frame with the columns of a table of distances serves too.}
 
 \item{size}{For a result of \code{\link[=stability]{stability()}}, the subset size to draw. The default is the largest.}
 
+\item{conditions}{A label for each run, as in \code{\link[=compare_conditions]{compare_conditions()}}. Colour then shows the
+conditions, and a path leads through each run.}
+
 \item{...}{Must be empty.}
 }
 \value{
 A ggplot. Its \verb{$data} has a row for each representation, with the columns \code{name},
-\code{network}, \code{layer}, \code{x} and \code{y}, and the attribute \code{stress}.
+\code{network}, \code{layer}, \code{x}, \code{y} and any \code{condition}, and the attribute \code{stress}.
 }
 \description{
 Places representations in a plane so that their separations match their distances as closely as
-they can, as in Figure 3B of Schütt (2024). A path leads through the layers of each network, in
-your order. The network is the part of a name before its first \code{/}. Other names stand alone.
+they can, as in Figure 3B of Schütt (2024). Arrows lead through the layers or checkpoints of each
+network, in your order. The network is the part of a name before its first \code{/}. Other names stand
+alone.
 }
 \details{
 The map is a metric multidimensional scaling. It minimises the stress
@@ -39,7 +43,7 @@ attr(map$data, "stress")
 }
 \seealso{
 Other plots: 
-\code{\link{plot.repcompare_distances}()},
+\code{\link{plot.repcompare_distances}},
 \code{\link{plot.repcompare_stability}()},
 \code{\link{plot_metrics}()},
 \code{\link{plot_noise}()},

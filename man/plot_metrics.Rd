@@ -34,7 +34,7 @@ error \eqn{(1 - r^2) / \sqrt{N - 3}}{(1 - r^2) / sqrt(N - 3)}. That is a rough g
 pairs that share a representation are not independent.
 
 Bars are 95\% Monte Carlo intervals, and are often smaller than the points. For the means of a
-stability run they show the error that remains from averaging a limited number of subsets.
+stability run they instead show the error from averaging a limited number of subsets.
 }
 \examples{
 agreement <- plot_metrics(compare_kernels(example_kernels()[2:12], method = "exact"))
@@ -43,7 +43,7 @@ unique(agreement$data[c("metric", "correlation", "correlation_se")])
 }
 \seealso{
 Other plots: 
-\code{\link{plot.repcompare_distances}()},
+\code{\link{plot.repcompare_distances}},
 \code{\link{plot.repcompare_stability}()},
 \code{\link{plot_map}()},
 \code{\link{plot_noise}()},

@@ -51,7 +51,7 @@ plot_predictions(list(alike = alike, unlike = unlike))
 }
 \seealso{
 Other plots: 
-\code{\link{plot.repcompare_distances}()},
+\code{\link{plot.repcompare_distances}},
 \code{\link{plot.repcompare_stability}()},
 \code{\link{plot_map}()},
 \code{\link{plot_metrics}()},

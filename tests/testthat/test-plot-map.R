@@ -39,3 +39,22 @@ test_that("tables that make no single map are refused", {
   kernels <- plot_kernels()
   expect_bad_argument(plot_map(compare_kernels(kernels, kernels, "cka_angle")), "against")
 })
+
+test_that("arrows point from each layer to the next, and never between networks", {
+  map <- plot_map(distances)
+  arrows <- drawn_layer(map, "GeomSegment")
+  x <- stats::setNames(map$data$x, map$data$name)
+  expect_equal(20 * (arrows$xend - arrows$x), unname(x[c("net/a", "alt/y")] - x[c("net/b", "alt/z")]))
+})
+
+test_that("conditions give the colours, and runs the paths", {
+  names <- paste0(rep(c("a/1", "a/2", "b/1"), 2), rep(c("/early", "/late"), each = 3))
+  table <- compare_kernels(plot_kernels(names), metrics = "cka_angle")
+  map <- plot_map(table, conditions = c("adam", "adam", "sgd"))
+  path <- drawn_layer(map, "GeomPath")
+  expect_equal(map$data$name[match(path$x, map$data$x)], sort(names))
+  expect_equal(rle(path$colour)$lengths, c(4, 2))
+  expect_equal(rle(c(path$group))$lengths, c(2, 2, 2))
+  expect_drawn(map, c("Condition", "adam", "late"))
+  expect_drawn(plot_map(table, conditions = 1:6), "Condition")
+})

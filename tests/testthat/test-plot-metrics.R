@@ -42,3 +42,9 @@ test_that("there must be a reference and something to compare with it", {
   expect_bad_argument(plot_metrics(distances, reference = "hellinger"), "reference")
   expect_bad_argument(plot_metrics(distances, "tvd"), "no metric besides")
 })
+
+test_that("the bars of a stability run are not called Monte Carlo intervals", {
+  run <- stability(plot_kernels(), NULL, 10, 3, c("tvd", "cka_angle"), method = "exact")
+  expect_match(plot_metrics(run)$labels$caption, "Bars are 95% intervals for the means")
+  expect_match(plot_metrics(distances)$labels$caption, "Bars are 95% Monte Carlo")
+})

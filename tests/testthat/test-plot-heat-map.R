@@ -64,3 +64,31 @@ test_that("wrong arguments are named", {
   expect_bad_argument(plot(distances, character()), "metrics")
   expect_bad_argument(plot(distances, main = "Title"), "main")
 })
+
+test_that("numbers have a switch, and share their decimals", {
+  labels <- function(...) drawn_layer(plot(...), "GeomText")$label
+  expect_match(labels(distances, "tvd"), "^0[.][0-9]{2}$")
+  expect_match(labels(distances, numbers = TRUE), "^[01][.][0-9]{2}$")
+  expect_null(labels(distances, "tvd", numbers = FALSE))
+  expect_identical(
+    even_decimals(c(0.9, 0.004, 0.031, 0.02, 512.3, 7), c(1, 1, 2, 2, 3, 3)),
+    c("0.90", "0.00", "0.031", "0.020", "512", "7")
+  )
+})
+
+test_that("each axis says which model it shows", {
+  titles <- function(table) {
+    scales <- plot(table)$scales
+    c(scales$get_scales("y")$name, scales$get_scales("x")$name)
+  }
+  teacher <- plot_kernels(c("h.0", "h.1", "h.2"))
+  student <- teacher[1:2]
+  expect_identical(titles(compare_kernels(student, teacher, "cka_angle")), c("student", "teacher"))
+  unnamed <- do.call(compare_kernels, list(student, teacher, "cka_angle"))
+  expect_identical(titles(unnamed), c("kernels", "against"))
+  path <- withr::local_tempfile(fileext = ".rds")
+  saveRDS(teacher, path)
+  read <- compare_kernels(read_kernels(c(small = path)), read_kernels(c(big = path)), "cka_angle")
+  expect_identical(titles(read), c("small", "big"))
+  expect_drawn(plot(read), "h.2")
+})

@@ -1,0 +1,92 @@
+#' Plots of tables of pairs
+#'
+#' Draws any [table of pairs][distances], with one panel per metric. The caption gives the table's
+#' settings, says what bars and marks mean, and repeats any advice from its printed footer.
+#'
+#' @section Types:
+#' * `"heatmap"`, as in Figures 3A and 4B of Schütt (2024), is the default for all pairs. Kernels
+#'   keep your order, grouped by the network named before the first `/` of their names. Undefined
+#'   and missing pairs are grey. Where there are several metrics, colour shows each value as a share
+#'   of the largest in its panel.
+#' * `"line"` is the default for matched or listed `pairs`, and follows their order: layer against
+#'   layer, or checkpoints over time. For all pairs it draws each row of the heat map as a line,
+#'   which is the default for a few long rows with intervals or a chance level.
+#' * `"points"` lists the pairs. It is the default for up to 30 pairs with intervals or a chance
+#'   level, and is how a [jackknife_difference()] is drawn.
+#' * `"curve"` shows accuracy against readouts. It is the default for [readout_power()] and
+#'   [readouts_needed()] with several of them.
+#'
+#' Names that would overlap are left out; a larger figure shows more of them. Where the names do not
+#' say which model they belong to, the axes are titled after the arguments of your call.
+#'
+#' @section Best matches:
+#' `best = TRUE` frames the nearest kernel in each row of a heat map, other than the row's own. For
+#' a [jackknife()], dashed frames mark the matches that cannot be told from it: those for which the
+#' interval of [jackknife_difference()] includes zero, at the table's `level`. That is more
+#' sensitive than asking whether two intervals overlap. It makes no allowance for the number of
+#' comparisons.
+#'
+#' @param x A [table of pairs][distances].
+#' @param metrics The metrics to draw. The default is all in `x`.
+#' @param type `"heatmap"`, `"line"`, `"points"` or `"curve"`. `NULL` suits it to the table.
+#' @param best Whether a heat map marks each row's best match.
+#' @param numbers Whether a heat map writes the values in its cells, all to the same decimals.
+#'   `NULL` does so where they fit, and for several metrics gives just two significant digits.
+#' @param ... Must be empty.
+#' @return A ggplot. A heat map's `$data` has a row for each cell, with the columns `from` (the
+#'   cell's row), `to` (its column), `metric` (its panel) and `estimate`, and with `best = TRUE` a
+#'   `match` of `"best"`, `"tied"` or `NA`. For other types it has the table's columns, among others.
+#' @family plots
+#' @name plot.repcompare_distances
+#' @examples
+#' kernels <- lapply(example_kernels(), function(kernel) kernel[1:40, 1:40])
+#' plot(compare_kernels(kernels[2:15], method = "exact"), c("tvd", "cka_distance"))
+#'
+#' # Which layer of ResNet-50 does each layer of ResNet-18 match?
+#' matches <- jackknife(kernels[c(6, 8, 10, 12)], kernels[17:24], "cka_distance")
+#' plot(matches, best = TRUE)
+#' plot(matches, type = "line")
+#' @export
+plot.repcompare_result <- function(x, metrics = NULL, type = NULL, best = FALSE, numbers = NULL,
+                                   ...) {
+  if (is.null(pair_kind(x))) {
+    return(plot(as.data.frame(x), ...))
+  }
+  check_dots(...)
+  plot_pairs(plotted_pairs(x, metrics), type, best, numbers)
+}
+
+# `shown` is from plotted_pairs().
+plot_pairs <- function(shown, type, best, numbers) {
+  if (!is.null(numbers)) check_flag(numbers)
+  has_cells <- check_flag(best) || isTRUE(numbers)
+  types <- plot_types(shown)
+  type <- check_choice(type %||% if (has_cells) "heatmap" else types[1], types, "type")
+  if (has_cells && type != "heatmap") {
+    fail("argument", "{.arg best} and {.arg numbers} apply only to {.code type = \"heatmap\"}.")
+  }
+  switch(type,
+    heatmap = heat_map(shown, best, numbers),
+    curve = power_curves(shown),
+    line = profile_plot(shown, joined = TRUE),
+    points = if ("first" %in% shown$kind$ends) difference_plot(shown) else profile_plot(shown, FALSE)
+  )
+}
+
+# The types that a table can take, its default first.
+plot_types <- function(shown) {
+  if ("first" %in% shown$kind$ends) {
+    return("points")
+  }
+  is_power <- !is.null(shown$kind$metric)
+  has_yardstick <- any(c("lower", "chance") %in% attr(shown$table, "columns"))
+  x <- shown$table
+  has_few_lines <- has_against(x) && length(unique(x$from)) <= 7
+  unique(c(
+    if (has_listed_pairs(x)) "line",
+    if (is_power && nlevels(shown$panel) > 1) "curve",
+    if ((has_yardstick || is_power) && max(tabulate(shown$panel)) <= 30) "points",
+    if (has_yardstick && has_few_lines) "line",
+    "heatmap", "line", "points", if (is_power) "curve"
+  ))
+}

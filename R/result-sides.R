@@ -1,0 +1,27 @@
+# Two models that were read apart may both call their layers "h.0", "h.1" and so on. Then only the
+# user's call says which is which, so plots title their axes after its arguments.
+
+# What the user wrote for `kernels` and `against`, NA where that would say nothing, or NULL.
+side_titles <- function(pairs) {
+  lacks_model <- function(names) length(names) > 1 && !all(grepl("/", names, fixed = TRUE))
+  wanted <- c(lacks_model(pairs$kernels), lacks_model(pairs$against))
+  package <- topenv()
+  takes_sides <- function(frame) {
+    called <- sys.function(frame)
+    identical(environment(called), package) && "against" %in% names(formals(called))
+  }
+  frame <- Find(takes_sides, seq_len(sys.nframe()))
+  if (!is.null(pairs$against) && any(wanted) && !is.null(frame)) {
+    arguments <- c(names(formals(sys.function(frame)))[1], "against")
+    replace(vapply(arguments, argument_title, "", sys.frame(frame), USE.NAMES = FALSE), !wanted, NA)
+  }
+}
+
+argument_title <- function(argument, frame) {
+  code <- do.call(substitute, list(as.name(argument), frame))
+  if (rlang::is_call(code, c("read_kernels", "read_features")) && rlang::is_string(code[[2]])) {
+    return(code[[2]])
+  }
+  text <- if (is.language(code)) deparse(code, 60, nlines = 2)
+  if (length(text) == 1 && nchar(text) <= 60) text else NA_character_
+}

@@ -1,0 +1,33 @@
+stored <- function(name) readRDS(release_fixture(paste0(name, ".rds")))
+
+test_that("every table of pairs draws each of its types, also from release 1", {
+  for (name in c("intervals", "baseline", "jackknife", "power", "power_needed")) {
+    x <- stored(name)
+    for (type in plot_types(plotted_pairs(x, NULL))) {
+      expect_match(drawn_text(plot(x, type = type)), "12 stimuli, noise 0.107", all = FALSE)
+    }
+  }
+  expect_bad_argument(plot(stored("distances"), type = "curve"), "type")
+  expect_bad_argument(plot(stored("distances"), type = "line", best = TRUE), "heatmap")
+  expect_bad_argument(plot(stored("power"), best = TRUE), "distances")
+})
+
+test_that("points carry their intervals and chance levels", {
+  for (x in list(stored("jackknife"), stored("jackknife_difference"))) {
+    expect_setequal(drawn_layer(plot(x), "GeomPoint")$x, x$estimate)
+    expect_setequal(unlist(drawn_layer(plot(x), "GeomLinerange")[c("xmin", "xmax")]), c(x$lower, x$upper))
+  }
+  baseline <- stored("baseline")
+  expect_setequal(drawn_layer(plot(baseline), "GeomPoint")$x, baseline$chance)
+})
+
+test_that("power is a curve for each pair, without what cannot be reached", {
+  power <- stored("power")
+  curves <- drawn_layer(plot(power), "GeomLine")
+  expect_equal(c(10^curves$x, curves$y), c(power$readouts, power$accuracy))
+  kernels <- plot_kernels(c("a", "b"))
+  needed <- readouts_needed(c(kernels, list(copy = kernels$a)), accuracy = c(0.8, 0.9))
+  expect_equal(10^drawn_layer(plot(needed), "GeomPoint")$x, needed$readouts[needed$readouts < Inf])
+  expect_match(drawn_text(plot(needed)), "left out", all = FALSE)
+  for (type in c("heatmap", "points")) expect_drawn(plot(needed, type = type), "Accuracy 0.9")
+})
