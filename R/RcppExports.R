@@ -69,12 +69,16 @@ core_flip_signs <- function(terms, signs, neighbours, thresholds, threads, progr
     .Call(`_repcompare_core_flip_signs`, terms, signs, neighbours, thresholds, threads, progress)
 }
 
-core_contrasts <- function(kernels, noise, center, progress) {
-    .Call(`_repcompare_core_contrasts`, kernels, noise, center, progress)
+core_spectra <- function(job, settings, progress) {
+    .Call(`_repcompare_core_spectra`, job, settings, progress)
 }
 
-core_spectrum_distance <- function(contrasts, of_divergence, settings, seed, with_gradient, progress) {
-    .Call(`_repcompare_core_spectrum_distance`, contrasts, of_divergence, settings, seed, with_gradient, progress)
+core_spectrum_distance <- function(contrasts, of_divergence, settings, seed, progress) {
+    .Call(`_repcompare_core_spectrum_distance`, contrasts, of_divergence, settings, seed, progress)
+}
+
+core_spectrum_slopes <- function(contrasts, of_divergence, settings, seed, progress) {
+    .Call(`_repcompare_core_spectrum_slopes`, contrasts, of_divergence, settings, seed, progress)
 }
 
 core_map_misfit <- function(points, distances) {

@@ -48,11 +48,14 @@ compare_group <- function(kernels, against,
       i = "For a single subject, use {.fn permutation_baseline}."
     ))
   }
+  kernels <- plain_kernels(as_kernel_list(kernels), settings$threads)
+  against <- plain_kernels(as_kernel_list(against, "against"), settings$threads)
   comparison <- prepare_comparison(kernels, against, find_metrics(metrics), settings)
   if (identity) comparison <- with_identity(comparison)
-  samples <- shuffled_samples(comparison, permutations)
+  seed <- sample_seeds(comparison, 1)
+  samples <- shuffled_samples(comparison, permutations, seed)
   columns <- summarise_group(comparison, evaluate(comparison, samples))
-  ceiling <- noise_ceiling(comparison, samples[1])
+  ceiling <- noise_ceiling(comparison, make_samples(comparison, seeds = seed))
   columns[names(ceiling)] <- lapply(ceiling, rep, length(comparison$pairs$kernels))
   kept <- !(identity & columns$model == "identity" & is.na(columns$mean))
   new_result(

@@ -81,11 +81,9 @@ covariance_gradients <- function(first, second, slopes, threads) {
   if (max(abs(second - first)) <= entry_rounding(first)) {
     return(list(x = 0 * first, y = 0 * first))
   }
-  parts <- within_memory(core_contrast_eigen(first, second, threads, no_progress))
-  by_magnitude <- order(abs(parts$values), decreasing = TRUE)
-  limit <- 1 - .Machine$double.eps
-  contrasts <- pmin(pmax(parts$values[by_magnitude], -limit), limit)
-  directions <- parts$vectors[, by_magnitude, drop = FALSE]
+  parts <- contrast_directions(first, second, threads)
+  contrasts <- parts$contrasts
+  directions <- parts$directions
   rates <- slopes(contrasts)
   list(
     x = weighted_outer_sum(directions, -rates * (1 + contrasts), threads),
@@ -94,14 +92,9 @@ covariance_gradients <- function(first, second, slopes, threads) {
 }
 
 contrast_slopes <- function(contrasts, metric, settings, seed) {
-  # The core puts the larger determinant first, and the paper's draws depend on that order.
-  orientation <- if (sum(atanh(contrasts)) > 0) -1 else 1
-  progress <- progress_reporter("Differentiating")
-  core <- core_spectrum_distance(
-    orientation * contrasts, metric != "tvd", settings, seed, TRUE, progress
-  )
-  slopes <- orientation * core$gradient
-  if (metric == "jsd") slopes <- slopes * if (core$estimate > 0) 0.5 / sqrt(core$estimate) else 0
+  entry <- find_metrics(metric)[[1]]
+  slopes <- spectrum_slopes(contrasts, entry$quantity, settings, seed) *
+    entry$slope(spectrum_distance(contrasts, entry$quantity, settings, seed)$estimate)
   average_over_ties(slopes, contrasts)
 }
 

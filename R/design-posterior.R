@@ -34,7 +34,7 @@ posterior_predictive <- function(kernel, observed, responses, noise = noise_weig
                                  ...) {
   check_dots(...)
   settings <- comparison_settings(noise, center = center)
-  set <- kernel_set(list(kernel = as_kernel(kernel, "kernel")), settings$threads)
+  set <- kernel_set(list(kernel = as_member(kernel, "kernel")), settings$threads)
   observed <- distinct_stimuli(observed, set)
   new <- setdiff(seq_len(set$size), observed)
   if (length(new) == 0) fail("argument", "{.arg observed} leaves no stimulus to predict.")
@@ -44,16 +44,16 @@ posterior_predictive <- function(kernel, observed, responses, noise = noise_weig
 
   covariance <- predictive_covariance(set$kernels$kernel, noise, center)
   dimnames(covariance) <- square_names(set$labels)
-  cholesky <- chol(covariance[observed, observed, drop = FALSE])
-  gain <- backsolve(cholesky, covariance[observed, new, drop = FALSE], transpose = TRUE)
-  colnames(gain) <- set$labels[new]
-  whitened <- backsolve(cholesky, values, transpose = TRUE)
-  colnames(whitened) <- colnames(values)
-  mean <- crossprod(gain, whitened)
+  whitening <- inverse_cholesky(covariance[observed, observed, drop = FALSE], settings$threads)
+  if (is.null(whitening)) refuse_singular("kernel", noise)
+  gain <- matrix_product(whitening, covariance[observed, new, drop = FALSE], settings$threads)
+  mean <- cross_product(gain, matrix_product(whitening, values, settings$threads), settings$threads)
+  rownames(mean) <- set$labels[new]
+  colnames(mean) <- colnames(values)
   list(
     stimuli = new,
     mean = if (length(dim(responses)) < 2) stats::setNames(c(mean), rownames(mean)) else mean,
-    covariance = covariance[new, new, drop = FALSE] - crossprod(gain)
+    covariance = covariance[new, new, drop = FALSE] - inner_product(gain, settings$threads)
   )
 }
 

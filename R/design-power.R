@@ -29,20 +29,15 @@
 #' readouts_needed(kernels, accuracy = c(0.8, 0.95), noise = 0.9)
 #' @export
 readout_power <- function(kernels, against = NULL, noise = noise_weight, method = "monte_carlo",
-                          draws = 10000, center = NULL, readouts = 1, threads = NULL, ...) {
+                          draws = 10000, center = NULL, readouts = 1, threads = NULL,
+                          pairs = "all", ...) {
   check_dots(...)
   readouts <- unique(check_counts(readouts, max = most_readouts))
   settings <- comparison_settings(noise, method, draws, center, threads = threads)
-  comparison <- prepare_comparison(kernels, against, find_metrics("tvd"), settings)
-  samples <- make_samples(comparison)
-  values <- lapply(readouts, function(count) {
-    comparison$settings$readouts <- count
-    evaluate(comparison, samples)
-  })
-  gather <- function(field) by_pair(do.call(cbind, lapply(values, `[[`, field)))
+  comparison <- prepare_power(kernels, against, lapply(readouts, tvd_question), settings, pairs)
   rows <- c(
     pair_columns(comparison$pairs, rep("tvd", length(readouts))),
-    list(estimate = gather("estimate"), se = gather("se"))
+    lapply(evaluate(comparison), by_pair)
   )
   if (method == "paper") warn_paper_sampler(rows, draws)
   columns <- c(rows[c("from", "to")], list(
@@ -55,38 +50,48 @@ readout_power <- function(kernels, against = NULL, noise = noise_weight, method 
 #' @rdname readout_power
 #' @export
 readouts_needed <- function(kernels, against = NULL, accuracy = 0.95, noise = noise_weight,
-                            center = NULL, threads = NULL, ...) {
+                            center = NULL, threads = NULL, pairs = "all", ...) {
   check_dots(...)
   if (!is.numeric(accuracy) || length(accuracy) == 0 || !isTRUE(all(abs(accuracy - 0.75) < 0.25))) {
     refuse_argument(accuracy, "numbers above 0.5 and below 1", "accuracy")
   }
   accuracy <- unique(accuracy)
   settings <- comparison_settings(noise, "exact", center = center, threads = threads)
-  comparison <- prepare_comparison(kernels, against, find_metrics("tvd"), settings)
-  pairs <- comparison$pairs
-  noise <- noise_share(noise, comparison$size)
-  progress <- progress_reporter("Counting readouts", length(pairs$from))
-  readouts <- lapply(seq_along(pairs$from), function(pair) {
-    progress(pair - 1)
-    both <- comparison$kernels[c(pairs$from[pair], pairs$to[pair])]
-    contrasts <- core_contrasts(both, noise, comparison$settings$center, no_progress)
-    vapply(2 * accuracy - 1, fewest_readouts, 1, contrasts, settings)
-  })
-  columns <- stats::setNames(pair_columns(pairs, accuracy), c("from", "to", "accuracy"))
-  columns$readouts <- unlist(readouts)
+  questions <- lapply(2 * accuracy - 1, readouts_question)
+  comparison <- prepare_power(kernels, against, questions, settings, pairs)
+  columns <- stats::setNames(pair_columns(comparison$pairs, accuracy), c("from", "to", "accuracy"))
+  columns$readouts <- by_pair(evaluate(comparison)$estimate)
   new_result(columns, "repcompare_power", describe_power(comparison))
 }
 
 most_readouts <- 1e9
 
+prepare_power <- function(kernels, against, questions, settings, pairs) {
+  names(questions) <- rep("tvd", length(questions))
+  prepare_comparison(kernels, against, questions, settings, pairs)
+}
+
+tvd_question <- function(readouts) {
+  force(readouts)
+  spectrum_question(function(spectra, seed, settings, progress) {
+    spectrum_distance(spectra, "tvd", replace(settings, "readouts", readouts), seed, progress)
+  })
+}
+
+readouts_question <- function(tvd) {
+  force(tvd)
+  spectrum_question(function(spectra, seed, settings, progress) {
+    list(estimate = apply(spectra, 2, fewest_readouts, tvd, settings))
+  })
+}
+
 # Bisects between the bounds 1 - B^m <= TVD <= sqrt(1 - B^(2 m)) for m readouts, where B is the
 # Bhattacharyya coefficient of one.
-fewest_readouts <- function(tvd, contrasts, settings) {
+fewest_readouts <- function(contrasts, tvd, settings) {
   reaches <- function(readouts) {
-    settings$readouts <- readouts
-    core_spectrum_distance(contrasts, FALSE, settings, 0, FALSE, no_progress)$estimate >= tvd
+    spectrum_distance(contrasts, "tvd", replace(settings, "readouts", readouts), 0)$estimate >= tvd
   }
-  bhattacharyya <- abs(sum(log1p(-contrasts^2))) / 4
+  bhattacharyya <- sum(bhattacharyya_terms(contrasts))
   enough <- ceiling(-log1p(-tvd) / bhattacharyya)
   if (enough > most_readouts && !reaches(most_readouts)) {
     return(Inf)

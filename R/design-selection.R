@@ -14,10 +14,8 @@
 #' population, so [jackknife()] does not apply to them.
 #'
 #' @inheritParams compare_kernels
-#' @param kernels A named list of kernels of the whole pool, or a 3-D array with kernels along its
-#'   last dimension.
 #' @param size The number of stimuli to choose.
-#' @param metric One name from [metrics].
+#' @param metric One of the [metrics].
 #' @param starts The number of random subsets to start from.
 #' @return A list of class `repcompare_selection`:
 #' * `stimuli`: the positions of the chosen stimuli in the first kernel, in rising order.
@@ -36,16 +34,17 @@
 #' readouts_needed(on_chosen, noise = 0.5)
 #' @export
 select_stimuli <- function(kernels, size, against = NULL, metric = "tvd", noise = noise_weight,
-                           center = NULL, readouts = 1, threads = NULL, starts = 3, ...) {
+                           center = NULL, readouts = 1, threads = NULL, starts = 3,
+                           pairs = "all", ...) {
   check_dots(...)
   if (missing(size)) fail("argument", "{.arg size} must say how many stimuli to choose.")
   check_count(size, min = 2)
-  check_string(metric)
+  entries <- find_metric(metric)
   check_count(starts)
   settings <- comparison_settings(noise, "exact",
     center = center, readouts = readouts, threads = threads
   )
-  comparison <- prepare_comparison(kernels, against, find_metrics(metric), settings, size)
+  comparison <- prepare_comparison(kernels, against, entries, settings, pairs, size)
   check_count(size, min = 2, max = comparison$size)
 
   progress <- progress_reporter("Selecting stimuli", starts)
@@ -55,7 +54,8 @@ select_stimuli <- function(kernels, size, against = NULL, metric = "tvd", noise 
   best <- found[[which.max(vapply(found, `[[`, 1, "distance"))]]
   if (best$distance == -Inf) {
     fail("undefined", c(
-      "{.val {metric}} is undefined for some pair on every subset of {count_stimuli(size)} tried.",
+      "{.val {names(entries)}} is undefined for some pair on every subset of {count_stimuli(size)}
+       tried.",
       i = "That happens where a kernel or its RDM does not vary, or there are too few stimuli."
     ))
   }
@@ -109,15 +109,9 @@ separation <- function(comparison, stimuli) {
 
 # `pairs` x `subsets` as a vector, with -Inf where undefined.
 subset_distances <- function(comparison, subsets, pairs = TRUE) {
-  from <- comparison$pairs$from[pairs]
-  to <- comparison$pairs$to[pairs]
-  used <- union(from, to)
-  job <- list(
-    kernels = comparison$kernels[used], from = match(from, used), to = match(to, used),
-    samples = make_samples(comparison, subsets), on_other_rows = logical(length(used))
-  )
-  # Not evaluate(): these jobs are over before a cluster's workers would have received them.
-  distances <- c(run_job(job, comparison$entries, comparison$settings, no_progress)$estimate)
+  comparison$pairs[c("from", "to")] <- lapply(comparison$pairs[c("from", "to")], `[`, pairs)
+  # These jobs are over before a cluster's workers would have received them.
+  distances <- c(evaluate(comparison, make_samples(comparison, subsets), local = TRUE)$estimate)
   replace(distances, is.na(distances), -Inf)
 }
 

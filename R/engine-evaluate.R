@@ -1,90 +1,62 @@
-# The engine behind every comparison: pairs of kernels x samples of stimuli x metrics.
+# The engine behind every comparison: pairs of members x samples of stimuli x metrics, in blocks.
 
-# Validates everything. `sizes` are the numbers of stimuli that the samples will have, if not all.
-# Returns a kernel set with the `pairs`, the metric table's `entries` and settled `settings`.
-prepare_comparison <- function(kernels, against, entries, settings, sizes = NULL) {
-  kernels <- as_kernel_list(kernels)
-  if (!is.null(against)) against <- as_kernel_list(against, "against")
-  pairs <- list_pairs(names(kernels), names(against))
-  set <- kernel_set(c(kernels, against), settings$threads)
-  comparison <- c(set, list(pairs = pairs, entries = entries, settings = settings))
-  settle_center(comparison, sizes %||% set$size)
-}
-
-settle_center <- function(comparison, sizes) {
-  settings <- comparison$settings
-  noise <- min(vapply(sizes, noise_share, 1, noise = settings$noise))
-  comparison$settings$center <- if (any(metric_field(comparison$entries, "predictive"))) {
-    check_predictions(comparison, noise, settings$center, settings$threads)
-  } else {
-    isTRUE(settings$center)
-  }
-  comparison
-}
-
-# `from` and `to` are positions in c(kernels, against).
-list_pairs <- function(kernels, against = NULL, arg = "kernels") {
-  count <- length(kernels)
-  if (!is.null(against)) {
-    from <- rep(seq_len(count), each = length(against))
-    to <- rep(count + seq_along(against), count)
-  } else if (count > 1) {
-    from <- rep(seq_len(count - 1), (count - 1):1)
-    to <- sequence((count - 1):1, from = 2:count)
-  } else {
-    fail("argument", "{.arg {arg}} holds only one representation, and a comparison needs two.")
-  }
-  list(from = from, to = to, kernels = kernels, against = against)
-}
-
-# One sample for each element of `rows`, which is NULL for all stimuli. The kernels in `against`
-# take `other_rows`, so shuffling those gives a permutation.
-make_samples <- function(comparison, rows = list(NULL), other_rows = rows, seeds = NULL) {
-  settings <- comparison$settings
-  sampled <- any(is_sampled(comparison$entries, settings))
-  seeds <- seeds %||% if (sampled) draw_seeds(length(rows)) else 0
-  sizes <- ifelse(lengths(rows) == 0, comparison$size, lengths(rows))
-  noise <- vapply(unique(sizes), noise_share, 1, noise = settings$noise)
-  Map(list,
-    rows = rows, other_rows = other_rows, stimuli = sizes,
-    noise = noise[match(sizes, unique(sizes))], seed = seeds
-  )
-}
-
-# Returns the arrays `estimate` and `se`, pairs x samples x metrics, with NA where undefined.
-evaluate <- function(comparison, samples = make_samples(comparison)) {
-  pairs <- comparison$pairs
-  job <- list(
-    kernels = comparison$kernels, from = pairs$from, to = pairs$to, samples = samples,
-    on_other_rows = seq_along(comparison$kernels) > length(pairs$kernels)
-  )
-  run <- if (has_workers()) run_on_workers else run_job
-  run(job, comparison$entries, comparison$settings)
-}
-
-run_job <- function(job, entries, settings, progress = NULL) {
-  progress <- progress %||% progress_reporter("Comparing", length(job$from) * length(job$samples))
-  quantities <- unique(metric_field(entries, "quantity"))
-  core <- if (length(quantities) > 0) {
-    within_memory(core_compare(job, quantities, settings, progress))
-  }
-  values <- empty_values(length(job$from), length(job$samples), names(entries))
-  for (name in names(entries)) {
-    entry <- entries[[name]]
-    if (is.null(entry$quantity)) {
-      measured <- core_measure(job, entry$measure, NA_real_, settings, progress)
-      values$estimate[, , name] <- entry$transform(measured)
-    } else {
-      quantity <- core[[entry$quantity]]
-      values$estimate[, , name] <- entry$transform(quantity$estimate)
-      values$se[, , name] <- entry$se(quantity$estimate, quantity$se)
+# Returns the arrays `estimate` and `se`, pairs x samples x metrics, with NA where undefined. Jobs
+# that are `local` stay in this process and show no progress, because they are one of many.
+evaluate <- function(comparison, samples = make_samples(comparison), local = FALSE) {
+  samples <- as_samples_on_demand(samples)
+  entries <- comparison$entries
+  shape <- c(length(comparison$pairs$from), samples$count, length(entries))
+  check_job_size(shape[1], shape[2], shape[3])
+  workers <- if (local) 0 else worker_count()
+  tally <- progress_tally(if (local) no_progress else progress_reporter("Comparing", prod(shape)))
+  run <- function(chosen) {
+    job <- new_job(comparison, samples$make(chosen))
+    if (workers > 0) {
+      return(run_on_workers(job, entries, comparison$settings, tally, workers))
     }
+    run_job(job, entries, comparison$settings, tally)
   }
-  undefined <- is.na(values$estimate)
-  lapply(values, replace, undefined, NA)
+  turns <- block_ranges(shape[2], samples$stimuli + shape[1] + 100, 2^21 * max(workers, 1))
+  gather(lapply(turns, \(chosen) list(samples = chosen)), shape, entries, \(x) run(x$samples))
 }
 
-empty_values <- function(pairs, samples, metrics) {
-  zeros <- array(0, c(pairs, samples, length(metrics)), list(NULL, NULL, metrics))
-  list(estimate = zeros, se = zeros)
+# Runs a job in this process, a block at a time.
+run_job <- function(job, entries, settings, tally) {
+  blocks <- memory_blocks(job, entries)
+  run <- function(block) run_block(restrict_job(job, block), entries, settings, tally)
+  gather(blocks, job_shape(job, entries), entries, run)
+}
+
+# Puts together the values that `run` gives for each of `blocks`. A block lists its `pairs`,
+# `samples` or `metrics` where it does not have all.
+gather <- function(blocks, shape, entries, run) {
+  if (length(blocks) == 1) {
+    return(run(blocks[[1]]))
+  }
+  estimate <- se <- array(0, shape, list(NULL, NULL, names(entries)))
+  for (block in blocks) {
+    part <- run(block)
+    pairs <- block$pairs %||% TRUE
+    samples <- block$samples %||% TRUE
+    metrics <- block$metrics %||% TRUE
+    estimate[pairs, samples, metrics] <- part$estimate
+    se[pairs, samples, metrics] <- part$se
+  }
+  list(estimate = estimate, se = se)
+}
+
+# Metrics that take the same route and the same form of kernel run together.
+run_block <- function(job, entries, settings, tally) {
+  marked <- by_moments(entries)
+  has_features <- any(vapply(job$kernels, is_representation, NA))
+  forms <- ifelse(drops_mean(entries, settings$center) & has_features, "centred", "plain")
+  groups <- metric_blocks(replace(forms, marked, "moments"))
+  if (!all(marked)) formed <- with_job_kernels(job, settings$threads)
+  gather(groups, job_shape(job, entries), entries, function(group) {
+    if (group$kind == "moments") {
+      return(run_on_moments(job, entries[group$metrics], settings, tally))
+    }
+    formed$kernels <- lapply(formed$kernels, member_kernel, group$kind == "centred")
+    run_on_kernels(formed, entries[group$metrics], settings, tally)
+  })
 }

@@ -1,82 +1,71 @@
 # Spreading a job over the workers of the user's future::plan().
 
-has_workers <- function() {
-  isNamespaceLoaded("future") && !inherits(future::plan(), "sequential")
+# Zero without a plan.
+worker_count <- function() {
+  planned <- isNamespaceLoaded("future") && !inherits(future::plan(), "sequential")
+  if (planned) min(future::nbrOfWorkers(), 100) else 0
 }
 
-run_on_workers <- function(job, entries, settings) {
-  workers <- min(future::nbrOfWorkers(), 100)
-  blocks <- split_job(job, workers)
-  if (length(blocks) == 1) {
-    return(run_job(job, entries, settings))
+run_on_workers <- function(job, entries, settings, tally, workers) {
+  blocks <- worker_blocks(job, workers)
+  job <- without_spare_features(job, entries)
+  # Workers may not see this machine's files.
+  if (length(blocks) == 1 || any(vapply(job$kernels, is_streamed, NA))) {
+    return(run_job(job, entries, settings, tally))
   }
-  # The blocks hold what the workers need and no more, so their size is no accident.
-  rlang::local_options(future.globals.maxSize = getOption("future.globals.maxSize", Inf))
-  progress <- progress_reporter("Comparing on workers", 2 * length(blocks))
-  futures <- lapply(seq_along(blocks), function(index) {
-    progress(index - 1)
-    arguments <- list(job = restrict_job(job, blocks[[index]]), metrics = names(entries),
-      settings = settings[names(settings) != "noise"]
+  needed <- own_metric_globals(entries)
+  settings$noise <- NULL # Samples have their share, and a function might drag much along.
+  launch <- function(block) {
+    arguments <- list(restrict_stimuli(restrict_job(job, block)), entries, settings)
+    future::future(quote(do.call(.repcompare_run, .repcompare_arguments)),
+      substitute = FALSE, envir = globalenv(), packages = c("repcompare", needed$packages),
+      globals = c(needed$globals, .repcompare_run = run_on_worker,
+        .repcompare_arguments = list(arguments)
+      )
     )
-    future::future(quote(do.call(run, arguments)),
-      substitute = FALSE, envir = baseenv(), packages = "repcompare",
-      globals = list(run = run_on_worker, arguments = arguments)
-    )
-  })
-  values <- empty_values(length(job$from), length(job$samples), names(entries))
-  for (index in seq_along(blocks)) {
-    part <- future::value(futures[[index]])
-    block <- blocks[[index]]
-    values$estimate[block$pairs, block$samples, ] <- part$estimate
-    values$se[block$pairs, block$samples, ] <- part$se
-    progress(length(blocks) + index)
   }
-  values
+  shape <- job_shape(job, entries)
+  progress <- tally(length(blocks), prod(shape) / length(blocks))
+  parts <- collect_futures(blocks, launch, workers, progress)
+  gather(Map(c, blocks, index = seq_along(blocks)), shape, entries, \(block) parts[[block$index]])
 }
 
-# future tells each worker its share of the machine's cores through availableCores().
-run_on_worker <- function(job, metrics, settings) {
-  settings$threads <- thread_count(min(settings$requested_threads, parallelly::availableCores()))
-  run_job(job, find_metrics(metrics), settings, no_progress)
+# Unless told otherwise, a worker takes the share of its machine's cores that future grants it. An
+# interrupt must still return a value, or the worker would never be free again.
+run_on_worker <- function(job, entries, settings) {
+  settings$threads <- thread_count(settings$requested_threads %||% parallelly::availableCores())
+  tryCatch(run_job(job, entries, settings, progress_tally(no_progress)), interrupt = \(i) NULL)
 }
 
-# Blocks of samples if there are enough, else tiles of the table of pairs, which need few kernels.
-split_job <- function(job, workers) {
-  pairs <- seq_along(job$from)
+# Blocks of samples if there are enough, else tiles of the table of pairs, which need few members.
+worker_blocks <- function(job, workers) {
   samples <- seq_along(job$samples)
   if (length(samples) >= workers) {
-    shares <- split(samples, samples %% workers)
-    return(lapply(shares, function(share) list(pairs = pairs, samples = share)))
+    shares <- unname(split(samples, samples %% workers))
+    return(lapply(shares, function(share) list(pairs = seq_along(job$from), samples = share)))
   }
-  group <- function(positions) {
-    ranks <- match(positions, sort(unique(positions)))
-    groups <- if (min(length(unique(job$from)), length(unique(job$to))) == 1) {
-      workers
-    } else {
-      ceiling(sqrt(2 * workers))
-    }
-    ceiling(ranks * groups / max(ranks))
-  }
-  tiles <- split(pairs, list(group(job$from), group(job$to)), drop = TRUE)
+  sides <- c(length(unique(job$from)), length(unique(job$to)))
+  is_line <- length(job$from) == max(sides)
+  bands <- if (is_line) workers else ceiling(sqrt(2 * workers))
+  tiles <- pair_tiles(job, ceiling(sides[1] / bands), ceiling(sides[2] / bands))
   lapply(tiles, function(tile) list(pairs = tile, samples = samples))
 }
 
-# The job of one block, with only the kernels and the stimuli that it uses.
-restrict_job <- function(job, block) {
-  used <- sort(unique(c(job$from[block$pairs], job$to[block$pairs])))
-  part <- list(
-    kernels = job$kernels[used], on_other_rows = job$on_other_rows[used],
-    from = match(job$from[block$pairs], used), to = match(job$to[block$pairs], used),
-    samples = job$samples[block$samples]
-  )
-  if (any(vapply(part$samples, function(sample) is.null(sample$rows), NA))) {
-    return(part)
-  }
-  rows <- sort(unique(unlist(lapply(part$samples, `[`, c("rows", "other_rows")))))
-  part$kernels <- lapply(part$kernels, function(kernel) kernel[rows, rows, drop = FALSE])
-  part$samples <- lapply(part$samples, function(sample) {
-    sample[c("rows", "other_rows")] <- lapply(sample[c("rows", "other_rows")], match, rows)
-    sample
+without_spare_features <- function(job, entries) {
+  marked <- by_moments(entries)
+  resampled <- !all(vapply(job$samples, function(sample) is.null(sample$rows), NA))
+  for_moments <- any(marked) && (resampled || is.null(job$moments))
+  for_kernels <- !all(marked) && !all(vapply(job$kernels, has_kernel, NA))
+  if (!for_moments && !for_kernels) job$kernels <- lapply(job$kernels, without_features)
+  job
+}
+
+# The variables and packages that users' own metrics find in the session.
+own_metric_globals <- function(entries) {
+  found <- lapply(unname(entries[is_own(entries)]), function(entry) {
+    place <- list2env(list(.repcompare_metric = entry$compare), parent = globalenv())
+    future::getGlobalsAndPackages(quote(.repcompare_metric), place, maxSize = Inf)
   })
-  part
+  globals <- do.call(c, lapply(found, function(one) lapply(one$globals, identity)))
+  list(globals = globals[!duplicated(names(globals))], packages = metric_field(found, "packages"))
 }

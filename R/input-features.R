@@ -5,7 +5,7 @@ as_features <- function(features, name) {
   if (is.data.frame(features)) {
     check_numeric_columns(features, "Representation", name)
     if (any(lengths(features) != nrow(features))) features <- as.matrix(features)
-  } else if (!inherits(features, c("Matrix", "repcompare_feature_file"))) {
+  } else if (!inherits(features, "Matrix") && !holds_features(features)) {
     if (!is.numeric(features) && !is.logical(features)) {
       fail("type", "Representation {.val {name}} must be a numeric matrix, array or data frame,
                     not {describe(features)}.")
@@ -24,12 +24,11 @@ feature_labels <- function(features) {
   if (!is.data.frame(features) || .row_names_info(features) > 0) rownames(features)
 }
 
-# A checked double matrix. `rows` and `columns` are ranges, except that `rows` may be in any order
-# for features in memory.
+# A checked double matrix. `columns` is a range.
 feature_block <- function(features, name, rows, columns) {
   block <- feature_values(features, name, rows, columns)
   if (!is.finite(sum(block))) {
-    check_finite(block, "Representation", name, offset = c(rows[1], columns[1]) - 1)
+    check_finite(block, "Representation", name, rows, columns)
   }
   dimnames(block) <- NULL
   block
@@ -50,7 +49,7 @@ feature_values.default <- function(features, name, rows, columns) {
 # Consecutive ranges that cover 1:count, each of about `cells` values if one has `across` of them.
 block_ranges <- function(count, across, cells = 2^22) {
   step <- max(1, floor(cells / across))
-  lapply(seq(1, count, by = step), function(first) first:min(first + step - 1, count))
+  lapply(seq.int(1, count, by = step), function(first) first:min(first + step - 1, count))
 }
 
 # Folds `combine(total, block)` over blocks that hold all stimuli and some of the features.

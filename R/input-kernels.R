@@ -1,10 +1,15 @@
-# From what users pass to a named list of square double matrices. kernel-checks.R looks at the
-# numbers in them.
+# From what users pass to a named list of square double matrices and representations.
+# kernel-checks.R looks at the numbers in them.
 
 as_kernel_list <- function(kernels, arg = "kernels") {
+  kernels <- named_members(kernels, arg)
+  Map(as_member, kernels, names(kernels))
+}
+
+named_members <- function(kernels, arg) {
   if (is.array(kernels) && length(dim(kernels)) == 3) {
     kernels <- split_kernel_array(kernels, arg)
-  } else if (is_matrix_like(kernels) || inherits(kernels, "dist")) {
+  } else if (is_single_entry(kernels)) {
     kernels <- stats::setNames(list(kernels), arg)
   }
   if (arg == "against" && is.atomic(kernels)) {
@@ -13,8 +18,15 @@ as_kernel_list <- function(kernels, arg = "kernels") {
       i = "Give the arguments that follow it by name."
     ))
   }
-  kernels <- name_entries(kernels, arg, "a named list of kernels or a 3-D array")
-  Map(as_kernel, kernels, names(kernels))
+  name_entries(kernels, arg, "a named list of kernels or a 3-D array")
+}
+
+is_single_entry <- function(x) is_matrix_like(x) || inherits(x, "dist") || holds_features(x)
+
+holds_features <- function(x) inherits(x, c("repcompare_representation", "repcompare_feature_file"))
+
+as_member <- function(x, name) {
+  if (holds_features(x)) as_representation(x, name) else as_kernel(x, name)
 }
 
 is_matrix_like <- function(x) is.matrix(x) || is.data.frame(x) || inherits(x, "Matrix")
@@ -49,7 +61,7 @@ as_kernel <- function(kernel, name) {
   if (!is_matrix_like(kernel)) {
     fail("type", c(
       "Kernel {.val {name}} must be a numeric matrix, not {describe(kernel)}.",
-      i = if (is.numeric(kernel)) "For features, use {.fn linear_kernel}.",
+      i = if (is.numeric(kernel)) "For features, use {.fn representation} or {.fn linear_kernel}.",
       i = if (is.vector(kernel, "numeric")) "For a condensed RDM, use {.fn rdm_to_kernel}."
     ))
   }
@@ -57,7 +69,7 @@ as_kernel <- function(kernel, name) {
     if (is.data.frame(kernel)) check_numeric_columns(kernel, "Kernel", name)
     fail("shape", c(
       "Kernel {.val {name}} is {format_shape(kernel)}, not stimuli x stimuli.",
-      i = "For features, use {.fn linear_kernel} or {.fn compare_features}."
+      i = "For features, use {.fn representation} or {.fn linear_kernel}."
     ))
   }
   check_stimulus_limit(nrow(kernel))
@@ -86,14 +98,14 @@ check_numeric_columns <- function(frame, what, name) {
   }
 }
 
-# `offset` is the number of rows and columns before `x`, where it is a block of a larger matrix.
-check_finite <- function(x, what, name, offset = c(0, 0)) {
+# `rows` and `columns` are those of `x`, where it is a block of a larger matrix.
+check_finite <- function(x, what, name, rows = seq_len(nrow(x)), columns = seq_len(ncol(x))) {
   if (all(is.finite(x))) {
     return(invisible())
   }
-  first <- which.min(is.finite(x))
+  first <- arrayInd(which.min(is.finite(x)), dim(x))
   fail("missing", "{what} {.val {name}} has {x[first]} in row {cell[1]}, column {cell[2]}.",
-    .envir = rlang::env(cell = sprintf("%.0f", arrayInd(first, dim(x)) + offset))
+    .envir = rlang::env(cell = sprintf("%.0f", c(rows[first[1]], columns[first[2]])))
   )
 }
 

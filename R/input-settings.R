@@ -63,6 +63,3 @@ thread_count <- function(threads = NULL) {
     nzchar(Sys.getenv("_R_CHECK_PACKAGE_NAME_"))
   as.integer(min(threads, if (under_check) 2 else 1024))
 }
-
-# Seeds for the core's own generator, which is how its draws follow set.seed().
-draw_seeds <- function(count) as.double(sample.int(.Machine$integer.max, count, replace = TRUE))

@@ -1,9 +1,11 @@
-# The number of stimuli up to which kernels are formed.
+# The limits on the size of a kernel and of a job.
 
-stimulus_limit <- function() {
-  limit <- getOption("repcompare.max_stimuli", 20000)
-  if (identical(limit, Inf)) limit else check_number(limit, 1, arg = "repcompare.max_stimuli")
+limit_option <- function(option, default) {
+  limit <- getOption(option, default)
+  if (identical(limit, Inf)) limit else check_number(limit, 1, arg = option)
 }
+
+stimulus_limit <- function() limit_option("repcompare.max_stimuli", 20000)
 
 check_stimulus_limit <- function(stimuli, way_out = NULL) {
   if (stimuli <= stimulus_limit()) {
@@ -15,6 +17,19 @@ check_stimulus_limit <- function(stimuli, way_out = NULL) {
      comparing two takes {format_bytes(64 * stimuli^2)}.",
     i = "The option {.code repcompare.max_stimuli} raises the limit of
          {format_count(stimulus_limit())}.",
-    i = way_out %||% "{.fn compare_features} needs no kernels where stimuli outnumber features."
+    i = "{way_out %||% 'A `representation()` needs no kernel where stimuli outnumber features.'}"
   ))
+}
+
+check_job_size <- function(pairs, samples, metrics) {
+  limit <- limit_option("repcompare.max_values", 5e8)
+  values <- as.double(pairs) * samples * metrics
+  if (values > limit) {
+    fail("size", c(
+      "{count_of(pairs, 'pair')} x {count_of(samples, 'sample')} of stimuli x
+       {count_of(metrics, 'metric')} would take more than {format_bytes(16 * values)} of memory.",
+      i = "Ask for fewer with {.arg against}, {.arg pairs} or {.arg metrics}, or fewer repeats.",
+      i = "The option {.code repcompare.max_values} raises the limit of {format_count(limit)}."
+    ))
+  }
 }

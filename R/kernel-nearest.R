@@ -18,7 +18,7 @@
 #' @export
 nearest_kernel <- function(kernel) {
   threads <- thread_count()
-  set <- kernel_set(list(kernel = as_kernel(kernel, "kernel")), threads, allow_indefinite = TRUE)
+  set <- kernel_set(list(kernel = as_member(kernel, "kernel")), threads, allow_indefinite = TRUE)
   kernel <- set$kernels$kernel
   parts <- symmetric_eigen(kernel, threads)
   rounding <- rounding_tolerance * set$facts$norm * set$facts$largest_entry

@@ -8,13 +8,19 @@ metric_entry <- function(label, ...) {
   ), list(...))
 }
 
+# The table is built once, since that takes longer than comparing two small kernels.
+built_in_metrics <- local({
+  table <- NULL
+  function() table <<- table %||% metric_table()
+})
+
 # A list of entries, named as in the column `metric` of results.
 find_metrics <- function(metrics, arg = rlang::caller_arg(metrics)) {
   force(arg)
   if (length(metrics) == 0 || !(is.list(metrics) || is.character(as_text(metrics)))) {
     refuse_argument(metrics, "the names of metrics", arg)
   }
-  table <- metric_table()
+  table <- built_in_metrics()
   metrics <- unique(metric_list(metrics))
   entries <- lapply(metrics, function(one) {
     if (inherits(one, "repcompare_metric") && !is.null(one$compare)) {
@@ -48,7 +54,7 @@ refuse_metric <- function(value, known, arg) {
 metric_name <- function(metric) if (inherits(metric, "repcompare_metric")) metric$name else metric
 
 # NULL for a name that is not built in. The name may end in a parameter, as metric() writes it.
-built_in_metric <- function(name, table = metric_table()) {
+built_in_metric <- function(name, table = built_in_metrics()) {
   if (name %in% names(table)) {
     return(table[[name]])
   }
@@ -79,7 +85,7 @@ metrics_to_store <- function(entries) {
 
 # The entries for the `metrics` of a table. Of one whose definition was lost only the name is known.
 stored_metrics <- function(x, metrics = x[["metric"]]) {
-  table <- metric_table()
+  table <- built_in_metrics()
   stored <- attr(x, "metrics", exact = TRUE)
   metrics <- unique(as.character(metrics[!is.na(metrics)]))
   lapply(stats::setNames(nm = metrics), function(name) {
@@ -98,6 +104,8 @@ check_metrics <- function(metrics, known, arg) {
   ))
 }
 
+metric_parameter <- function(entry) as.double(c(unlist(entry$parameters), NA)[1])
+
 metric_field <- function(entries, field) unlist(lapply(entries, `[[`, field))
 
 # A field of each of the names `metrics`, which occur in the table `x` or are built in.
@@ -110,7 +118,8 @@ metric_label <- function(metrics, x = NULL) stored_field(metrics, "label", x)
 upper_limit <- function(metrics, x = NULL) stored_field(metrics, "upper", x)
 
 clip_to_range <- function(values, metrics, x = NULL) {
-  pmin(pmax(values, stored_field(metrics, "lower", x)), upper_limit(metrics, x))
+  widest <- vapply(stored_metrics(x, metrics), \(one) max(one$upper, one$indefinite_upper), 1)
+  pmin(pmax(values, stored_field(metrics, "lower", x)), unname(widest[as.character(metrics)]))
 }
 
 is_sampled <- function(entries, settings) {

@@ -1,19 +1,17 @@
 #' How a distance depends on stimuli and noise
 #'
 #' Computes a distance over a grid of numbers of stimuli and levels of noise, with a panel for each
-#' pair of kernels, as in Figure 2 of Schütt (2024). The line follows the rule in `noise`. A good
+#' of up to 16 pairs, as in Figure 2 of Schütt (2024). The line follows the rule in `noise`. A good
 #' rule runs along a band of even colour, where distances depend little on the number of stimuli.
 #'
 #' Each size takes the first so many stimuli, so shuffle yours if they are sorted. The left axis is
 #' the variance of the noise for a signal of variance 1, and the right axis is the noise's share.
 #'
 #' @inheritParams compare_kernels
-#' @param kernels A named list of kernels, or a 3-D array with kernels along its last dimension.
-#'   With `against`, they may make up to 16 pairs.
 #' @param sizes The numbers of stimuli. The default is up to 12 steps from 2 to all, or to 1,000.
 #' @param shares The noise's shares of the variance, above 0 and below 1. The default is 13 steps
 #'   from about 0.01 to 0.99.
-#' @param metric A name from [metrics].
+#' @param metric One of the [metrics].
 #' @param noise The rule to draw: a function of the number of stimuli, or a constant share.
 #' @return A ggplot. Its `$data` has a row for each pair and cell, with the columns `from`, `to`,
 #'   `size`, `noise` (the share), `estimate` and `se`.
@@ -24,14 +22,14 @@
 #' @export
 plot_noise <- function(kernels, against = NULL, sizes = NULL, shares = NULL, metric = "tvd",
                        noise = noise_weight, method = "monte_carlo", draws = 10000, center = NULL,
-                       readouts = 1, threads = NULL, ...) {
+                       readouts = 1, threads = NULL, pairs = "all", ...) {
   check_dots(...)
   settings <- comparison_settings(noise, method, draws, center, readouts, threads)
   shares <- grid_shares(shares)
   # The kernels must stand the grid's least noise; the rule is only drawn.
   settings$noise <- shares[1]
-  check_string(metric)
-  comparison <- prepare_comparison(kernels, against, find_metrics(metric), settings)
+  largest <- if (is.null(sizes)) 1000 else max(check_counts(sizes, min = 2))
+  comparison <- prepare_comparison(kernels, against, find_metric(metric), settings, pairs, largest)
   check_panel_count(length(comparison$pairs$from))
   sizes <- grid_sizes(sizes, comparison$size)
   across <- cell_edges(sizes)
@@ -47,7 +45,7 @@ plot_noise <- function(kernels, against = NULL, sizes = NULL, shares = NULL, met
     )) +
     rule_line(rule) +
     ggplot2::facet_wrap(ggplot2::vars(in_given_order(paste0(.data$from, " and\n", .data$to)))) +
-    distance_fill(metric_label(metric)) +
+    distance_fill(comparison$entries[[1]]$label) +
     noise_axes() +
     ggplot2::coord_cartesian(xlim = range(across), ylim = range(up), expand = FALSE) +
     ggplot2::labs(caption = "The line is the noise rule") +

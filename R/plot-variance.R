@@ -21,10 +21,10 @@
 #' @export
 plot_variance <- function(kernels, against = NULL, metrics = c("tvd", "js_divergence", "jsd"),
                           noise = noise_weight, draws = 10000, center = NULL, readouts = 1,
-                          threads = NULL, ...) {
+                          threads = NULL, pairs = "all", ...) {
   check_dots(...)
   settings <- comparison_settings(noise, "monte_carlo", draws, center, readouts, threads)
-  comparison <- prepare_comparison(kernels, against, find_metrics(metrics), settings)
+  comparison <- prepare_comparison(kernels, against, find_metrics(metrics), settings, pairs)
   points <- draw_variances(comparison)
   metrics <- levels(points$metric)
   samplers <- c(paper = "The paper's", monte_carlo = "Midpoint (default)")
@@ -36,7 +36,7 @@ plot_variance <- function(kernels, against = NULL, metrics = c("tvd", "js_diverg
       mapping = ggplot2::aes(colour = .data$method, shape = .data$method)
     ) +
     ggplot2::expand_limits(x = 0, y = 0) +
-    facet_metrics(metrics, scales = "free") +
+    facet_metrics(metrics, metric_field(comparison$entries, "label"), scales = "free") +
     scale_groups(points$method, name = "Sampler", labels = samplers) +
     scale_group_shapes(points$method, name = "Sampler", labels = samplers) +
     solid_legend() +

@@ -5,6 +5,7 @@
 #'
 #' @section Get kernels:
 #' * [linear_kernel()] from features, and [rdm_to_kernel()] from dissimilarities.
+#' * [representation()] for features in the place of a kernel.
 #' * [read_kernels()] and [read_features()] from NumPy, MATLAB, HDF5, text and `.rds` files.
 #' * [example_kernels()] of three image networks.
 #'
@@ -18,6 +19,7 @@
 #' * [jackknife()] and [jackknife_difference()] from one sample of stimuli.
 #' * [stability()] and [stability_table()] from subsets of a pool.
 #' * [permutation_baseline()] for the distance expected by chance.
+#' * [compare_conditions()] for differences between training runs.
 #'
 #' @section Plot:
 #' * `plot()` for [distances][plot.repcompare_distances], [stability][plot.repcompare_stability],

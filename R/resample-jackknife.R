@@ -8,6 +8,11 @@
 #'
 #' None of this is Monte Carlo error: distances are always computed exactly here.
 #'
+#' A clear difference need not mean what you hope. TVD and JSD also differ where only means or
+#' spectra do, and then just as clearly for shuffled stimuli. To ask which representation has the
+#' more similar structure, use `metrics = "alignment_distance"`, and to test models against a group
+#' of subjects, [rank_models()].
+#'
 #' @section What the interval covers:
 #' Distances depend on the number of stimuli. The interval is for the mean distance over samples of
 #' the *same size* from the population that your stimuli were drawn from at random. The estimate is
@@ -16,8 +21,7 @@
 #'
 #' @section Method:
 #' Each stimulus is left out in turn, with `noise` evaluated at the number that remain, and the
-#' standard error comes from the spread of these distances about their own mean. Kernels that are
-#' all centred are centred again each time, unless `center = FALSE`.
+#' standard error comes from the spread of these distances about their own mean.
 #'
 #' Intervals use Student's t, with Satterthwaite's degrees of freedom: fewer when a few stimuli
 #' account for most of the spread. Those of single distances are formed on a logit scale, so they
@@ -30,6 +34,8 @@
 #'
 #' @inheritParams compare_kernels
 #' @param first,second The two distances, each given by the names or positions of two of `kernels`.
+#' @param center `TRUE` removes the mean over the remaining stimuli each time, and `FALSE` never.
+#'   `NULL` is like `TRUE` if all kernels are centred, like `FALSE` if none is, and otherwise stops.
 #' @param level The intervals' confidence level.
 #' @param groups Optionally, a label for each stimulus, in the order of the first kernel compared or
 #'   named by the stimuli. Stimuli with the same label are left out together. Use it where they were
@@ -56,15 +62,17 @@ jackknife <- function(kernels, against = NULL,
                         "tvd", "jsd", "cka_distance", "cka_angle", "rsa_distance", "rsa_angle"
                       ),
                       noise = noise_weight, center = NULL, readouts = 1, threads = NULL,
-                      level = 0.95, groups = NULL, ...) {
+                      level = 0.95, groups = NULL, pairs = "all", ...) {
   check_dots(...)
   settings <- jackknife_settings(noise, center, readouts, threads, level)
-  comparison <- prepare_jackknife(kernels, against, find_metrics(metrics), settings)
+  comparison <- prepare_jackknife(kernels, against, find_metrics(metrics), settings, pairs)
   values <- leave_out_in_turn(comparison, groups)
   spread <- jackknife_spread(values, level)
   columns <- pair_columns(comparison$pairs, names(comparison$entries))
-  limits <- leaning_limits(values[, 1], spread, columns$metric)
-  new_jackknife(columns, values, spread, limits, comparison)
+  limits <- leaning_limits(values[, 1], spread, comparison$entries[columns$metric])
+  replicates <- values[, -1, drop = FALSE]
+  rownames(replicates) <- do.call(paste, c(columns, sep = "\r"))
+  structure(new_jackknife(columns, values, spread, limits, comparison), replicates = replicates)
 }
 
 #' @rdname jackknife
@@ -78,16 +86,14 @@ jackknife_difference <- function(kernels, first, second,
                                  level = 0.95, groups = NULL, ...) {
   check_dots(...)
   settings <- jackknife_settings(noise, center, readouts, threads, level)
-  kernels <- as_kernel_list(kernels)
+  kernels <- named_members(kernels, "kernels")
   ends <- rbind(find_pair(first, kernels, "first"), find_pair(second, kernels, "second"))
   used <- kernels[names(kernels) %in% ends]
-  comparison <- prepare_jackknife(used, NULL, find_metrics(metrics), settings)
-  comparison$pairs$from <- match(ends[, 1], names(used))
-  comparison$pairs$to <- match(ends[, 2], names(used))
-
+  comparison <- prepare_jackknife(used, NULL, find_metrics(metrics), settings, ends)
   both <- leave_out_in_turn(comparison, groups)
   metrics <- names(comparison$entries)
-  values <- both[seq_along(metrics), , drop = FALSE] - both[-seq_along(metrics), , drop = FALSE]
+  own <- seq_along(metrics)
+  values <- both[own, , drop = FALSE] - both[nrow(both) - length(own) + own, , drop = FALSE]
   spread <- jackknife_spread(values, level)
   limits <- values[, 1] + outer(spread$se * spread$quantile, c(-1, 1))
   labels <- stats::setNames(paste(ends[, 1], "vs", ends[, 2]), c("first", "second"))
@@ -112,18 +118,26 @@ find_pair <- function(pair, kernels, arg) {
   vapply(found, check_choice, "", names(kernels), arg, USE.NAMES = FALSE)
 }
 
-prepare_jackknife <- function(kernels, against, entries, settings) {
-  comparison <- prepare_comparison(kernels, against, entries, settings)
+prepare_jackknife <- function(kernels, against, entries, settings, pairs = "all") {
+  comparison <- prepare_comparison(kernels, against, entries, settings, pairs)
   # Centring was part of how such kernels were made, so it is repeated without the stimulus.
   if (is.null(settings$center)) comparison$settings$center <- all(is_centred(comparison$facts))
+  widen_ranges(comparison)
+}
+
+# Some metrics have a wider range for indefinite kernels.
+widen_ranges <- function(comparison) {
+  wider <- names(metric_field(comparison$entries, "indefinite_upper"))
+  if (length(wider) > 0 && any_indefinite(comparison, comparison$settings$threads)) {
+    widen <- function(entry) replace(entry, "upper", entry$indefinite_upper)
+    comparison$entries[wider] <- lapply(comparison$entries[wider], widen)
+  }
   comparison
 }
 
 # A row for each of pair_columns(). The first column has all stimuli, and each other lacks a group.
 leave_out_in_turn <- function(comparison, groups) {
-  groups <- stimulus_groups(groups, comparison)
-  subsets <- lapply(seq_len(max(groups)), function(group) which(groups != group))
-  samples <- make_samples(comparison, c(list(NULL), subsets))
+  samples <- leave_out_samples(comparison, stimulus_groups(groups, comparison))
   by_pair_and_sample(evaluate(comparison, samples)$estimate)
 }
 
@@ -156,15 +170,17 @@ jackknife_spread <- function(values, level) {
 
 # Limits that are symmetric in the logit of the estimate's place in its range, or in its logarithm
 # if the range has no end. One standard error is added to each end, which keeps the limits near an
-# estimate that lies on one.
-leaning_limits <- function(estimate, spread, metrics) {
-  room_below <- estimate + spread$se
-  room_above <- upper_limit(metrics) - estimate + spread$se
-  log_odds <- spread$quantile * spread$se * (1 / room_below + 1 / room_above)
-  odds <- exp(outer(log_odds, c(-1, 1)))
-  shift <- room_below * (odds - 1) / (1 + odds * room_below / room_above)
-  shift[spread$se %in% 0, ] <- 0
-  clip_to_range(estimate + shift, metrics)
+# estimate that lies on one. `entries` has the metric of each estimate.
+leaning_limits <- function(estimate, spread, entries) {
+  lower <- unname(metric_field(entries, "lower"))
+  upper <- unname(metric_field(entries, "upper"))
+  pull_up <- 1 / (estimate - lower + spread$se)
+  pull_down <- 1 / (upper - estimate + spread$se)
+  shift <- outer(spread$quantile * spread$se, c(-1, 1))
+  odds <- exp(shift * (pull_up + pull_down))
+  leans <- which(spread$se > 0 & pull_up + pull_down > 0)
+  shift[leans, ] <- ((odds - 1) / (pull_up + odds * pull_down))[leans, ]
+  pmin(pmax(estimate + shift, lower), upper)
 }
 
 new_jackknife <- function(columns, values, spread, limits, comparison) {

@@ -6,8 +6,12 @@
 #'
 #' The p-value is the share of orders, the observed one included, whose distance is no larger than
 #' the observed one. It assumes that the stimuli are exchangeable. Noise that the stimuli of one run
-#' share, for instance, breaks that if the other kernel groups them in the same way. There is no
-#' correction for the number of rows; see [p.adjust()].
+#' share, for instance, breaks that if the other kernel groups them in the same way.
+#'
+#' The best of many pairs beats chance by luck alone. `p_adjusted` allows for having picked it: it
+#' is the share of orders in which *any* pair lies as many standard deviations below its own chance
+#' level (Westfall and Young's maximum statistic). It covers the pairs of one metric, not the choice
+#' of metric.
 #'
 #' All pairs and metrics share their permutations, which follow [set.seed()]. A sampling `method`
 #' uses the same draws for the observed and for every shuffled order, so the test stays valid
@@ -15,9 +19,11 @@
 #'
 #' @inheritParams compare_kernels
 #' @param permutations The number of shuffles. The smallest p-value is `1 / (permutations + 1)`.
+#' @param keep_null Whether to return the shuffled distances too.
 #' @return A data frame with one row per pair and metric. Beside the columns of [compare_kernels()]
-#'   it has the mean `chance` and the standard deviation `chance_sd` of the shuffled distances, and
-#'   the `p_value`.
+#'   it has the mean `chance` and the standard deviation `chance_sd` of the shuffled distances, the
+#'   `p_value` and `p_adjusted`. With `keep_null`, the list column `null` has each row's shuffled
+#'   distances, in the same order of shuffles for all rows.
 #' @seealso [compare_group()] for several subjects; `vignette("brains")`
 #' @examples
 #' layers <- example_kernels()[c("resnet18/conv1", "resnet18/fc", "vit_b_16/block12")]
@@ -30,35 +36,26 @@ permutation_baseline <- function(kernels, against = NULL,
                                    "rsa_angle"
                                  ),
                                  permutations = 999, noise = noise_weight, method = "monte_carlo",
-                                 draws = 10000, center = NULL, readouts = 1, threads = NULL, ...) {
+                                 draws = 10000, center = NULL, readouts = 1, threads = NULL,
+                                 pairs = "all", keep_null = FALSE, ...) {
   check_dots(...)
   check_count(permutations, max = 1e7)
+  check_flag(keep_null)
   settings <- comparison_settings(noise, method, draws, center, readouts, threads)
-  comparison <- prepare_comparison(kernels, against, find_metrics(metrics), settings)
-  values <- evaluate(with_two_sides(comparison), shuffled_samples(comparison, permutations))
+  comparison <- prepare_comparison(kernels, against, find_metrics(metrics), settings, pairs)
+  values <- evaluate(comparison, shuffled_samples(comparison, permutations))
   observed <- new_distances(comparison, lapply(values, function(x) x[, 1, , drop = FALSE]))
   warn_saturated(observed)
-  new_result(
-    c(observed, summarise_shuffles(values$estimate)), "repcompare_baseline",
-    c(describe_comparison(comparison), permutations = permutations)
-  )
+  columns <- c(observed, summarise_shuffles(values$estimate))
+  columns$p_adjusted <- pmax(best_pair_p_values(values$estimate), columns$p_value)
+  if (keep_null) columns$null <- I(null_distances(values$estimate))
+  about <- c(describe_comparison(comparison), permutations = permutations)
+  new_result(columns, "repcompare_baseline", about)
 }
 
-# Only kernels in `against` are shuffled, so all pairs of one set need a copy of it there.
-with_two_sides <- function(comparison) {
-  if (is.null(comparison$pairs$against)) {
-    comparison$pairs$to <- comparison$pairs$to + length(comparison$kernels)
-    comparison$kernels <- rep(comparison$kernels, 2)
-  }
-  comparison
-}
-
-# The observed order comes first. With one seed for all, each order is judged by the same function.
-shuffled_samples <- function(comparison, permutations) {
-  seed <- make_samples(comparison)[[1]]$seed
-  observed <- list(seq_len(comparison$size))
-  shuffled <- replicate(permutations, sample.int(comparison$size), simplify = FALSE)
-  make_samples(comparison, rep(observed, permutations + 1), c(observed, shuffled), seed)
+null_distances <- function(distances) {
+  by_row <- by_pair_and_sample(distances)
+  lapply(seq_len(nrow(by_row)), function(row) by_row[row, -1])
 }
 
 # Orders that a kernel cannot tell apart give distances that differ by rounding alone.
@@ -74,9 +71,21 @@ summarise_shuffles <- function(distances) {
   )
 }
 
+# Holds each pair against the best pair of every order, by metric. Pairs differ in their chance
+# level and spread, so they compete in standard deviations from their own mean.
+best_pair_p_values <- function(distances) {
+  by_pair(matrix(nrow = nrow(distances), apply(distances, 3, function(values) {
+    deviations <- values - rowMeans(values)
+    spread <- sqrt(rowMeans(deviations^2))
+    scores <- deviations / ifelse(spread > tie_tolerance, spread, Inf)
+    best <- apply(replace(scores, is.na(scores), Inf), 2, min)
+    findInterval(scores[, 1] + sqrt(tie_tolerance), sort(best)) / length(best)
+  })))
+}
+
 warn_saturated <- function(distances) {
-  predictive <- metric_field(metric_table(), "predictive")[distances$metric]
-  bounded <- predictive & upper_limit(distances$metric) == 1
+  predictive <- stored_field(distances$metric, "predictive", distances)
+  bounded <- predictive & upper_limit(distances$metric, distances) == 1
   saturated <- sum(bounded & distances$estimate > 1 - 100 * tie_tolerance, na.rm = TRUE)
   if (saturated > 0) {
     caution("saturated", c(

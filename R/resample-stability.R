@@ -29,22 +29,21 @@ stability <- function(kernels, against = NULL, sizes = c(25, 50, 100), repeats =
                         "tvd", "jsd", "cka_distance", "cka_angle", "rsa_distance", "rsa_angle"
                       ),
                       noise = noise_weight, method = "monte_carlo", draws = 10000, center = NULL,
-                      readouts = 1, threads = NULL, correct = TRUE, ...) {
+                      readouts = 1, threads = NULL, correct = TRUE, pairs = "all", ...) {
   check_dots(...)
   default_sizes <- missing(sizes)
   sizes <- unique(check_counts(sizes, min = 2))
   check_count(repeats, min = 2, max = 1e7)
   check_flag(correct)
   settings <- comparison_settings(noise, method, draws, center, readouts, threads)
-  comparison <- prepare_comparison(kernels, against, find_metrics(metrics), settings, sizes)
+  comparison <- prepare_comparison(kernels, against, find_metrics(metrics), settings, pairs, sizes)
   pool <- comparison$size
   sizes <- as.integer(servable_sizes(sizes, pool, default_sizes))
 
-  subset_sizes <- rep(sizes, each = repeats)
-  subsets <- lapply(subset_sizes, function(size) sort.int(sample.int(pool, size), method = "quick"))
-  samples <- split(make_samples(comparison, subsets), match(subset_sizes, sizes))
-  parts <- Map(function(size, samples) {
-    estimates <- evaluate(comparison, samples)$estimate
+  check_job_size(length(comparison$pairs$from), repeats * length(sizes), length(comparison$entries))
+  values <- evaluate(comparison, subset_samples(comparison, rep(sizes, each = repeats)))$estimate
+  parts <- Map(function(size, before) {
+    estimates <- values[, before + seq_len(repeats), , drop = FALSE]
     shrinkage <- if (correct) sqrt(1 - size / pool) else 1
     moments <- moments_over_samples(estimates)
     c(
@@ -52,7 +51,7 @@ stability <- function(kernels, against = NULL, sizes = c(25, 50, 100), repeats =
       pair_columns(comparison$pairs, names(comparison$entries)),
       list(mean = moments$mean, sd = moments$sd / shrinkage)
     )
-  }, sizes, samples)
+  }, sizes, (seq_along(sizes) - 1) * repeats)
   columns <- do.call(Map, c(list(c), parts))
   warn_undefined(columns, is.na(columns$mean))
 

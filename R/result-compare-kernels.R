@@ -19,29 +19,36 @@
 #' mathematics.
 #'
 #' @section Kernels:
-#' A kernel is a symmetric, positive semi-definite matrix with a row and a column for each
-#' stimulus, of any rank and scale. Integer matrices, numeric data frames and Matrix objects serve
-#' too. Stimuli are matched by name where both kernels name them, and otherwise by position;
-#' automatic names such as `V1`, `V2` do not count. Names that [read.csv()] altered, such as `X139`
-#' for `139`, match their originals.
+#' A kernel is a symmetric matrix with a row and a column for each stimulus, of any rank and scale.
+#' Integer matrices, numeric data frames and Matrix objects serve too, and a [representation()] puts
+#' features in a kernel's place. Most [metrics] need it to be positive semi-definite. CKA, RSA and
+#' the alignment do not, so they take behavioural and cross-validated RDMs as they are.
+#'
+#' Stimuli are matched by name where both kernels name them, and otherwise by position; automatic
+#' names such as `V1`, `V2` do not count. Names that [read.csv()] altered, such as `X139` for `139`,
+#' match their originals.
 #'
 #' Asymmetry and negative eigenvalues up to 5e-6 of the Frobenius norm pass as rounding from single
 #' precision or six printed digits. You get a warning when the rounding exceeds a thousandth of the
 #' noise, and an error when it exceeds a quarter. In double precision, rounding adds an error of up
-#' to about `n * 1e-15 / noise` for `n` stimuli.
+#' to about `n * 1e-15 / noise` for `n` stimuli. Metrics that remove the mean warn when it is so
+#' large that rounding makes up more than 2% of the rest.
 #'
-#' Kernels may have 20,000 stimuli, or as many as the option `repcompare.max_stimuli` says.
-#' [compare_features()] takes more where stimuli outnumber features.
+#' @section Limits:
+#' Kernels may have 20,000 stimuli. A call may compute 500 million values, counting pairs times
+#' metrics times any shuffles or subsets. [Options][repcompare-package] raise both limits.
 #'
 #' @section Clusters:
 #' If you have set a [future::plan()], blocks of pairs or of repeats go to its workers, which need
 #' this package installed. `vignette("performance")` shows the set-up.
 #'
-#' @param kernels A named list of kernels, or a 3-D array with kernels along its last dimension.
+#' @param kernels A named list of kernels or [representation()]s, or a 3-D array with kernels along
+#'   its last dimension.
 #' @param against A second set of kernels, or a single one. Each of `kernels` is then compared with
 #'   each of these.
-#' @param metrics Names from [metrics]. The default is the six that the paper compares.
-#' @param x,y Kernels.
+#' @param metrics Names from [metrics], a result of [metric()] or [new_metric()], or a list of
+#'   these. The default is the six that the paper compares.
+#' @param x,y Kernels or [representation()]s.
 #' @param noise The noise's share of the readout's variance: a number from 0 to 1, or a function of
 #'   the number of stimuli such as [noise_weight()].
 #' @param method How TVD and JSD are computed: `"monte_carlo"`, `"exact"` or `"paper"`.
@@ -51,6 +58,9 @@
 #' @param readouts The number of independent readouts observed, such as voxels or probes.
 #' @param threads The number of threads. The default is the option `repcompare.threads`, or else
 #'   [parallelly::availableCores()].
+#' @param pairs Which pairs to compare: `"all"`; `"matched"` for the first of `kernels` with the
+#'   first of `against`, the second with the second and so on; or a table with two columns of names
+#'   and a row for each pair. Its second column names `against`, if that is given.
 #' @param ... Must be empty.
 #' @return A data frame of [distances] with one row per pair and metric, and the columns `from`,
 #'   `to`, `metric`, `estimate` and `se`: the Monte Carlo standard error, or 0 where nothing was
@@ -64,16 +74,19 @@
 #' blocks <- kernels[c("vit_b_16/block1", "vit_b_16/block6", "vit_b_16/block12")]
 #' compare_kernels(blocks, metrics = c("jsd", "cka_distance"), method = "exact")
 #' compare_kernels(blocks, against = kernels["resnet18/fc"], metrics = "tvd")
+#'
+#' # Each block against the next
+#' compare_kernels(blocks[1:2], blocks[2:3], "tvd", pairs = "matched")
 #' @export
 compare_kernels <- function(kernels, against = NULL,
                             metrics = c(
                               "tvd", "jsd", "cka_distance", "cka_angle", "rsa_distance", "rsa_angle"
                             ),
                             noise = noise_weight, method = "monte_carlo", draws = 10000,
-                            center = NULL, readouts = 1, threads = NULL, ...) {
+                            center = NULL, readouts = 1, threads = NULL, pairs = "all", ...) {
   check_dots(...)
   settings <- comparison_settings(noise, method, draws, center, readouts, threads)
-  comparison <- prepare_comparison(kernels, against, find_metrics(metrics), settings)
+  comparison <- prepare_comparison(kernels, against, find_metrics(metrics), settings, pairs)
   new_distances(comparison, evaluate(comparison))
 }
 

@@ -40,6 +40,7 @@ describe_comparison <- function(comparison, sizes = comparison$size) {
     kernels = comparison$pairs$kernels,
     against = comparison$pairs$against,
     sides = side_titles(comparison$pairs),
+    pairs = if (comparison$pairs$kind != "all") comparison$pairs$kind,
     metrics = metrics_to_store(comparison$entries)
   )
 }

@@ -7,7 +7,8 @@
 average_kernels(kernels, by = NULL, rescale = TRUE, center = NULL, ...)
 }
 \arguments{
-\item{kernels}{A named list of kernels, or a 3-D array with kernels along its last dimension.}
+\item{kernels}{A named list of kernels or \code{\link[=representation]{representation()}}s, or a 3-D array with kernels along
+its last dimension.}
 
 \item{by}{A label for each kernel, such as its subject. Kernels with the same label are averaged.}
 

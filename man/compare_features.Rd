@@ -13,15 +13,18 @@ compare_features(
   center = NULL,
   readouts = 1,
   threads = NULL,
+  against = NULL,
+  pairs = "all",
   ...
 )
 }
 \arguments{
-\item{features}{A named list of representations, each as \code{\link[=linear_kernel]{linear_kernel()}} takes it. For data
-that do not fit in memory, a function without arguments that returns such a list for the next
-batch of stimuli each time it is called, and \code{NULL} after the last.}
+\item{features}{A named list of feature matrices, each as \code{\link[=representation]{representation()}} takes or returns it.
+For data that do not fit in memory, a function without arguments that returns such a list for
+the next batch of stimuli each time it is called, and \code{NULL} after the last.}
 
-\item{metrics}{Names from \link{metrics}. The default is the six that the paper compares.}
+\item{metrics}{Names from \link{metrics}, a result of \code{\link[=metric]{metric()}} or \code{\link[=new_metric]{new_metric()}}, or a list of
+these. The default is the six that the paper compares.}
 
 \item{noise}{The noise's share of the readout's variance: a number from 0 to 1, or a function of
 the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
@@ -38,6 +41,13 @@ none. \code{NULL} is like \code{FALSE}, but stops if only some are centred alrea
 \item{threads}{The number of threads. The default is the option \code{repcompare.threads}, or else
 \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.}
 
+\item{against}{A second set of features, or a single matrix. If \code{features} is a function, another
+one that returns the same stimuli in each batch.}
+
+\item{pairs}{Which pairs to compare: \code{"all"}; \code{"matched"} for the first of \code{kernels} with the
+first of \code{against}, the second with the second and so on; or a table with two columns of names
+and a row for each pair. Its second column names \code{against}, if that is given.}
+
 \item{...}{Must be empty.}
 }
 \value{
@@ -46,17 +56,9 @@ A data frame of \link{distances} with one row per pair and metric, and the colum
 sampled.
 }
 \description{
-Gives the same table as \code{\link[=compare_kernels]{compare_kernels()}} from the features themselves, by whichever of two
-exact routes is cheaper. Where features outnumber stimuli it forms the kernels. Where stimuli
-outnumber features it makes one pass over them and keeps only the inner products between
-features, so a million stimuli need no more memory than a thousand.
-}
-\details{
-Duplicate, constant and all-zero features, large means and very different scales need no special
-care. The route through inner products cannot resolve distances below about 1e-7. It serves all
-\link{metrics} but \code{"rsa_spearman_distance"}, \code{"debiased_cka_distance"}, \code{"procrustes_angle"} and
-\code{"dcor_distance"}, which need the kernels and so are bound by their limit of 20,000 stimuli. The
-same limit holds for the total number of features on the other route.
+Gives the same table as \code{\link[=compare_kernels]{compare_kernels()}} from the features themselves, as if each were a
+\code{\link[=representation]{representation()}}. Where stimuli outnumber features it makes one pass over them and keeps only
+the inner products between features, so a million stimuli need no more memory than a thousand.
 }
 \examples{
 layers <- function(stimuli) {

@@ -25,7 +25,8 @@ compare_group(
 \item{against}{One kernel per subject, for at least two. Combine each subject's scans with
 \code{\link[=average_kernels]{average_kernels()}} first, because scans are not independent subjects.}
 
-\item{metrics}{Names from \link{metrics}. The default is the six that the paper compares.}
+\item{metrics}{Names from \link{metrics}, a result of \code{\link[=metric]{metric()}} or \code{\link[=new_metric]{new_metric()}}, or a list of
+these. The default is the six that the paper compares.}
 
 \item{permutations}{The number of shuffles. The smallest p-value is \code{1 / (permutations + 1)}.}
 

@@ -16,6 +16,7 @@ compare_kernels(
   center = NULL,
   readouts = 1,
   threads = NULL,
+  pairs = "all",
   ...
 )
 
@@ -44,12 +45,14 @@ jsd(
 )
 }
 \arguments{
-\item{kernels}{A named list of kernels, or a 3-D array with kernels along its last dimension.}
+\item{kernels}{A named list of kernels or \code{\link[=representation]{representation()}}s, or a 3-D array with kernels along
+its last dimension.}
 
 \item{against}{A second set of kernels, or a single one. Each of \code{kernels} is then compared with
 each of these.}
 
-\item{metrics}{Names from \link{metrics}. The default is the six that the paper compares.}
+\item{metrics}{Names from \link{metrics}, a result of \code{\link[=metric]{metric()}} or \code{\link[=new_metric]{new_metric()}}, or a list of
+these. The default is the six that the paper compares.}
 
 \item{noise}{The noise's share of the readout's variance: a number from 0 to 1, or a function of
 the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
@@ -66,9 +69,13 @@ none. \code{NULL} is like \code{FALSE}, but stops if only some are centred alrea
 \item{threads}{The number of threads. The default is the option \code{repcompare.threads}, or else
 \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.}
 
+\item{pairs}{Which pairs to compare: \code{"all"}; \code{"matched"} for the first of \code{kernels} with the
+first of \code{against}, the second with the second and so on; or a table with two columns of names
+and a row for each pair. Its second column names \code{against}, if that is given.}
+
 \item{...}{Must be empty.}
 
-\item{x, y}{Kernels.}
+\item{x, y}{Kernels or \code{\link[=representation]{representation()}}s.}
 }
 \value{
 A data frame of \link{distances} with one row per pair and metric, and the columns \code{from},
@@ -100,19 +107,26 @@ mathematics.
 
 \section{Kernels}{
 
-A kernel is a symmetric, positive semi-definite matrix with a row and a column for each
-stimulus, of any rank and scale. Integer matrices, numeric data frames and Matrix objects serve
-too. Stimuli are matched by name where both kernels name them, and otherwise by position;
-automatic names such as \code{V1}, \code{V2} do not count. Names that \code{\link[=read.csv]{read.csv()}} altered, such as \code{X139}
-for \code{139}, match their originals.
+A kernel is a symmetric matrix with a row and a column for each stimulus, of any rank and scale.
+Integer matrices, numeric data frames and Matrix objects serve too, and a \code{\link[=representation]{representation()}} puts
+features in a kernel's place. Most \link{metrics} need it to be positive semi-definite. CKA, RSA and
+the alignment do not, so they take behavioural and cross-validated RDMs as they are.
+
+Stimuli are matched by name where both kernels name them, and otherwise by position; automatic
+names such as \code{V1}, \code{V2} do not count. Names that \code{\link[=read.csv]{read.csv()}} altered, such as \code{X139} for \code{139},
+match their originals.
 
 Asymmetry and negative eigenvalues up to 5e-6 of the Frobenius norm pass as rounding from single
 precision or six printed digits. You get a warning when the rounding exceeds a thousandth of the
 noise, and an error when it exceeds a quarter. In double precision, rounding adds an error of up
-to about \code{n * 1e-15 / noise} for \code{n} stimuli.
+to about \code{n * 1e-15 / noise} for \code{n} stimuli. Metrics that remove the mean warn when it is so
+large that rounding makes up more than 2\% of the rest.
+}
 
-Kernels may have 20,000 stimuli, or as many as the option \code{repcompare.max_stimuli} says.
-\code{\link[=compare_features]{compare_features()}} takes more where stimuli outnumber features.
+\section{Limits}{
+
+Kernels may have 20,000 stimuli. A call may compute 500 million values, counting pairs times
+metrics times any shuffles or subsets. \link[=repcompare-package]{Options} raise both limits.
 }
 
 \section{Clusters}{
@@ -129,6 +143,9 @@ jsd(kernels[["resnet18/layer1.0"]], kernels[["resnet18/layer2.0"]], method = "ex
 blocks <- kernels[c("vit_b_16/block1", "vit_b_16/block6", "vit_b_16/block12")]
 compare_kernels(blocks, metrics = c("jsd", "cka_distance"), method = "exact")
 compare_kernels(blocks, against = kernels["resnet18/fc"], metrics = "tvd")
+
+# Each block against the next
+compare_kernels(blocks[1:2], blocks[2:3], "tvd", pairs = "matched")
 }
 \references{
 Schütt, H. H. (2024). Bayesian comparisons between representations.

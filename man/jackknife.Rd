@@ -15,6 +15,7 @@ jackknife(
   threads = NULL,
   level = 0.95,
   groups = NULL,
+  pairs = "all",
   ...
 )
 
@@ -33,18 +34,20 @@ jackknife_difference(
 )
 }
 \arguments{
-\item{kernels}{A named list of kernels, or a 3-D array with kernels along its last dimension.}
+\item{kernels}{A named list of kernels or \code{\link[=representation]{representation()}}s, or a 3-D array with kernels along
+its last dimension.}
 
 \item{against}{A second set of kernels, or a single one. Each of \code{kernels} is then compared with
 each of these.}
 
-\item{metrics}{Names from \link{metrics}. The default is the six that the paper compares.}
+\item{metrics}{Names from \link{metrics}, a result of \code{\link[=metric]{metric()}} or \code{\link[=new_metric]{new_metric()}}, or a list of
+these. The default is the six that the paper compares.}
 
 \item{noise}{The noise's share of the readout's variance: a number from 0 to 1, or a function of
 the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
 
-\item{center}{\code{TRUE} removes the mean over stimuli from every representation, and \code{FALSE} from
-none. \code{NULL} is like \code{FALSE}, but stops if only some are centred already.}
+\item{center}{\code{TRUE} removes the mean over the remaining stimuli each time, and \code{FALSE} never.
+\code{NULL} is like \code{TRUE} if all kernels are centred, like \code{FALSE} if none is, and otherwise stops.}
 
 \item{readouts}{The number of independent readouts observed, such as voxels or probes.}
 
@@ -56,6 +59,10 @@ none. \code{NULL} is like \code{FALSE}, but stops if only some are centred alrea
 \item{groups}{Optionally, a label for each stimulus, in the order of the first kernel compared or
 named by the stimuli. Stimuli with the same label are left out together. Use it where they were
 sampled together, like several views of one object.}
+
+\item{pairs}{Which pairs to compare: \code{"all"}; \code{"matched"} for the first of \code{kernels} with the
+first of \code{against}, the second with the second and so on; or a table with two columns of names
+and a row for each pair. Its second column names \code{against}, if that is given.}
 
 \item{...}{Must be empty.}
 
@@ -81,6 +88,11 @@ intervals overlap.
 }
 \details{
 None of this is Monte Carlo error: distances are always computed exactly here.
+
+A clear difference need not mean what you hope. TVD and JSD also differ where only means or
+spectra do, and then just as clearly for shuffled stimuli. To ask which representation has the
+more similar structure, use \code{metrics = "alignment_distance"}, and to test models against a group
+of subjects, \code{\link[=rank_models]{rank_models()}}.
 }
 \section{What the interval covers}{
 
@@ -93,8 +105,7 @@ therefore the plain distance, without the jackknife's usual correction for bias.
 \section{Method}{
 
 Each stimulus is left out in turn, with \code{noise} evaluated at the number that remain, and the
-standard error comes from the spread of these distances about their own mean. Kernels that are
-all centred are centred again each time, unless \code{center = FALSE}.
+standard error comes from the spread of these distances about their own mean.
 
 Intervals use Student's t, with Satterthwaite's degrees of freedom: fewer when a few stimuli
 account for most of the spread. Those of single distances are formed on a logit scale, so they

@@ -4,15 +4,19 @@
 \alias{linear_kernel}
 \title{The kernel of a representation}
 \usage{
-linear_kernel(features, normalize = "none", ...)
+linear_kernel(features, normalize = "none", standardize = FALSE, ...)
 }
 \arguments{
 \item{features}{A matrix, numeric data frame, sparse matrix or array with stimuli along its
-first dimension, or a file opened by \code{read_features(path, stream = TRUE)}. Further dimensions
-are flattened.}
+first dimension, or a file opened by \code{read_features(path, stream = TRUE)}, which stays on disk.
+Further dimensions are flattened.}
 
 \item{normalize}{How to normalise each stimulus's pattern: \code{"none"}, \code{"cosine"} to scale it to
-unit length, or \code{"correlation"} to subtract its mean first.}
+unit length, or \code{"correlation"} to subtract its mean first. Use it where a few stimuli have
+huge patterns.}
+
+\item{standardize}{Whether to give each feature the mean 0 and the standard deviation 1, as
+\code{\link[=scale]{scale()}} does. Constant features become zero. Use it where a few features are huge.}
 
 \item{...}{Must be empty.}
 }
@@ -29,5 +33,5 @@ activations <- array(rnorm(4 * 8 * 5 * 5), c(4, 8, 5, 5))
 linear_kernel(activations, normalize = "correlation")
 }
 \seealso{
-\code{\link[=compare_features]{compare_features()}}, which needs no kernels where stimuli outnumber features.
+\code{\link[=representation]{representation()}}, which needs no kernel where stimuli outnumber features.
 }

@@ -15,16 +15,20 @@ permutation_baseline(
   center = NULL,
   readouts = 1,
   threads = NULL,
+  pairs = "all",
+  keep_null = FALSE,
   ...
 )
 }
 \arguments{
-\item{kernels}{A named list of kernels, or a 3-D array with kernels along its last dimension.}
+\item{kernels}{A named list of kernels or \code{\link[=representation]{representation()}}s, or a 3-D array with kernels along
+its last dimension.}
 
 \item{against}{A second set of kernels, or a single one. Each of \code{kernels} is then compared with
 each of these.}
 
-\item{metrics}{Names from \link{metrics}. The default is the six that the paper compares.}
+\item{metrics}{Names from \link{metrics}, a result of \code{\link[=metric]{metric()}} or \code{\link[=new_metric]{new_metric()}}, or a list of
+these. The default is the six that the paper compares.}
 
 \item{permutations}{The number of shuffles. The smallest p-value is \code{1 / (permutations + 1)}.}
 
@@ -43,12 +47,19 @@ none. \code{NULL} is like \code{FALSE}, but stops if only some are centred alrea
 \item{threads}{The number of threads. The default is the option \code{repcompare.threads}, or else
 \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.}
 
+\item{pairs}{Which pairs to compare: \code{"all"}; \code{"matched"} for the first of \code{kernels} with the
+first of \code{against}, the second with the second and so on; or a table with two columns of names
+and a row for each pair. Its second column names \code{against}, if that is given.}
+
+\item{keep_null}{Whether to return the shuffled distances too.}
+
 \item{...}{Must be empty.}
 }
 \value{
 A data frame with one row per pair and metric. Beside the columns of \code{\link[=compare_kernels]{compare_kernels()}}
-it has the mean \code{chance} and the standard deviation \code{chance_sd} of the shuffled distances, and
-the \code{p_value}.
+it has the mean \code{chance} and the standard deviation \code{chance_sd} of the shuffled distances, the
+\code{p_value} and \code{p_adjusted}. With \code{keep_null}, the list column \code{null} has each row's shuffled
+distances, in the same order of shuffles for all rows.
 }
 \description{
 Shuffles the stimuli of one kernel of each pair, to find the distance between representations
@@ -58,8 +69,12 @@ lie near any kernel with a flat spectrum: read their distances against this base
 \details{
 The p-value is the share of orders, the observed one included, whose distance is no larger than
 the observed one. It assumes that the stimuli are exchangeable. Noise that the stimuli of one run
-share, for instance, breaks that if the other kernel groups them in the same way. There is no
-correction for the number of rows; see \code{\link[=p.adjust]{p.adjust()}}.
+share, for instance, breaks that if the other kernel groups them in the same way.
+
+The best of many pairs beats chance by luck alone. \code{p_adjusted} allows for having picked it: it
+is the share of orders in which \emph{any} pair lies as many standard deviations below its own chance
+level (Westfall and Young's maximum statistic). It covers the pairs of one metric, not the choice
+of metric.
 
 All pairs and metrics share their permutations, which follow \code{\link[=set.seed]{set.seed()}}. A sampling \code{method}
 uses the same draws for the observed and for every shuffled order, so the test stays valid

@@ -16,12 +16,13 @@ plot_noise(
   center = NULL,
   readouts = 1,
   threads = NULL,
+  pairs = "all",
   ...
 )
 }
 \arguments{
-\item{kernels}{A named list of kernels, or a 3-D array with kernels along its last dimension.
-With \code{against}, they may make up to 16 pairs.}
+\item{kernels}{A named list of kernels or \code{\link[=representation]{representation()}}s, or a 3-D array with kernels along
+its last dimension.}
 
 \item{against}{A second set of kernels, or a single one. Each of \code{kernels} is then compared with
 each of these.}
@@ -31,7 +32,7 @@ each of these.}
 \item{shares}{The noise's shares of the variance, above 0 and below 1. The default is 13 steps
 from about 0.01 to 0.99.}
 
-\item{metric}{A name from \link{metrics}.}
+\item{metric}{One of the \link{metrics}.}
 
 \item{noise}{The rule to draw: a function of the number of stimuli, or a constant share.}
 
@@ -47,6 +48,10 @@ none. \code{NULL} is like \code{FALSE}, but stops if only some are centred alrea
 \item{threads}{The number of threads. The default is the option \code{repcompare.threads}, or else
 \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.}
 
+\item{pairs}{Which pairs to compare: \code{"all"}; \code{"matched"} for the first of \code{kernels} with the
+first of \code{against}, the second with the second and so on; or a table with two columns of names
+and a row for each pair. Its second column names \code{against}, if that is given.}
+
 \item{...}{Must be empty.}
 }
 \value{
@@ -55,7 +60,7 @@ A ggplot. Its \verb{$data} has a row for each pair and cell, with the columns \c
 }
 \description{
 Computes a distance over a grid of numbers of stimuli and levels of noise, with a panel for each
-pair of kernels, as in Figure 2 of Schütt (2024). The line follows the rule in \code{noise}. A good
+of up to 16 pairs, as in Figure 2 of Schütt (2024). The line follows the rule in \code{noise}. A good
 rule runs along a band of even colour, where distances depend little on the number of stimuli.
 }
 \details{

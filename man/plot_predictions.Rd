@@ -14,7 +14,8 @@ plot_predictions(
 )
 }
 \arguments{
-\item{kernels}{A named list of kernels, or a 3-D array with kernels along its last dimension.}
+\item{kernels}{A named list of kernels or \code{\link[=representation]{representation()}}s, or a 3-D array with kernels along
+its last dimension.}
 
 \item{stimuli}{Two stimuli, by position or name.}
 

@@ -14,6 +14,7 @@ Start with \code{vignette("repcompare")}.
 
 \itemize{
 \item \code{\link[=linear_kernel]{linear_kernel()}} from features, and \code{\link[=rdm_to_kernel]{rdm_to_kernel()}} from dissimilarities.
+\item \code{\link[=representation]{representation()}} for features in the place of a kernel.
 \item \code{\link[=read_kernels]{read_kernels()}} and \code{\link[=read_features]{read_features()}} from NumPy, MATLAB, HDF5, text and \code{.rds} files.
 \item \code{\link[=example_kernels]{example_kernels()}} of three image networks.
 }
@@ -35,6 +36,7 @@ Start with \code{vignette("repcompare")}.
 \item \code{\link[=jackknife]{jackknife()}} and \code{\link[=jackknife_difference]{jackknife_difference()}} from one sample of stimuli.
 \item \code{\link[=stability]{stability()}} and \code{\link[=stability_table]{stability_table()}} from subsets of a pool.
 \item \code{\link[=permutation_baseline]{permutation_baseline()}} for the distance expected by chance.
+\item \code{\link[=compare_conditions]{compare_conditions()}} for differences between training runs.
 }
 }
 

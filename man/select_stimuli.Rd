@@ -14,19 +14,20 @@ select_stimuli(
   readouts = 1,
   threads = NULL,
   starts = 3,
+  pairs = "all",
   ...
 )
 }
 \arguments{
-\item{kernels}{A named list of kernels of the whole pool, or a 3-D array with kernels along its
-last dimension.}
+\item{kernels}{A named list of kernels or \code{\link[=representation]{representation()}}s, or a 3-D array with kernels along
+its last dimension.}
 
 \item{size}{The number of stimuli to choose.}
 
 \item{against}{A second set of kernels, or a single one. Each of \code{kernels} is then compared with
 each of these.}
 
-\item{metric}{One name from \link{metrics}.}
+\item{metric}{One of the \link{metrics}.}
 
 \item{noise}{The noise's share of the readout's variance: a number from 0 to 1, or a function of
 the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
@@ -40,6 +41,10 @@ none. \code{NULL} is like \code{FALSE}, but stops if only some are centred alrea
 \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.}
 
 \item{starts}{The number of random subsets to start from.}
+
+\item{pairs}{Which pairs to compare: \code{"all"}; \code{"matched"} for the first of \code{kernels} with the
+first of \code{against}, the second with the second and so on; or a table with two columns of names
+and a row for each pair. Its second column names \code{against}, if that is given.}
 
 \item{...}{Must be empty.}
 }

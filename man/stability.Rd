@@ -17,11 +17,13 @@ stability(
   readouts = 1,
   threads = NULL,
   correct = TRUE,
+  pairs = "all",
   ...
 )
 }
 \arguments{
-\item{kernels}{A named list of kernels, or a 3-D array with kernels along its last dimension.}
+\item{kernels}{A named list of kernels or \code{\link[=representation]{representation()}}s, or a 3-D array with kernels along
+its last dimension.}
 
 \item{against}{A second set of kernels, or a single one. Each of \code{kernels} is then compared with
 each of these.}
@@ -31,7 +33,8 @@ are too large are dropped with a message.}
 
 \item{repeats}{The number of subsets of each size.}
 
-\item{metrics}{Names from \link{metrics}. The default is the six that the paper compares.}
+\item{metrics}{Names from \link{metrics}, a result of \code{\link[=metric]{metric()}} or \code{\link[=new_metric]{new_metric()}}, or a list of
+these. The default is the six that the paper compares.}
 
 \item{noise}{The noise's share of the readout's variance: a number from 0 to 1, or a function of
 the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
@@ -49,6 +52,10 @@ none. \code{NULL} is like \code{FALSE}, but stops if only some are centred alrea
 \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.}
 
 \item{correct}{Whether to correct the standard deviations for the overlap between subsets.}
+
+\item{pairs}{Which pairs to compare: \code{"all"}; \code{"matched"} for the first of \code{kernels} with the
+first of \code{against}, the second with the second and so on; or a table with two columns of names
+and a row for each pair. Its second column names \code{against}, if that is given.}
 
 \item{...}{Must be empty.}
 }

@@ -227,31 +227,43 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_contrasts
-Rcpp::NumericVector core_contrasts(const Rcpp::List& kernels, double noise, bool center, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_contrasts(SEXP kernelsSEXP, SEXP noiseSEXP, SEXP centerSEXP, SEXP progressSEXP) {
+// core_spectra
+Rcpp::NumericMatrix core_spectra(const Rcpp::List& job, const Rcpp::List& settings, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_spectra(SEXP jobSEXP, SEXP settingsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type kernels(kernelsSEXP);
-    Rcpp::traits::input_parameter< double >::type noise(noiseSEXP);
-    Rcpp::traits::input_parameter< bool >::type center(centerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_contrasts(kernels, noise, center, progress));
+    rcpp_result_gen = Rcpp::wrap(core_spectra(job, settings, progress));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_spectrum_distance
-Rcpp::List core_spectrum_distance(const Rcpp::NumericVector& contrasts, bool of_divergence, const Rcpp::List& settings, double seed, bool with_gradient, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_spectrum_distance(SEXP contrastsSEXP, SEXP of_divergenceSEXP, SEXP settingsSEXP, SEXP seedSEXP, SEXP with_gradientSEXP, SEXP progressSEXP) {
+Rcpp::List core_spectrum_distance(const Rcpp::NumericVector& contrasts, bool of_divergence, const Rcpp::List& settings, double seed, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_spectrum_distance(SEXP contrastsSEXP, SEXP of_divergenceSEXP, SEXP settingsSEXP, SEXP seedSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type contrasts(contrastsSEXP);
     Rcpp::traits::input_parameter< bool >::type of_divergence(of_divergenceSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
     Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
-    Rcpp::traits::input_parameter< bool >::type with_gradient(with_gradientSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_spectrum_distance(contrasts, of_divergence, settings, seed, with_gradient, progress));
+    rcpp_result_gen = Rcpp::wrap(core_spectrum_distance(contrasts, of_divergence, settings, seed, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_spectrum_slopes
+Rcpp::NumericVector core_spectrum_slopes(const Rcpp::NumericVector& contrasts, bool of_divergence, const Rcpp::List& settings, double seed, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_spectrum_slopes(SEXP contrastsSEXP, SEXP of_divergenceSEXP, SEXP settingsSEXP, SEXP seedSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type contrasts(contrastsSEXP);
+    Rcpp::traits::input_parameter< bool >::type of_divergence(of_divergenceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_spectrum_slopes(contrasts, of_divergence, settings, seed, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -285,8 +297,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_repcompare_core_measure", (DL_FUNC) &_repcompare_core_measure, 5},
     {"_repcompare_core_site_kernels", (DL_FUNC) &_repcompare_core_site_kernels, 6},
     {"_repcompare_core_flip_signs", (DL_FUNC) &_repcompare_core_flip_signs, 6},
-    {"_repcompare_core_contrasts", (DL_FUNC) &_repcompare_core_contrasts, 4},
-    {"_repcompare_core_spectrum_distance", (DL_FUNC) &_repcompare_core_spectrum_distance, 6},
+    {"_repcompare_core_spectra", (DL_FUNC) &_repcompare_core_spectra, 3},
+    {"_repcompare_core_spectrum_distance", (DL_FUNC) &_repcompare_core_spectrum_distance, 5},
+    {"_repcompare_core_spectrum_slopes", (DL_FUNC) &_repcompare_core_spectrum_slopes, 5},
     {"_repcompare_core_map_misfit", (DL_FUNC) &_repcompare_core_map_misfit, 2},
     {NULL, NULL, 0}
 };

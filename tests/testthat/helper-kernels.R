@@ -43,3 +43,13 @@ name_kernel <- function(kernel, labels = letters[seq_len(nrow(kernel))]) {
 
 # RSA is undefined for the kernel "flat", whose RDM is constant.
 with_flat_kernel <- function(kernels) c(kernels, list(flat = diag(nrow(kernels[[1]]))))
+
+# Runs `code` with kernels forbidden, so that features of more stimuli go by their moments.
+without_kernels <- function(code, limit = 40) {
+  withr::with_options(list(repcompare.max_stimuli = limit), code)
+}
+
+# A user's own metric, which sees the kernels' mean, scale and names.
+first_entry_metric <- function() {
+  new_metric("first_entry", function(x, y) x[1, 1] - y[1, 1] + nchar(c(rownames(x), "")[1]))
+}

@@ -1,6 +1,9 @@
-spectrum_distance <- function(contrasts, of_divergence, method, readouts, draws = 2000) {
+of_spectrum <- function(contrasts, of_divergence, method, readouts, draws = 2000) {
   settings <- comparison_settings(method = method, draws = draws, readouts = readouts)
-  core_spectrum_distance(contrasts, of_divergence, settings, 1, TRUE, no_progress)
+  c(
+    core_spectrum_distance(contrasts, of_divergence, settings, 1, no_progress),
+    gradient = list(core_spectrum_slopes(contrasts, of_divergence, settings, 1, no_progress))
+  )
 }
 
 test_that("exact gradients match central differences", {
@@ -23,7 +26,7 @@ test_that("the exact slopes hold for spectra of every kind", {
     change <- cos(seq_along(contrasts)) * max(abs(contrasts) * (1 - abs(contrasts)))
     for (of_divergence in c(FALSE, TRUE)) {
       for (readouts in c(1, 3)) {
-        distance <- function(at) spectrum_distance(at, of_divergence, "exact", readouts)
+        distance <- function(at) of_spectrum(at, of_divergence, "exact", readouts)
         expected <- central_difference(\(at) distance(at)$estimate, contrasts, change, 1e-4)
         expect_equal(sum(distance(contrasts)$gradient * change) / expected, 1, tolerance = 1e-5)
       }
@@ -61,7 +64,7 @@ test_that("sampled slopes converge where the sampler leaves the midpoint", {
   contrasts <- c(0.99, 0.98, 0.95, -0.2)
   for (of_divergence in c(FALSE, TRUE)) {
     for (readouts in c(1, 4)) {
-      slopes <- function(...) spectrum_distance(contrasts, of_divergence, ..., draws = 2e5)$gradient
+      slopes <- function(...) of_spectrum(contrasts, of_divergence, ..., draws = 2e5)$gradient
       expect_equal(slopes("monte_carlo", readouts) / max(slopes("exact", readouts)),
         slopes("exact", readouts) / max(slopes("exact", readouts)),
         tolerance = 0.03

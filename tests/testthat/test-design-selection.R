@@ -69,7 +69,7 @@ test_that("impossible requests are refused", {
   kernels <- related_kernels(6)
   expect_error(select_stimuli(kernels), "how many stimuli")
   expect_error(select_stimuli(kernels, 7), "from 2 to 6")
-  expect_error(select_stimuli(kernels, 3, metric = c("tvd", "jsd")), "single string")
+  expect_error(select_stimuli(kernels, 3, metric = c("tvd", "jsd")), "single metric")
   expect_error(select_stimuli(kernels, 3, starts = 0), "starts")
   expect_error(select_stimuli(kernels, 2, metric = "rsa_distance"), "undefined for some pair")
 })

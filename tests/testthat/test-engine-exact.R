@@ -1,6 +1,6 @@
 spectrum_value <- function(contrasts, of_divergence, readouts = 1) {
-  settings <- list(method = "exact", readouts = readouts, draws = 2)
-  core_spectrum_distance(contrasts, of_divergence, settings, 0, FALSE, no_progress)$estimate
+  settings <- list(method = "exact", readouts = readouts, draws = 2, threads = 1)
+  core_spectrum_distance(contrasts, of_divergence, settings, 0, no_progress)$estimate
 }
 
 test_that("the integrals match the chi-square closed form", {

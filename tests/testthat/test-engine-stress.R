@@ -62,8 +62,11 @@ test_that("the glue protects its objects from the garbage collector", {
     list(
       core_inspect(kernels, "lowest", 1, no_progress),
       core_compare(job, c("tvd", "rdm_chord"), settings, no_progress),
-      core_contrasts(kernels, 0.5, FALSE, no_progress),
-      core_spectrum_distance(c(0.3, -0.1), TRUE, settings, 1, TRUE, no_progress),
+      core_spectra(job, settings, no_progress),
+      core_covariance(kernels[[1]], c(sample, center = TRUE)),
+      core_kernel_gradient(kernels[[1]], kernels[[2]], c(sample, center = TRUE)),
+      core_spectrum_distance(c(0.3, -0.1), TRUE, settings, 1, no_progress),
+      core_spectrum_slopes(c(0.3, -0.1), TRUE, settings, 1, no_progress),
       core_joint_gram(kernels, 4, c(1, 1), list(1:4, 1:4), 1, no_progress),
       core_product(kernels[[1]], kernels[[2]], TRUE, 1, no_progress),
       core_eigen(kernels[[1]], 1, no_progress),
@@ -90,7 +93,7 @@ test_that("running out of memory is an error that leaves R usable", {
     "job$samples <- list(sample)",
     "package <- asNamespace('repcompare')",
     "settings <- package$comparison_settings(center = FALSE, threads = 2)",
-    "run <- function() package$run_job(job, package$find_metrics('tvd'), settings, identity)",
+    "run <- function() package$run_quantities(job, package$find_metrics('tvd'), settings, c)",
     "writeLines(tryCatch(run(), repcompare_error_memory = function(error) 'refused'))",
     "writeLines(format(repcompare::tvd(diag(2), diag(2))$estimate))"
   ))

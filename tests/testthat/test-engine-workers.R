@@ -1,38 +1,81 @@
-test_that("blocks cover the job once and carry only what they use", {
-  kernels <- rep(list(diag(50)), 12)
-  job <- c(list_pairs(letters[1:12])[c("from", "to")], list(
-    kernels = kernels, on_other_rows = logical(12), samples = list(list(rows = NULL))
-  ))
-  blocks <- split_job(job, 8)
-  expect_setequal(unlist(lapply(blocks, `[[`, "pairs")), 1:66)
-  expect_identical(sum(lengths(lapply(blocks, `[[`, "pairs"))), 66L)
-  for (block in blocks) expect_lte(length(restrict_job(job, block)$kernels), 6)
-
-  job$samples <- lapply(1:2, function(first) list(rows = first + 0:2, other_rows = first + 0:2))
-  expect_identical(dim(restrict_job(job, split_job(job, 2)[[1]])$kernels[[1]]), c(3L, 3L))
-})
-
-test_that("worker processes give the results of a local run", {
+local_workers <- function(env = parent.frame()) {
   skip_on_cran()
   skip_if_not_installed("future")
+  previous <- future::plan(future::multisession, workers = 2)
+  withr::defer(future::plan(previous), env)
+}
+
+# As if written at the prompt.
+session_metric <- function(name, compare) {
+  environment(compare) <- globalenv()
+  new_metric(name, compare)
+}
+
+test_that("worker processes give the results of a local run", {
   set.seed(1)
-  kernels <- random_kernels(30, 6)
-  metrics <- c(paper_metrics, "procrustes_angle")
+  features <- random_layers(60, 6, 4)
+  kernels <- lapply(features, tcrossprod)
+  rlang::local_bindings(session_weight = 3, .env = globalenv())
+  own <- session_metric("own", function(x, y) runif(1) + x[1] * session_weight)
+  metrics <- c(own, paper_metrics, "procrustes_angle")
   run <- function() {
     withr::with_seed(2, list(
       compare_kernels(kernels, metrics = metrics),
       compare_kernels(kernels[-1], kernels[1], method = "paper", center = TRUE),
       stability(kernels, NULL, c(5, 12), 5, metrics, draws = 300),
+      permutation_baseline(kernels[1:2], NULL, metrics, 4, draws = 300),
+      readout_power(kernels, readouts = 1:2),
+      compare_features(features, metrics, against = features[1:2]),
+      without_kernels(compare_features(features)),
+      without_kernels(jackknife(lapply(features[1:2], representation), groups = rep(1:4, 15))),
       tvd(kernels[[1]], kernels[[2]]),
       runif(1)
     ))
   }
   local <- run()
-  previous <- future::plan(future::multisession, workers = 2)
-  withr::defer(future::plan(previous))
-  expect_true(has_workers())
+  local_workers()
+  expect_equal(worker_count(), 2)
   expect_identical(run(), local)
-  expect_equal(future::value(future::future(unname(parallelly::availableCores()))), 1)
+})
+
+test_that("a worker takes the threads that were asked for, and else its share", {
+  local_workers()
+  count_threads <- spectrum_question(function(spectra, seed, settings, progress) {
+    list(estimate = settings$threads)
+  })
+  environment(count_threads$from_spectra) <- globalenv()
+  threads_on_workers <- function(threads) {
+    settings <- comparison_settings(threads = threads)
+    comparison <- prepare_power(rep(list(diag(2)), 4), NULL, list(count_threads), settings, "all")
+    unique(c(evaluate(comparison)$estimate))
+  }
+  expect_equal(threads_on_workers(2), 2)
+  expect_equal(threads_on_workers(NULL), 1)
+})
+
+test_that("an error cancels the other workers, and a death is reported", {
+  skip_on_os("windows")
+  local_workers()
+  run <- function(metric) compare_kernels(list(diag(2), 2 * diag(2)), diag(2), metric)
+  marks <- c(started = withr::local_tempfile(), stopped = withr::local_tempfile())
+  rlang::local_bindings(session_marks = marks, .env = globalenv())
+  slow_or_broken <- session_metric("broken", function(x, y) {
+    marks <- session_marks
+    if (x[1] == 2) {
+      while (!file.exists(marks[1])) Sys.sleep(0.05)
+      stop("broken")
+    }
+    on.exit(file.create(marks[2]))
+    file.create(marks[1])
+    Sys.sleep(600)
+  })
+  expect_refused(run(slow_or_broken), "metric", "broken")
+  for (wait in 1:600) if (!file.exists(marks[2])) Sys.sleep(0.1)
+  expect_true(file.exists(marks[2]))
+  expect_identical(run("cka_distance")$estimate, c(0, 0))
+
+  dying <- session_metric("dying", function(x, y) tools::pskill(Sys.getpid(), tools::SIGKILL))
+  expect_refused(suppressWarnings(run(dying)), "worker", "A worker died")
 })
 
 test_that("calls work in forked processes", {

@@ -119,3 +119,18 @@ test_that("bad arguments are refused", {
     expect_error(jackknife_difference(kernels, pair, 1:2), "two different kernels")
   }
 })
+
+test_that("intervals widen when one stimulus makes most of the spread", {
+  # 40 replicates with equal squared deviations, and 40 of which one holds nearly all.
+  values <- rbind(c(0, rep(c(-1, 1), 20)), c(0, 39, rep(-1, 39)))
+  kurtosis <- (39^4 + 39) / 40 / 39^2
+  expect_equal(jackknife_spread(values, 0.9)$quantile, qt(0.95, c(39, 80 / (kurtosis - 1))))
+})
+
+test_that("intervals reach past 1 for indefinite kernels, whose CKA can be negative", {
+  set.seed(12)
+  kernels <- model_kernels(c("a", "b"), 12)
+  kernels$b <- kernels$b - kernels$a
+  result <- jackknife(kernels, metrics = "cka_distance")
+  expect_true(all(diff(c(1, result$estimate, result$upper, 2)) > 0))
+})

@@ -19,7 +19,7 @@ test_that("a pair's row depends neither on the other kernels nor on the threads"
   kernels <- model_kernels()
   run <- function(...) {
     set.seed(4)
-    as.data.frame(permutation_baseline(..., metrics = "tvd", permutations = 19, draws = 200))
+    as.data.frame(permutation_baseline(..., metrics = "tvd", permutations = 19, draws = 200))[1:8]
   }
   all_pairs <- run(kernels, threads = 2)
   expect_equal(all_pairs[3, ], run(kernels["b"], kernels["c"], threads = 1), ignore_attr = TRUE)
@@ -65,4 +65,33 @@ test_that("undefined and saturated distances are pointed out", {
     class = "repcompare_warning_saturated"
   )
   expect_error(permutation_baseline(kernels, permutations = 0), "permutations")
+})
+
+test_that("the shuffled distances come back on request, and follow their rows", {
+  set.seed(8)
+  result <- permutation_baseline(random_kernels(9), NULL, c("tvd", "cka_angle"), 19, keep_null = TRUE)
+  expect_identical(lengths(result$null), rep(19L, 6))
+  result <- result[c(4, 1), ]
+  expect_equal(vapply(result$null, mean, 1), result$chance)
+  expect_equal(mapply(\(null, x) (1 + sum(null <= x)) / 20, result$null, result$estimate), result$p_value)
+  expect_output(print(result), "p_adjusted")
+})
+
+test_that("the best of many unrelated pairs is significant no more often than it should be", {
+  set.seed(9)
+  smallest <- replicate(60, {
+    result <- permutation_baseline(
+      model_kernels(letters[1:4], 10), model_kernels(LETTERS[1:4], 10, 1), "cka_distance", 39
+    )
+    c(min(result$p_value), min(result$p_adjusted))
+  })
+  expect_gt(mean(smallest[1, ] <= 0.1), 0.5)
+  expect_lt(mean(smallest[2, ] <= 0.1), 0.22)
+  expect_gt(mean(smallest[2, ] <= 0.5), 0.3)
+
+  kernels <- c(random_kernels(15, 2, 3, 0.1), model_kernels(stimuli = 15))
+  result <- permutation_baseline(kernels[-1], kernels[1], "cka_distance", 199)
+  expect_identical(result$p_adjusted <= 0.01, c(TRUE, FALSE, FALSE, FALSE))
+  single <- permutation_baseline(kernels[3:4], NULL, "cka_distance", 199)
+  expect_identical(single$p_adjusted, single$p_value)
 })

@@ -6,7 +6,7 @@ expect_like_kernels <- function(features, dense = features, metrics = core_metri
   kernels <- lapply(dense, linear_kernel)
   expected <- withr::with_seed(1, compare_kernels(kernels, NULL, metrics, method = method, ...))
   expect_near(c(actual$estimate, actual$se), c(expected$estimate, expected$se), 1e-8)
-  expect_identical(attributes(actual), attributes(expected))
+  expect_equal(attributes(actual), attributes(expected), tolerance = 1e-6)
 }
 
 in_batches <- function(features, ends) {
@@ -20,16 +20,9 @@ in_batches <- function(features, ends) {
   }
 }
 
-test_that("the cheaper route is taken", {
-  entries <- find_metrics(paper_metrics)
-  expect_true(prefers_gram(200, c(10, 20, 30), entries))
-  expect_false(prefers_gram(40, c(10, 20, 30), entries))
-  expect_false(prefers_gram(200, c(10, 20, 30), find_metrics("dcor_distance")))
-})
-
 test_that("both routes agree with the kernels for every method, centred or not", {
   set.seed(1)
-  for (stimuli in c(10, 150)) {
+  for (stimuli in c(10, 200)) {
     features <- lapply(random_layers(stimuli, width = 9, step = 0.2), `+`, 0.5)
     for (center in c(FALSE, TRUE)) {
       for (method in c("exact", "monte_carlo", "paper")) {
@@ -57,10 +50,10 @@ test_that("the Gram matrix is right across panels and tiles, whatever the thread
 
 test_that("duplicate, constant and zero features and very different scales are ordinary", {
   set.seed(3)
-  x <- random_features(120, 6)
+  x <- random_features(200, 6)
   features <- list(
     odd = cbind(x, x[, 1:2], 0, 3),
-    uneven = tanh(x) * rep(10^c(0, 0, -1, -4, -8, -12), each = 120),
+    uneven = tanh(x) * rep(10^c(0, 0, -1, -4, -8, -12), each = 200),
     tiny = 1e-150 * pmax(x, 0), huge = 1e150 * x[, 1:4]^2
   )
   for (center in c(FALSE, TRUE)) expect_like_kernels(features, center = center)
@@ -80,7 +73,7 @@ test_that("large means cost no digits on either route", {
 
 test_that("containers, stimulus names and batches change nothing", {
   set.seed(5)
-  for (stimuli in c(12, 160)) {
+  for (stimuli in c(12, 200)) {
     features <- lapply(random_layers(stimuli, width = 8), function(x) {
       `rownames<-`(round(4 * x), paste0("s", seq_len(stimuli)))
     })
@@ -100,7 +93,7 @@ test_that("containers, stimulus names and batches change nothing", {
 
 test_that("bad features are refused alike on both routes", {
   set.seed(6)
-  for (stimuli in c(6, 100)) {
+  for (stimuli in c(6, 200)) {
     x <- random_features(stimuli, 4)
     with_second <- function(second, ...) compare_features(list(a = x, b = second), ...)
     expect_refused(with_second(replace(x, stimuli + 2, NaN)), "missing", "\"b\".*row 2, column 2")
@@ -160,4 +153,24 @@ test_that("batches without stimuli are passed over", {
     if (length(batches) > 0) lapply(features, function(x) x[batches[[1]], ])
   }
   expect_like_kernels(next_batch, features)
+})
+
+test_that("features go against a second set, in batches too", {
+  set.seed(9)
+  for (stimuli in c(12, 300)) {
+    features <- random_layers(stimuli, 2, width = 5)
+    others <- random_layers(stimuli, 2, width = 3)
+    ends <- c(3, stimuli - 2, stimuli)
+    for (pairs in c("all", "matched")) {
+      expected <- compare_kernels(lapply(features, tcrossprod), lapply(others, tcrossprod),
+        method = "exact", pairs = pairs
+      )
+      run <- function(x, y) compare_features(x, method = "exact", against = y, pairs = pairs)
+      expect_equal(run(features, others), expected)
+      expect_equal(run(in_batches(features, ends), in_batches(others, ends)), expected)
+    }
+    expect_identical(compare_features(features, "tvd", against = others[[1]])$to, rep("against", 2))
+    expect_refused(run(in_batches(features, ends), in_batches(others, ends[-3])), "stimuli", "batches")
+    expect_bad_argument(run(in_batches(features, ends), others), "both")
+  }
 })

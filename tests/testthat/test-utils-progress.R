@@ -1,10 +1,13 @@
 endless_job <- function(progress) {
   settings <- comparison_settings(draws = 1e15, center = FALSE, threads = 2)
   comparison <- prepare_comparison(random_kernels(5), NULL, find_metrics("tvd"), settings)
-  job <- c(comparison$pairs[c("from", "to")], list(
-    kernels = comparison$kernels, on_other_rows = logical(3), samples = make_samples(comparison)
-  ))
-  run_job(job, comparison$entries, settings, progress)
+  polls <- 0
+  job <- new_job(comparison, make_samples(comparison))
+  run_quantities(job, comparison$entries, settings, function(done) {
+    polls <<- polls + 1
+    skip_if(polls > 100, "This R was started with interrupts ignored.")
+    progress(done)
+  })
 }
 
 test_that("an interrupt stops the threads and leaves the package usable", {

@@ -1,0 +1,67 @@
+# The samples of stimuli on which a comparison runs.
+
+# One sample for each element of `rows`, which indexes as in R and is NULL for all stimuli. The
+# second of each pair takes `other_rows`, so shuffling those gives a permutation.
+make_samples <- function(comparison, rows = list(NULL), other_rows = rows, seeds = NULL) {
+  seeds <- seeds %||% sample_seeds(comparison, length(rows))
+  sizes <- vapply(rows, sample_size, 1, comparison$size)
+  noise <- vapply(unique(sizes), noise_share, 1, noise = comparison$settings$noise)
+  Map(list,
+    rows = rows, other_rows = other_rows, stimuli = sizes,
+    noise = noise[match(sizes, unique(sizes))], seed = seeds
+  )
+}
+
+sample_size <- function(rows, pool) if (leaves_out(rows)) pool - length(rows) else length(rows)
+
+leaves_out <- function(rows) is.null(rows) || rows[1] < 0
+
+sample_seeds <- function(comparison, count) {
+  if (any(is_sampled(comparison$entries, comparison$settings))) draw_seeds(count) else numeric(count)
+}
+
+# Samples of up to `stimuli` that are made only when their turn comes. `make` takes some of the
+# numbers 1 to `count`, each once and in order, and returns those samples.
+samples_on_demand <- function(count, stimuli, make) {
+  structure(list(count = count, stimuli = stimuli, make = make), class = "repcompare_samples")
+}
+
+as_samples_on_demand <- function(samples) {
+  if (inherits(samples, "repcompare_samples")) {
+    return(samples)
+  }
+  samples_on_demand(length(samples), largest_sample(samples), function(chosen) samples[chosen])
+}
+
+largest_sample <- function(samples) max(vapply(samples, `[[`, 1, "stimuli"))
+
+# The observed order comes first. With one seed for all, each order is judged by the same function.
+shuffled_samples <- function(comparison, permutations, seed = sample_seeds(comparison, 1)) {
+  force(seed)
+  observed <- seq_len(comparison$size)
+  samples_on_demand(permutations + 1, comparison$size, function(chosen) {
+    orders <- lapply(chosen, function(k) if (k == 1) observed else sample.int(comparison$size))
+    make_samples(comparison, rep(list(observed), length(chosen)), orders, seed)
+  })
+}
+
+# A random subset of each of `sizes`.
+subset_samples <- function(comparison, sizes) {
+  draw <- function(size) sort.int(sample.int(comparison$size, size), method = "quick")
+  seeds <- numeric(length(sizes))
+  make <- function(chosen) {
+    make_samples(comparison, lapply(sizes[chosen], draw), seeds = seeds[chosen])
+  }
+  if (any(is_sampled(comparison$entries, comparison$settings))) {
+    # The seeds follow the subsets in the random stream, so that every method gets the same subsets.
+    make <- with_own_random_state(make)
+    for (size in sizes) sample.int(comparison$size, size)
+    seeds <- draw_seeds(length(sizes))
+  }
+  samples_on_demand(length(sizes), max(sizes), make)
+}
+
+# All stimuli, and then all but each of the `groups`, which number the stimuli from 1.
+leave_out_samples <- function(comparison, groups) {
+  make_samples(comparison, c(list(NULL), unname(split(-seq_along(groups), groups))))
+}

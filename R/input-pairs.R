@@ -1,0 +1,71 @@
+# Which representations are compared with which.
+
+# Takes the names on both sides. `from` and `to` are positions in c(kernels, against), and `kind` is
+# "all", "matched" or "listed". Each pair will have `metrics` values.
+list_pairs <- function(kernels, against = NULL, pairs = "all", metrics = 1, arg = "kernels") {
+  is_table <- is.data.frame(pairs) || is.matrix(pairs)
+  if (!is_table && !rlang::is_string(as_text(pairs), c("all", "matched"))) {
+    refuse_argument(pairs, "\"all\", \"matched\" or a table with two columns of names", "pairs")
+  }
+  kind <- if (is_table) "listed" else as_text(pairs)
+  ends <- switch(kind,
+    all = all_pairs(length(kernels), length(against), metrics, arg),
+    matched = matched_pairs(length(kernels), length(against), arg),
+    listed = listed_pairs(as.data.frame(pairs), kernels, against, arg)
+  )
+  c(ends, list(kernels = kernels, against = against, kind = kind))
+}
+
+all_pairs <- function(count, others, metrics, arg) {
+  check_job_size(if (others > 0) as.double(count) * others else choose(count, 2), 1, metrics)
+  if (others > 0) {
+    return(list(from = rep(seq_len(count), each = others), to = rep(count + 1:others, count)))
+  }
+  if (count == 1) {
+    fail("argument", "{.arg {arg}} holds only one representation, and a comparison needs two.")
+  }
+  list(from = rep(seq_len(count - 1), (count - 1):1), to = sequence((count - 1):1, from = 2:count))
+}
+
+matched_pairs <- function(count, others, arg) {
+  if (others != count) {
+    fail("argument", c(
+      "{.code pairs = \"matched\"} needs as many representations in {.arg against} as in
+       {.arg {arg}}, not {others} and {count}.",
+      i = "To choose other pairs, give a table with two columns of names."
+    ))
+  }
+  list(from = seq_len(count), to = count + seq_len(count))
+}
+
+listed_pairs <- function(table, kernels, against, arg) {
+  if (all(c("from", "to") %in% names(table))) table <- table[c("from", "to")]
+  if (ncol(table) != 2 || nrow(table) == 0) {
+    fail("argument", "{.arg pairs} must have two columns and some rows, but it is
+                      {format_shape(table)}.")
+  }
+  from <- find_members(table[[1]], kernels, arg)
+  to <- if (is.null(against)) {
+    find_members(table[[2]], kernels, arg)
+  } else {
+    length(kernels) + find_members(table[[2]], against, "against")
+  }
+  first <- !duplicated(complex(real = from, imaginary = to))
+  list(from = from[first], to = to[first])
+}
+
+# Numbers are names where they can be, as checkpoints read from a file are, and else positions.
+find_members <- function(wanted, known, arg) {
+  positions <- match(label_text(wanted), known)
+  if (all(is.na(positions)) && are_counts(wanted, 1, length(known))) {
+    return(as.integer(wanted))
+  }
+  if (anyNA(positions)) {
+    fail("argument", c(
+      "{.arg pairs} has {.val {label_text(wanted)[is.na(positions)][1]}}, which is not in
+       {.arg {arg}}.",
+      i = "The names there are {first_few(known)}."
+    ))
+  }
+  positions
+}

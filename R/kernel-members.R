@@ -1,0 +1,76 @@
+# The members of a comparison are kernels or representations. These functions hide which.
+
+member_labels <- function(member) {
+  if (is_representation(member)) rownames(member) else kernel_labels(member)
+}
+
+# Brings the stimuli of all `members` into one order. Returns them as `kernels`, with the stimuli's
+# `labels` and their number, `size`.
+align_members <- function(members) {
+  labels <- lapply(members, member_labels)
+  stimuli <- match_stimuli(labels, vapply(members, nrow, 1))
+  note_sorted_labels(labels)
+  for (k in which(lengths(stimuli$orders) > 0)) {
+    members[[k]] <- take_stimuli(members[[k]], stimuli$orders[[k]])
+  }
+  list(kernels = members, labels = stimuli$labels, size = nrow(members[[1]]))
+}
+
+# `rows` indexes as in R, and NULL takes all.
+take_stimuli <- function(member, rows) {
+  if (is.null(rows)) {
+    return(member)
+  }
+  if (!is_representation(member)) {
+    return(member[rows, rows, drop = FALSE])
+  }
+  member$rows <- (member$rows %||% seq_len(member$size))[rows]
+  member$size <- length(member$rows)
+  if (has_kernel(member)) {
+    member$centred <- member$centred[rows, rows, drop = FALSE]
+    member$margins <- member$margins[rows]
+  }
+  member
+}
+
+has_kernel <- function(member) !is_representation(member) || !is.null(member$centred)
+
+# A representation that keeps its kernel for the many times that it will be asked.
+with_kernel <- function(member, name, threads) {
+  if (has_kernel(member)) {
+    return(member)
+  }
+  member[c("centred", "margins")] <-
+    centred_kernel(bare_features(member), name, threads)[c("centred", "margins")]
+  member
+}
+
+# With `drop_mean` the features' mean may be left out, since a large one would drown the differences
+# between stimuli. The member must have its kernel.
+member_kernel <- function(member, drop_mean = FALSE) {
+  if (!is_representation(member)) {
+    return(member)
+  }
+  if (drop_mean) {
+    return(member$centred)
+  }
+  member$centred + (member$margins + rep(member$margins, each = member$size))
+}
+
+is_streamed <- function(member) {
+  is_representation(member) && inherits(member$features, "repcompare_feature_file")
+}
+
+# What is left of a member that only its kernel or its moments need speak for.
+without_features <- function(member) {
+  if (is_representation(member)) member[c("features", "steps")] <- list(NULL)
+  member
+}
+
+# Every member as a matrix, with the names of its stimuli.
+plain_kernels <- function(members, threads) {
+  for (k in which(vapply(members, is_representation, NA))) {
+    members[[k]] <- kernel_of_features(members[[k]], names(members)[k], threads)
+  }
+  members
+}

@@ -1,0 +1,33 @@
+# R's random numbers, for work that does not run in the order in which it draws them.
+
+# Seeds for the core's own generator, which is how its draws follow set.seed().
+draw_seeds <- function(count) as.double(sample.int(.Machine$integer.max, count, replace = TRUE))
+
+# NULL before the first random number of a session.
+random_state <- function() globalenv()$.Random.seed
+
+set_random_state <- function(state) {
+  rlang::env_bind(globalenv(), .Random.seed = state %||% rlang::zap())
+}
+
+# Runs `code` and puts the generator back where it was.
+keeping_random_state <- function(code) {
+  state <- random_state()
+  on.exit(set_random_state(state))
+  code
+}
+
+# A function whose calls continue the stream from where it stands now, whatever else is drawn.
+with_own_random_state <- function(draw) {
+  force(draw)
+  if (is.null(random_state())) set.seed(NULL)
+  state <- random_state()
+  function(...) {
+    keeping_random_state({
+      set_random_state(state)
+      drawn <- draw(...)
+      state <<- random_state()
+      drawn
+    })
+  }
+}
