@@ -77,8 +77,8 @@ def main() -> None:
             preprocess = transforms.Compose([CROP, preprocess])
         centring = RowCentring(model, layers)
         batches = image_batches(files, preprocess, batch_size=8)
-        kernels = compute_kernels(
-            model, layers, batches, pixels=name == PIXELS_FROM, scratch=output.parent
+        kernels = compute_kernels(  # Without the check, whose second run `centring` would see.
+            model, layers, batches, pixels=name == PIXELS_FROM, scratch=output.parent, check=False
         )
         plain |= kernels
         centred |= centring.apply(kernels)

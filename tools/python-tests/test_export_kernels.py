@@ -1,60 +1,18 @@
-"""Tests of the PyTorch exporter. Run `pytest` in the package root; nothing is downloaded."""
+"""The exporter's files, numbers and refusals."""
 
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import pytest
-
-pytest.importorskip("torch")
-
 import numpy as np
+import pytest
 import torch
 from torch import nn
 from torch.utils.data import DataLoader, TensorDataset
 
 import export_kernels as exporter
-from export_kernels import ExportError, compute_kernels, export_kernels, main, save_kernels
-
-
-@pytest.fixture(autouse=True)
-def _fresh_start(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    torch.manual_seed(1)
-    monkeypatch.chdir(tmp_path)
-
-
-def assert_kernel_of(kernel: np.ndarray, features: torch.Tensor, tolerance: float = 1e-6) -> None:
-    rows = features.detach().reshape(len(features), -1).double()
-    expected = (rows @ rows.T).numpy()
-    np.testing.assert_allclose(kernel, expected, rtol=0, atol=tolerance * expected.max())
-
-
-def perceptron() -> nn.Sequential:
-    return nn.Sequential(nn.Linear(4, 6), nn.ReLU(inplace=True), nn.Dropout(), nn.Linear(6, 3))
-
-
-class Apply(nn.Module):
-    def __init__(self, function: Any) -> None:
-        super().__init__()
-        self.function = function
-
-    def forward(self, x: torch.Tensor) -> Any:
-        return self.function(x)
-
-
-class Text(nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self.embedding = nn.Embedding(10, 4)
-
-    def forward(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> torch.Tensor:
-        return self.embedding(input_ids)
-
-
-def padded(*texts: list[int]) -> dict[str, torch.Tensor]:
-    ids = torch.tensor(texts)
-    return {"input_ids": ids, "attention_mask": (ids != 0).long()}
-
+from export_kernels import ExportError, compute_kernels, export_kernels, save_kernels
+from helpers import Apply, assert_kernel_of, perceptron
 
 # The file
 
@@ -161,33 +119,79 @@ def test_model_is_left_as_it_was_even_after_a_failure() -> None:
     assert not list(Path().iterdir())
 
 
-# Text
+# Normalisation and features
 
 
-@pytest.mark.parametrize(
-    ("tokens", "pool"),
-    [("mean", lambda t: t.mean(0)), ("first", lambda t: t[0]), ("last", lambda t: t[-1])],
-)
-def test_pooling_skips_padding_on_either_side(tokens: str, pool: Any) -> None:
-    model = Text()
-    batches = [padded([1, 2, 3], [4, 5, 0]), padded([0, 0, 6, 7], [8, 9, 1, 2])]
-    texts = [[1, 2, 3], [4, 5], [6, 7], [8, 9, 1, 2]]
-    expected = torch.stack([pool(model.embedding(torch.tensor(text))) for text in texts])
-    kernels = compute_kernels(model, "embedding", batches, tokens=tokens)
-    assert_kernel_of(kernels["embedding"], expected)
+def normalized(x: torch.Tensor, standardize: bool, normalize: str) -> torch.Tensor:
+    x = ((x - x.mean(dim=0)) / x.std(dim=0)).nan_to_num() if standardize else x
+    x = x - x.mean(dim=1, keepdim=True) if normalize == "correlation" else x
+    return x if normalize == "none" else x / x.norm(dim=1, keepdim=True)
 
 
-@pytest.mark.parametrize(
-    "batches", [[padded([1, 2], [3, 0])], [padded([1, 2]), padded([3, 4, 5])]], ids=str
-)
-def test_unequal_texts_need_pooling(batches: list[Any]) -> None:
-    with pytest.raises(ExportError, match='tokens="mean"'):
-        compute_kernels(Text(), "embedding", batches)
+@pytest.mark.parametrize("standardize", [False, True])
+@pytest.mark.parametrize("normalize", ["none", "cosine", "correlation"])
+@pytest.mark.parametrize("width", [3, 2500])
+def test_features_are_standardised_and_then_normalised(
+    standardize: bool, normalize: str, width: int, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setattr(exporter, "BLOCK_VALUES", 1)
+    x = 5 + torch.randn(7, width, dtype=torch.float64)
+    x[:, 1] = 2
+    options = {"standardize": standardize, "normalize": normalize, "features": True}
+    result = compute_kernels(nn.Identity(), "", x.split(3), **options)["output"]
+    expected = normalized(x, standardize, normalize)
+    np.testing.assert_allclose(result, expected if width < 7 else expected @ expected.T, atol=1e-9)
 
 
-def test_text_without_tokens_is_refused() -> None:
-    with pytest.raises(ExportError, match="no tokens"):
-        compute_kernels(Text(), "embedding", padded([1, 2], [0, 0]), tokens="mean")
+@pytest.mark.parametrize(("normalize", "value"), [("cosine", 0), ("correlation", 0.1)])
+def test_flat_patterns_cannot_be_normalised(normalize: str, value: float) -> None:
+    x = torch.randn(3, 7, dtype=torch.float64)
+    x[1] = value
+    with pytest.raises(ExportError, match="Stimulus 2 has a flat pattern"):
+        compute_kernels(nn.Identity(), "", x, normalize=normalize)
+
+
+def test_only_files_with_features_have_the_second_format() -> None:
+    x, model = torch.randn(5, 4), perceptron().eval()
+    export_kernels(model, ["0", "3"], x, "k.npz", features=True)
+    with np.load("k.npz") as saved:
+        assert saved["__repcompare_format__"] == 2
+        assert saved["__features__"].tolist() == ["3"]
+        assert saved["3"].dtype == np.float32
+        np.testing.assert_allclose(saved["3"], model(x).detach(), rtol=1e-6)
+        assert_kernel_of(saved["0"], model[0](x))
+    export_kernels(model, "0", x, "k.npz", features=True)
+    with np.load("k.npz") as saved:
+        assert saved["__repcompare_format__"] == 1
+        assert "__features__" not in saved
+
+
+# Unusual models
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16, torch.float64])
+def test_inputs_take_the_precision_of_the_weights(dtype: torch.dtype) -> None:
+    x, model = torch.randn(5, 4), perceptron().eval().to(dtype)
+    assert_kernel_of(compute_kernels(model, "3", x)["3"], model(x.to(dtype)))
+
+
+def test_compiled_models_and_parts_show_their_layers() -> None:
+    x, model = torch.randn(5, 4), perceptron().eval()
+    compiled = torch.compile(model, backend="eager")
+    with torch.no_grad():
+        compiled(x)  # Code that is compiled already ignores new hooks.
+    for whole, name in [
+        (compiled, "0"),
+        (compiled, "_orig_mod.0"),
+        (nn.Sequential(compiled), "0.0"),
+    ]:
+        (kernel,) = compute_kernels(whole, name, x).values()
+        assert_kernel_of(kernel, model[0](x))
+
+
+def test_squeezed_outputs_are_understood_in_batches_of_one() -> None:
+    x = torch.randn(3, 4)
+    assert_kernel_of(compute_kernels(Apply(torch.squeeze), "", x.split(2))["output"], x)
 
 
 # Mistakes
@@ -218,6 +222,12 @@ def test_unusable_outputs_are_refused(function: Any, message: str) -> None:
         ({"batches": [np.zeros((2, 4))]}, "no PyTorch tensor"),
         ({"batches": DataLoader(torch.zeros(3, 4), shuffle=True)}, "shuffle=False"),
         ({"tokens": "max"}, "tokens must be"),
+        ({"skip": "last"}, "skip must be"),
+        ({"normalize": True}, "normalize must be"),
+        ({"channel_axis": 0}, "channel_axis must be"),
+        ({"skip": "special"}, "special_tokens_mask"),
+        ({"tokens": "each"}, "no tokens to make stimuli"),
+        ({"tokens": "each", "pixels": True}, "no kernel of the pixels"),
     ],
 )
 def test_mistakes_are_named(mistake: dict[str, Any], message: str) -> None:
@@ -231,85 +241,3 @@ def test_skipped_layers_are_refused(sizes: list[int], message: str) -> None:
     model.layer = nn.Identity()
     with pytest.raises(ExportError, match=message):
         compute_kernels(model, "layer", [torch.randn(size, 4) for size in sizes])
-
-
-# The command line
-
-
-@pytest.fixture
-def photos() -> list[Path]:
-    image = pytest.importorskip("PIL.Image")
-    Path("photos").mkdir()
-    files = [Path("photos", name) for name in ("a.png", "b é.JPG", "c.png")]
-    for seed, (file, mode) in enumerate(zip(files, ["RGBA", "RGB", "L"], strict=True)):
-        noise = np.random.default_rng(seed).integers(256, size=(40, 30 + seed, 3), dtype=np.uint8)
-        image.fromarray(noise).convert(mode).save(file)
-    Path("photos/notes.txt").touch()
-    Path("photos/._a.png").touch()
-    return files
-
-
-@pytest.fixture
-def saved_model() -> str:
-    transformers = pytest.importorskip("transformers")
-    config = transformers.ResNetConfig(embedding_size=4, hidden_sizes=[8], depths=[1])
-    transformers.ResNetForImageClassification(config).save_pretrained("model")
-    transformers.ViTImageProcessor(size={"height": 16, "width": 16}).save_pretrained("model")
-    return "model"
-
-
-def test_command_line_exports_a_folder(photos: list[Path], saved_model: str) -> None:
-    main([saved_model, "photos", "--layers", "classifier", "--pixels", "--batch-size", "2"])
-    model, preprocess = exporter.load_pretrained(saved_model)
-    (images,) = exporter.image_batches(photos, preprocess)
-    with np.load("kernels.npz") as saved:
-        assert saved["__stimuli__"].tolist() == ["a", "b é", "c"]
-        assert_kernel_of(saved["pixels"], images)
-        assert_kernel_of(saved["classifier"], model(images).logits, tolerance=1e-5)
-
-
-@pytest.mark.parametrize(
-    ("library", "builder"), [("timm", "create_model"), ("torchvision.models", "get_model")]
-)
-@pytest.mark.usefixtures("photos")
-def test_command_line_runs_timm_and_torchvision(
-    library: str, builder: str, monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]
-) -> None:
-    module = pytest.importorskip(library)
-    build = getattr(module, builder)
-    monkeypatch.setattr(module, builder, lambda name, **_: build(name))  # Untrained: no download.
-    name = f"{library.split('.')[0]}/resnet18"
-    main([name, "--list-layers"])
-    assert capsys.readouterr().out.split()[:2] == ["conv1", "Conv2d"]
-    main([name, "photos", "--layers", "layer4.*", "fc", "-o", "out.npz"])
-    assert np.load("out.npz").files[:3] == ["layer4.0", "layer4.1", "fc"]
-
-
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        (["resnet18", "--list-layers"], "timm/resnet18, torchvision/resnet18"),
-        (["timm/resnet18", "missing", "--layers", "fc"], "missing"),
-        (["timm/resnet18", ".", "--layers", "fc"], "holds no images"),
-    ],
-)
-def test_command_line_mistakes_end_in_one_line(arguments: list[str], message: str) -> None:
-    with pytest.raises(SystemExit, match=message):
-        main(arguments)
-
-
-def test_images_are_turned_upright_and_bad_ones_are_named() -> None:
-    image = pytest.importorskip("PIL.Image")
-
-    def read(name: str) -> torch.Tensor:
-        return next(exporter.image_batches([Path(name)], lambda x: torch.tensor(x.size)))
-
-    exif = image.Exif()
-    exif[0x0112] = 6  # Orientation: a quarter turn.
-    image.new("RGB", (4, 2)).save("turned.jpg", exif=exif)
-    assert read("turned.jpg").tolist() == [[2, 4]]
-    image.new("I;16", (4, 2)).save("deep.png")
-    Path("empty.png").touch()
-    for name in ("deep.png", "empty.png"):
-        with pytest.raises(ExportError, match=name):
-            read(name)
