@@ -135,9 +135,14 @@ cell_values <- function(cells, shade, shown, numbers, span) {
   )
 }
 
-# Enough decimals for two digits of each panel's largest value, or three from 1 up.
+# Enough decimals for two digits of each panel's largest value, or three from 1 up. Up to two more
+# keep a quarter of the cells from reading as zero.
 even_decimals <- function(values, panels) {
-  largest <- abs(stats::ave(values, panels, FUN = largest_finite))
-  decimals <- ifelse(largest < 1, 1, 2) - floor(log10(largest + (largest == 0)))
-  sprintf("%.*f", as.integer(pmax(decimals, 0)), values)
+  decimals <- stats::ave(abs(values), panels, FUN = function(sizes) {
+    sizes <- sizes[is.finite(sizes) & sizes > 0]
+    places <- -floor(log10(stats::quantile(if (length(sizes) > 0) sizes else 1, c(1, 0.25))))
+    least <- max(places[1] + if (places[1] > 0) 1 else 2, 0)
+    min(max(least, places[2]), least + 2)
+  })
+  sprintf("%.*f", as.integer(decimals), values)
 }

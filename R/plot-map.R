@@ -56,10 +56,12 @@ plot_map <- function(x, metric = NULL, size = NULL, conditions = NULL, ...) {
 
 # An arrowhead halfway along each step shows its direction, unless the step is too short for one.
 path_layers <- function(points) {
-  following <- c(seq_len(nrow(points))[-1], NA)[seq_len(nrow(points))]
-  steps <- data.frame(points, dx = points$x[following] - points$x, dy = points$y[following] - points$y)
-  lengths <- ifelse(points$network == points$network[following], sqrt(steps$dx^2 + steps$dy^2), 0)
-  steps <- steps[which(lengths > max(0, lengths, na.rm = TRUE) / 5), ]
+  starts <- which(duplicated(points$network, fromLast = TRUE))
+  steps <- points[starts, ]
+  steps$dx <- diff(points$x)[starts]
+  steps$dy <- diff(points$y)[starts]
+  lengths <- sqrt(steps$dx^2 + steps$dy^2)
+  steps <- steps[lengths > max(0, lengths) / 5, ]
   list(
     ggplot2::geom_path(ggplot2::aes(group = .data$network), points, linewidth = 0.4, alpha = 0.7),
     ggplot2::geom_segment(

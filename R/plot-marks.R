@@ -14,7 +14,7 @@ match_marks <- function(cells, shown) {
   }
   list(
     match = match, note = match_note(x, tied),
-    layers = list(frames("tied", linewidth = 0.45, linetype = "22"), frames("best", linewidth = 0.8))
+    layers = list(frames("tied", linewidth = 0.4, linetype = "22"), frames("best", linewidth = 0.8))
   )
 }
 
@@ -45,9 +45,7 @@ chance_marks <- function(cells, shown) {
   x <- shown$table
   if (inherits(x, "repcompare_baseline")) {
     unclear <- cells[which(x$p_value[rows_of_cells(cells, x)] > 0.05), ]
-    list(
-      layers = ggplot2::geom_tile(data = unclear, fill = "white", alpha = 0.6, width = 1, height = 1),
-      note = "Pale cells: not nearer than chance (p > 0.05, each pair on its own)"
-    )
+    veil <- ggplot2::geom_tile(data = unclear, fill = "white", alpha = 0.6, width = 1, height = 1)
+    list(layers = veil, note = "Pale cells: not nearer than chance (each pair's own p > 0.05)")
   }
 }

@@ -25,10 +25,10 @@
 #' @export
 plot_metrics <- function(x, metrics = NULL, reference = "tvd", size = NULL, ...) {
   check_dots(...)
-  error <- if (inherits(x, "repcompare_stability")) {
-    "intervals for the means over subsets"
+  bars_note <- if (inherits(x, "repcompare_stability")) {
+    "Bars are 95% intervals for the means over subsets"
   } else {
-    "Monte Carlo intervals"
+    "Bars are 95% Monte Carlo intervals"
   }
   x <- plotted_distances(x, size)
   x$se <- x[["se"]] %||% 0
@@ -52,7 +52,7 @@ plot_metrics <- function(x, metrics = NULL, reference = "tvd", size = NULL, ...)
     facet_metrics(metrics, titles, scales = "free_y") +
     ggplot2::labs(
       x = metric_label(reference, x), y = "Dissimilarity",
-      caption = table_caption(x, if (bars) paste("Bars are 95%", error), settings = attr(x, "caption"))
+      caption = table_caption(x, if (bars) bars_note, settings = attr(x, "caption"))
     ) +
     theme_repcompare()
 }

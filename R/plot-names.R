@@ -27,7 +27,7 @@ name_sides <- function(x, from, to) {
   Map(function(names, argument) {
     network <- unique(network_of(names))
     if (length(network) == 1 && network != "") {
-      return(list(labels = layer_of(names), title = network))
+      return(list(labels = layer_of(names), title = shorten(network)))
     }
     list(labels = names, title = if (!is.na(argument)) argument)
   }, list(from = from, to = to), arguments)
@@ -38,22 +38,29 @@ pair_labels <- function(x, from, to) {
   sides <- name_sides(x, from, to)
   varies <- c(length(unique(from)), length(unique(to))) > 1
   titles <- lapply(sides, `[[`, "title")
-  labels <- lapply(sides, `[[`, "labels")
+  labels <- lapply(sides, function(side) shorten(side$labels))
   if (sum(varies) == 1) {
     fixed <- paste(c(titles[!varies][[1]], labels[!varies][[1]][1]), collapse = "/")
     title <- paste(c(titles[varies][[1]], "against", fixed), collapse = " ")
     return(list(labels = labels[varies][[1]], title = title))
   }
-  if (any(lengths(titles) == 0)) labels <- list(from, to)
-  list(
-    labels = ifelse(labels[[1]] == labels[[2]], labels[[1]], paste(labels[[1]], "vs", labels[[2]])),
-    title = if (all(lengths(titles) > 0)) paste(unique(titles), collapse = " vs ")
-  )
+  if (any(lengths(titles) == 0)) {
+    return(list(labels = versus(from, to)))
+  }
+  list(labels = versus(sides$from$labels, sides$to$labels), title = versus(titles$from, titles$to))
 }
 
-# Takes the middle out of labels that would leave no room for the plot, if they stay distinct.
-shorten <- function(labels, most = 44) {
-  ends <- paste0(substr(labels, 1, most / 2 - 3), "...", substring(labels, nchar(labels) - most / 2))
-  short <- ifelse(nchar(labels) > most + 1, ends, labels)
-  if (length(unique(short)) == length(unique(labels))) short else labels
+versus <- function(first, second) {
+  joint <- ifelse(nchar(first) + nchar(second) > 44, "\nvs ", " vs ")
+  ifelse(first == second, shorten(first), paste0(shorten(first), joint, shorten(second)))
+}
+
+# Labels that would leave no room for the plot lose their middle, all but its numbers. If they would
+# then look alike, they are broken into lines instead.
+shorten <- function(labels) {
+  size <- nchar(labels)
+  middle <- gsub("[^0-9]+", "..", substr(labels, 15, size - 18))
+  cut <- paste0(substr(labels, 1, 14), middle, substring(labels, size - 17))
+  short <- ifelse(size > 40, cut, labels)
+  if (length(unique(short)) == length(unique(labels))) short else gsub("(.{40})", "\\1\n", labels)
 }

@@ -16,14 +16,17 @@
 #' * `"curve"` shows accuracy against readouts. It is the default for [readout_power()] and
 #'   [readouts_needed()] with several of them.
 #'
-#' Names that would overlap are left out; a larger figure shows more of them. Where the names do not
-#' say which model they belong to, the axes are titled after the arguments of your call.
+#' Names that would overlap are left out; a larger figure shows more of them. Very long ones lose
+#' their middle. Where the names do not say which model they belong to, as `"gpt2/h.0"` does, the
+#' axes are titled after the arguments of your call.
 #'
 #' @section Best matches:
-#' `best = TRUE` frames the nearest kernel in each row of a heat map, other than the row's own. For
-#' a [jackknife()], dashed frames mark the matches that cannot be told from it: those for which the
-#' interval of [jackknife_difference()] includes zero, at the table's `level`. That is more
-#' sensitive than asking whether two intervals overlap. It makes no allowance for the number of
+#' `best = TRUE` frames the nearest kernel in each row of a heat map, other than the row's own. To
+#' match one model's layers with another's, give the second as `against`.
+#'
+#' For a [jackknife()], dashed frames mark the matches that cannot be told from the best: those for
+#' which the interval of [jackknife_difference()] includes zero, at the table's `level`. That is
+#' more sensitive than asking whether two intervals overlap. It makes no allowance for the number of
 #' comparisons.
 #'
 #' @param x A [table of pairs][distances].
@@ -35,7 +38,7 @@
 #' @param ... Must be empty.
 #' @return A ggplot. A heat map's `$data` has a row for each cell, with the columns `from` (the
 #'   cell's row), `to` (its column), `metric` (its panel) and `estimate`, and with `best = TRUE` a
-#'   `match` of `"best"`, `"tied"` or `NA`. For other types it has the table's columns, among others.
+#'   `match` of `"best"`, `"tied"` or `NA`. For other types it includes the table's columns.
 #' @family plots
 #' @name plot.repcompare_distances
 #' @examples
@@ -69,24 +72,25 @@ plot_pairs <- function(shown, type, best, numbers) {
     heatmap = heat_map(shown, best, numbers),
     curve = power_curves(shown),
     line = profile_plot(shown, joined = TRUE),
-    points = if ("first" %in% shown$kind$ends) difference_plot(shown) else profile_plot(shown, FALSE)
+    points = if (is_difference(shown)) difference_plot(shown) else profile_plot(shown, FALSE)
   )
 }
 
 # The types that a table can take, its default first.
 plot_types <- function(shown) {
-  if ("first" %in% shown$kind$ends) {
+  if (is_difference(shown)) {
     return("points")
   }
-  is_power <- !is.null(shown$kind$metric)
-  has_yardstick <- any(c("lower", "chance") %in% attr(shown$table, "columns"))
   x <- shown$table
-  has_few_lines <- has_against(x) && length(unique(x$from)) <= 7
-  unique(c(
-    if (has_listed_pairs(x)) "line",
-    if (is_power && nlevels(shown$panel) > 1) "curve",
-    if ((has_yardstick || is_power) && max(tabulate(shown$panel)) <= 30) "points",
-    if (has_yardstick && has_few_lines) "line",
-    "heatmap", "line", "points", if (is_power) "curve"
-  ))
+  is_power <- !is.null(shown$kind$metric)
+  has_yardstick <- any(c("lower", "chance") %in% attr(x, "columns"))
+  suits <- c(
+    line = has_listed_pairs(x),
+    curve = is_power & nlevels(shown$panel) > 1,
+    points = (has_yardstick | is_power) & max(tabulate(shown$panel)) <= 30,
+    line = has_yardstick & has_against(x) & length(unique(x$from)) <= 7
+  )
+  unique(c(names(which(suits)), "heatmap", "line", "points", if (is_power) "curve"))
 }
+
+is_difference <- function(shown) "first" %in% shown$kind$ends

@@ -4,7 +4,8 @@ power_curves <- function(shown) {
   x <- shown$table
   pair <- in_given_order(pair_key(x$from, x$to, ""))
   names <- pair_labels(x, x$from[!duplicated(pair)], x$to[!duplicated(pair)])
-  points <- data.frame(as.data.frame(x), pair = factor(pair, labels = make.unique(names$labels)))
+  points <- as.data.frame(x)
+  points$pair <- factor(pair, labels = make.unique(names$labels))
   reached <- points[is.finite(points$readouts), ]
   # Beyond a dozen, colours could not be told apart.
   named <- nlevels(pair) <= 12

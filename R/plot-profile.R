@@ -4,8 +4,9 @@ profile_plot <- function(shown, joined) {
   x <- shown$table
   layout <- if (joined && !has_listed_pairs(x)) row_profiles(shown) else pair_sequence(shown)
   bars <- profile_bars(layout$points)
-  points <- data.frame(as.data.frame(layout$points), layout$places)
-  points[c("metric", "estimate")] <- list(points$panel, points[[shown$kind$value]])
+  points <- as.data.frame(layout$points)
+  points[names(layout$places)] <- layout$places
+  points$estimate <- points[[shown$kind$value]]
   points[names(bars$limits)] <- bars$limits
   # Lines run across, and a list of points runs down so that its names can be read.
   along <- function(...) turned_aes(!joined, ...)
@@ -32,7 +33,7 @@ pair_sequence <- function(shown) {
   networks <- in_given_order(pair_key(network_of(x$from), network_of(x$to), ""))
   first <- !duplicated(pair)
   line <- if (all(tabulate(networks[first]) > 1)) as.integer(networks) else 1
-  places <- data.frame(panel = shown$panel, position = as.integer(pair), line, series = factor(""))
+  places <- data.frame(metric = shown$panel, position = as.integer(pair), line, series = factor(""))
   c(list(points = x, places = places), pair_labels(x, x$from[first], x$to[first]))
 }
 
@@ -50,12 +51,15 @@ row_profiles <- function(shown) {
   across <- if (length(names[[2]]) == 1) 1 else 2
   series <- factor(ends[[3 - across]], names[[3 - across]], shorten(sides[[3 - across]]$labels))
   places <- data.frame(
-    panel = shown$panel[rows], position = match(ends[[across]], names[[across]]), series,
+    metric = shown$panel[rows], position = match(ends[[across]], names[[across]]), series,
     line = paste(as.integer(series), network_of(ends[[across]]))
   )
   # Across the series, so that their bars do not hide one another.
   places$position <- places$position + 0.4 * ((as.integer(series) - 0.5) / nlevels(series) - 0.5)
-  c(list(points = x[rows, ], places = places, legend = sides[[3 - across]]$title), sides[[across]])
+  list(
+    points = x[rows, ], places = places, legend = sides[[3 - across]]$title,
+    labels = shorten(sides[[across]]$labels), title = sides[[across]]$title
+  )
 }
 
 # The `limits` of each row's bar and a `note` on them, or NULL.
@@ -110,14 +114,14 @@ series_scales <- function(series, title) {
 
 profile_axes <- function(layout, shown, joined) {
   count <- length(layout$labels)
-  labels <- shorten(layout$labels)
+  labels <- layout$labels
   is_crowded <- joined && max(nchar(labels)) * count * min(nlevels(shown$panel), 3) > 60
   guide <- ggplot2::guide_axis(check.overlap = TRUE, angle = if (is_crowded) 90)
   pairs <- if (joined) ggplot2::scale_x_continuous else ggplot2::scale_y_reverse
   list(
     pairs(
       layout$title,
-      breaks = seq_len(count), labels = labels, expand = ggplot2::expansion(add = 0.5), guide = guide
+      breaks = seq_len(count), labels = labels, expand = c(0, 0.5), guide = guide
     ),
     value_axis(if (joined) "y" else "x", shown$kind$value, shown$quantity %||% "Distance")
   )
@@ -148,7 +152,9 @@ turned_aes <- function(turn, ...) {
 difference_plot <- function(shown) {
   points <- as.data.frame(shown$table)
   points$metric <- shown$panel
-  points$difference <- in_given_order(sprintf("%s\nminus %s", points$first, points$second))
+  points$difference <- in_given_order(paste0(
+    wrap_text(points$first, 60), "\nminus ", wrap_text(points$second, 54)
+  ))
   ggplot2::ggplot(points, ggplot2::aes(.data$estimate, .data$metric)) +
     ggplot2::geom_vline(xintercept = 0, colour = "grey55", linetype = "dashed", linewidth = 0.3) +
     interval_bars(ggplot2::aes(xmin = .data$lower, xmax = .data$upper)) +

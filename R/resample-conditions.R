@@ -160,8 +160,9 @@ dispersion_p_values <- function(dispersions) {
 #' @export
 print.repcompare_conditions <- function(x, n = 20, digits = 3, ...) {
   sizes <- table(attr(x, "conditions"))
+  counts <- vapply(sizes, count_of, "", "run")
   header <- c(
-    paste("Conditions:", toString(sprintf("%s (%s)", names(sizes), lapply(sizes, count_of, "run")))),
+    paste("Conditions:", toString(sprintf("%s (%s)", names(sizes), counts))),
     paste("Runs:", first_few(names(attr(x, "conditions")))),
     if (!is.null(attr(x, "settings"))) paste("Distances:", format_settings(x))
   )

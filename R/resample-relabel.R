@@ -1,14 +1,15 @@
-# The ways to deal labels out again. Each is a column, and the first is the labelling that was given.
+# The ways to deal labels out again. Each is a column, and the first is the given labelling.
 
 # All relabellings within `blocks` if there are no more than `permutations` besides the given one,
 # and else that many random ones. The attribute `exact` says which.
 relabellings <- function(labels, blocks, permutations) {
-  members <- split(seq_along(labels), blocks)
+  members <- split(seq_along(labels), blocks, drop = TRUE)
   log_count <- sum(lfactorial(lengths(members))) - sum(lfactorial(table(labels, blocks)))
   exact <- round(exp(log_count)) <= permutations + 1
   dealt <- if (exact) {
     orders <- lapply(members, function(runs) distinct_orders(labels[runs]))
-    Map(function(all, k) all[, k, drop = FALSE], orders, expand.grid(lapply(orders, \(x) seq_len(ncol(x)))))
+    choices <- expand.grid(lapply(orders, function(all) seq_len(ncol(all))))
+    Map(function(all, chosen) all[, chosen, drop = FALSE], orders, choices)
   } else {
     lapply(members, function(runs) {
       shuffled <- replicate(permutations, labels[runs][sample.int(length(runs))])

@@ -98,6 +98,7 @@ self_value <- function(x, column, rows) {
 
 refuse_second_value <- function(row) {
   kind <- pair_kind(row)
-  fail("argument", "The table has several values of {.val {row[['metric']] %||% kind$value}} between
-                    {.val {row[[kind$ends[1]]]}} and {.val {row[[kind$ends[2]]]}}: keep one.")
+  fail("argument", "The table has several values of {.val {what}} between {.val {ends}}: keep one.",
+    .envir = rlang::env(what = row[["metric"]] %||% kind$value, ends = unlist(row[kind$ends]))
+  )
 }

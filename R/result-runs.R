@@ -22,7 +22,8 @@ label_kernels <- function(names, labels, arg) {
     refuse_argument(labels, "one label for each run", arg)
   }
   prefixes <- name_prefixes(names)
-  units <- names(labels) %||% Find(\(units) length(units) == length(labels), lapply(prefixes, unique))
+  has_a_label_each <- function(units) length(units) == length(labels)
+  units <- names(labels) %||% Find(has_a_label_each, lapply(prefixes, unique))
   if (is.null(units)) {
     fail("argument", "{.arg {arg}} has {length(labels)} label{?s}, but the table has
                       {length(unique(prefixes[[1]]))} runs: {first_few(unique(prefixes[[1]]))}.")

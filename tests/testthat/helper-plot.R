@@ -26,3 +26,5 @@ drawn_layer <- function(plot, geom) {
   index <- Position(function(layer) inherits(layer$geom, geom), plot$layers)
   if (!is.na(index)) ggplot2::layer_data(plot, index)
 }
+
+stored_result <- function(name) readRDS(release_fixture(paste0(name, ".rds")))

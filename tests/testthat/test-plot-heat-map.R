@@ -71,8 +71,8 @@ test_that("numbers have a switch, and share their decimals", {
   expect_match(labels(distances, numbers = TRUE), "^[01][.][0-9]{2}$")
   expect_null(labels(distances, "tvd", numbers = FALSE))
   expect_identical(
-    even_decimals(c(0.9, 0.004, 0.031, 0.02, 512.3, 7), c(1, 1, 2, 2, 3, 3)),
-    c("0.90", "0.00", "0.031", "0.020", "512", "7")
+    even_decimals(c(0.9, 0, 0.7, 0.002, 0.003, 512.3, 7), c(1, 1, 2, 2, 2, 3, 3)),
+    c("0.90", "0.00", "0.700", "0.002", "0.003", "512", "7")
   )
 })
 

@@ -44,7 +44,8 @@ test_that("arrows point from each layer to the next, and never between networks"
   map <- plot_map(distances)
   arrows <- drawn_layer(map, "GeomSegment")
   x <- stats::setNames(map$data$x, map$data$name)
-  expect_equal(20 * (arrows$xend - arrows$x), unname(x[c("net/a", "alt/y")] - x[c("net/b", "alt/z")]))
+  steps <- x[c("net/a", "alt/y")] - x[c("net/b", "alt/z")]
+  expect_equal(20 * (arrows$xend - arrows$x), unname(steps))
 })
 
 test_that("conditions give the colours, and runs the paths", {

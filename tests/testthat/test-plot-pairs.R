@@ -1,28 +1,27 @@
-stored <- function(name) readRDS(release_fixture(paste0(name, ".rds")))
-
 test_that("every table of pairs draws each of its types, also from release 1", {
   for (name in c("intervals", "baseline", "jackknife", "power", "power_needed")) {
-    x <- stored(name)
+    x <- stored_result(name)
     for (type in plot_types(plotted_pairs(x, NULL))) {
       expect_match(drawn_text(plot(x, type = type)), "12 stimuli, noise 0.107", all = FALSE)
     }
   }
-  expect_bad_argument(plot(stored("distances"), type = "curve"), "type")
-  expect_bad_argument(plot(stored("distances"), type = "line", best = TRUE), "heatmap")
-  expect_bad_argument(plot(stored("power"), best = TRUE), "distances")
+  expect_bad_argument(plot(stored_result("distances"), type = "curve"), "type")
+  expect_bad_argument(plot(stored_result("distances"), type = "line", best = TRUE), "heatmap")
+  expect_bad_argument(plot(stored_result("power"), best = TRUE), "distances")
 })
 
 test_that("points carry their intervals and chance levels", {
-  for (x in list(stored("jackknife"), stored("jackknife_difference"))) {
+  for (x in list(stored_result("jackknife"), stored_result("jackknife_difference"))) {
     expect_setequal(drawn_layer(plot(x), "GeomPoint")$x, x$estimate)
-    expect_setequal(unlist(drawn_layer(plot(x), "GeomLinerange")[c("xmin", "xmax")]), c(x$lower, x$upper))
+    bars <- drawn_layer(plot(x), "GeomLinerange")
+    expect_setequal(c(bars$xmin, bars$xmax), c(x$lower, x$upper))
   }
-  baseline <- stored("baseline")
+  baseline <- stored_result("baseline")
   expect_setequal(drawn_layer(plot(baseline), "GeomPoint")$x, baseline$chance)
 })
 
 test_that("power is a curve for each pair, without what cannot be reached", {
-  power <- stored("power")
+  power <- stored_result("power")
   curves <- drawn_layer(plot(power), "GeomLine")
   expect_equal(c(10^curves$x, curves$y), c(power$readouts, power$accuracy))
   kernels <- plot_kernels(c("a", "b"))

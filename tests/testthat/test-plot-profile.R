@@ -38,8 +38,10 @@ test_that("a stability run's line has bars of one standard deviation", {
   expect_equal(bars$ymax, (run$mean + run$sd)[run$size == 10])
 })
 
-test_that("long names lose their middle only if they stay distinct", {
-  long <- paste0(strrep("a", 40), c("1", "2"), strrep("b", 40))
-  expect_identical(shorten(long), long)
-  expect_identical(nchar(shorten(c(long[1], "short"))), c(45L, 5L))
+test_that("long names lose their middle, but stay distinct", {
+  long <- function(middle) paste0(strrep("a", 30), middle, strrep("b", 30))
+  expect_identical(shorten(c(long(12), "short")), c(
+    paste0(strrep("a", 14), "..12..", strrep("b", 18)), "short"
+  ))
+  expect_identical(gsub("\n", "", shorten(long(c("x", "y")))), long(c("x", "y")))
 })

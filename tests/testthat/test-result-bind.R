@@ -1,9 +1,8 @@
 set.seed(1)
 kernels <- random_kernels(10)
-at_noise <- function(noise, f = compare_kernels, ...) f(kernels, metrics = "tvd", noise = noise, ...)
-low <- at_noise(0.1, method = "exact")
-high <- at_noise(0.9, method = "exact")
-stored <- readRDS(release_fixture("distances.rds"))
+low <- compare_kernels(kernels, metrics = "tvd", noise = 0.1, method = "exact")
+high <- compare_kernels(kernels, metrics = "tvd", noise = 0.9, method = "exact")
+stored <- stored_result("distances")
 
 printed <- function(x) paste(capture.output(print(x)), collapse = "\n")
 states_noise <- function(x) grepl("noise 0", printed(x))
@@ -49,16 +48,16 @@ test_that("a table's own rows keep their settings through edits and verbs", {
 test_that("a table of pairs without settings still prints, converts and plots", {
   skip_if_not_installed("dplyr")
   for (name in c("distances", "intervals", "stability", "baseline", "jackknife", "power")) {
-    x <- readRDS(release_fixture(paste0(name, ".rds")))
+    x <- stored_result(name)
     joined <- dplyr::bind_rows(x[1, ], x[-1, ])
     expect_match(printed(joined), "settings not known")
     expect_false(grepl("95%|19 shuffles|pool|corrected", printed(joined)))
     expect_identical(as.matrix(joined), as.matrix(x))
     expect_false(any(grepl("95%|19 shuffles|pool|noise", drawn_text(plot(joined)))))
   }
-  run <- readRDS(release_fixture("stability.rds"))
+  run <- stored_result("stability")
   expect_bad_argument(stability_table(dplyr::bind_rows(run, run)), "rbind")
-  group <- readRDS(release_fixture("group.rds"))
+  group <- stored_result("group")
   expect_identical(class(dplyr::bind_rows(group, group)), "data.frame")
 })
 

@@ -1,5 +1,3 @@
-stored <- function(name) readRDS(release_fixture(paste0(name, ".rds")))
-
 test_that("every table of pairs, also from release 1, gives a matrix and a dist", {
   expected <- list(
     intervals = \(x) x$estimate[x$metric == "tvd"], jackknife = \(x) x$estimate[x$metric == "tvd"],
@@ -7,30 +5,32 @@ test_that("every table of pairs, also from release 1, gives a matrix and a dist"
     stability = \(x) x$mean[x$metric == "tvd" & x$size == 8], power_needed = \(x) x$readouts
   )
   for (name in names(expected)) {
-    x <- stored(name)
+    x <- stored_result(name)
     expect_identical(c(as.dist(x)), expected[[name]](x))
     expect_identical(as.matrix(x), t(as.matrix(x)))
   }
-  selves <- vapply(c("jackknife", "power", "power_needed"), \(name) as.matrix(stored(name))[1], 1)
-  expect_identical(unname(selves), c(0, 0.5, Inf))
+  selves <- lapply(c("jackknife", "power", "power_needed"), \(name) as.matrix(stored_result(name)))
+  expect_identical(vapply(selves, `[`, 1, 1), c(0, 0.5, Inf))
 })
 
 test_that("a column and a size can be chosen", {
-  run <- stored("stability")
+  run <- stored_result("stability")
   spread <- as.matrix(run, "cka_distance", "sd", at = 4)
   expect_identical(spread[lower.tri(spread)], run$sd[run$metric == "cka_distance" & run$size == 4])
-  p_values <- as.matrix(stored("baseline"), column = "p_value")
-  expect_identical(unname(p_values[1, ]), c(NA, stored("baseline")$p_value[c(1, 3)]))
+  baseline <- stored_result("baseline")
+  p_values <- as.matrix(baseline, column = "p_value")
+  expect_identical(unname(p_values[1, ]), c(NA, baseline$p_value[c(1, 3)]))
   expect_bad_argument(as.matrix(run, at = 5), "4, 8")
   expect_bad_argument(as.matrix(run, column = "from"), "column")
   expect_bad_argument(as.matrix(run, c("tvd", "cka_distance")), "one metric")
-  expect_bad_argument(as.matrix(stored("baseline"), at = 4), "does not apply")
-  expect_bad_argument(as.matrix(stored("power"), "jsd"), "tvd")
+  expect_bad_argument(as.matrix(stored_result("baseline"), at = 4), "does not apply")
+  expect_bad_argument(as.matrix(stored_result("power"), "jsd"), "tvd")
 })
 
 test_that("differences have a matrix but no dist, and other tables are left to base R", {
-  difference <- stored("jackknife_difference")
+  difference <- stored_result("jackknife_difference")
   expect_identical(c(as.matrix(difference)), difference$estimate[1])
   expect_bad_argument(as.dist(difference), "all pairs")
-  expect_identical(as.matrix(stored("group")), as.matrix(as.data.frame(stored("group"))))
+  group <- stored_result("group")
+  expect_identical(as.matrix(group), as.matrix(as.data.frame(group)))
 })

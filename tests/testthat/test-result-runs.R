@@ -8,7 +8,8 @@ test_that("runs are found whether labels are named, in order, or given for every
   )
   expect_identical(find_runs(layered, labels), expected)
   expect_identical(find_runs(layered, rep(labels, each = 2)), expected)
-  expect_identical(find_runs(layered, c(r1 = "a", r3 = "b", r10 = "b", r2 = "a", r9 = "c")), expected)
+  named <- c(r1 = "a", r3 = "b", r10 = "b", r2 = "a", r9 = "c")
+  expect_identical(find_runs(layered, named), expected)
 })
 
 test_that("names may start with the condition", {

@@ -13,5 +13,5 @@ test_that("every kind of result prints and plots with a decimal comma", {
   for (file in list.files(release_fixture(), "[.]rds$", full.names = TRUE)) {
     expect_silent(capture.output(print(readRDS(file))))
   }
-  expect_match(drawn_text(plot(readRDS(release_fixture("sampled.rds")))), "10 000", all = FALSE)
+  expect_match(drawn_text(plot(stored_result("sampled"))), "10 000", all = FALSE)
 })
