@@ -24,7 +24,7 @@
 \value{
 A ggplot. A heat map's \verb{$data} has a row for each cell, with the columns \code{from} (the
 cell's row), \code{to} (its column), \code{metric} (its panel) and \code{estimate}, and with \code{best = TRUE} a
-\code{match} of \code{"best"}, \code{"tied"} or \code{NA}. For other types it has the table's columns, among others.
+\code{match} of \code{"best"}, \code{"tied"} or \code{NA}. For other types it includes the table's columns.
 }
 \description{
 Draws any \link[=distances]{table of pairs}, with one panel per metric. The caption gives the table's
@@ -46,16 +46,19 @@ level, and is how a \code{\link[=jackknife_difference]{jackknife_difference()}} 
 \code{\link[=readouts_needed]{readouts_needed()}} with several of them.
 }
 
-Names that would overlap are left out; a larger figure shows more of them. Where the names do not
-say which model they belong to, the axes are titled after the arguments of your call.
+Names that would overlap are left out; a larger figure shows more of them. Very long ones lose
+their middle. Where the names do not say which model they belong to, as \code{"gpt2/h.0"} does, the
+axes are titled after the arguments of your call.
 }
 
 \section{Best matches}{
 
-\code{best = TRUE} frames the nearest kernel in each row of a heat map, other than the row's own. For
-a \code{\link[=jackknife]{jackknife()}}, dashed frames mark the matches that cannot be told from it: those for which the
-interval of \code{\link[=jackknife_difference]{jackknife_difference()}} includes zero, at the table's \code{level}. That is more
-sensitive than asking whether two intervals overlap. It makes no allowance for the number of
+\code{best = TRUE} frames the nearest kernel in each row of a heat map, other than the row's own. To
+match one model's layers with another's, give the second as \code{against}.
+
+For a \code{\link[=jackknife]{jackknife()}}, dashed frames mark the matches that cannot be told from the best: those for
+which the interval of \code{\link[=jackknife_difference]{jackknife_difference()}} includes zero, at the table's \code{level}. That is
+more sensitive than asking whether two intervals overlap. It makes no allowance for the number of
 comparisons.
 }
 

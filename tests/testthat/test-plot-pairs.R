@@ -30,3 +30,15 @@ test_that("power is a curve for each pair, without what cannot be reached", {
   expect_match(drawn_text(plot(needed)), "left out", all = FALSE)
   for (type in c("heatmap", "points")) expect_drawn(plot(needed, type = type), "Accuracy 0.9")
 })
+
+test_that("users' metrics keep their labels in every plot", {
+  own <- new_metric("gap", function(x, y) mean(abs(x - y)), label = "Mean {gap}", range = c(0, Inf))
+  metrics <- list("cka_angle", own)
+  table <- compare_kernels(plot_kernels(), metrics = metrics)
+  run <- stability(plot_kernels(), NULL, c(5, 10), 3, metrics)
+  plots <- list(
+    plot(table, own), plot(confint(table)), plot_map(table, own), plot_metrics(table, NULL, own),
+    plot(run), plot(run, own, "means"), plot(stability_table(run))
+  )
+  for (plot in plots) expect_match(drawn_text(plot), "Mean {gap}", fixed = TRUE, all = FALSE)
+})

@@ -1,27 +1,36 @@
 kernels <- plot_kernels(c("a/z", "a/y", "a/x", "b/z", "b/y", "b/w"))
 table <- compare_kernels(kernels[1:3], kernels[4:6], c("tvd", "cka_angle"), method = "exact")
 
-# The rows of these pairs, as a function gives them for listed `pairs`.
-listed <- function(x, from, to) {
-  rows <- lapply(paste(from, to), function(pair) which(paste(x$from, x$to) == pair))
-  structure(x[unlist(rows), ], pairs = "listed")
+listed <- function(from, to) {
+  compare_kernels(kernels, metrics = c("cka_angle", "tvd"), pairs = data.frame(from, to))
 }
 
 test_that("listed pairs are a line in the user's order", {
-  pairs <- listed(table, c("a/x", "a/z", "a/y"), c("b/w", "b/z", "b/y"))
+  pairs <- listed(c("a/x", "a/z", "a/y"), c("b/w", "b/z", "b/y"))
   line <- drawn_layer(plot(pairs, "tvd"), "GeomLine")
   expect_equal(line$y[order(line$x)], pairs$estimate[pairs$metric == "tvd"])
   expect_drawn(plot(pairs), c("x vs w", "z", "y", "a vs b"))
-  expect_drawn(plot(listed(table, c("a/x", "a/z"), "b/w")), c("x", "z", "a against b/w"))
-  expect_drawn(plot(listed(table, "a/x", "b/w")), "x vs w")
+  expect_drawn(plot(listed(c("a/x", "a/z"), "b/w")), c("x", "z", "a against b/w"))
+  expect_drawn(plot(listed("a/x", "b/w")), "x vs w")
   expect_null(drawn_layer(plot(pairs, type = "heatmap"), "GeomLine"))
 })
 
 test_that("lines break between runs, but not between checkpoints", {
-  all <- compare_kernels(kernels, kernels, "cka_angle")
-  lines <- function(...) length(unique(drawn_layer(plot(listed(all, ...)), "GeomLine")$group))
+  lines <- function(...) length(unique(drawn_layer(plot(listed(...), "tvd"), "GeomLine")$group))
   expect_equal(lines(c("a/z", "a/y", "b/z", "b/y"), c("a/x", "a/x", "b/w", "b/w")), 2)
   expect_equal(lines(c("a/z", "b/z"), "b/z"), 1)
+})
+
+test_that("matched pairs keep their line, with intervals or chance, through subsets and binding", {
+  matched <- function(f, ...) f(kernels[1:3], kernels[4:6], "cka_angle", ..., pairs = "matched")
+  uncertain <- matched(jackknife)
+  plot <- plot(rbind(uncertain[1, ], uncertain[-1, ]))
+  expect_equal(drawn_layer(plot, "GeomLine")$y, uncertain$estimate)
+  expect_equal(drawn_layer(plot, "GeomLinerange")$ymin, uncertain$lower)
+  baseline <- matched(permutation_baseline, 9, keep_null = TRUE)
+  bars <- drawn_layer(plot(baseline), "GeomLinerange")
+  expect_equal(bars$ymin, baseline$chance - 2 * baseline$chance_sd)
+  expect_length(drawn_layer(plot(confint(matched(compare_kernels))), "GeomLine")$y, 3)
 })
 
 test_that("all pairs give a line for each row, or for a single column", {
@@ -33,7 +42,7 @@ test_that("all pairs give a line for each row, or for a single column", {
 })
 
 test_that("a stability run's line has bars of one standard deviation", {
-  run <- listed(stability(kernels, NULL, c(5, 10), 3, "cka_angle"), c("a/z", "a/y"), "b/z")
+  run <- stability(kernels[1:3], kernels[4:6], c(5, 10), 3, "cka_angle", pairs = "matched")
   bars <- drawn_layer(plot(run), "GeomLinerange")
   expect_equal(bars$ymax, (run$mean + run$sd)[run$size == 10])
 })

@@ -80,3 +80,14 @@ test_that("several differences bind into one table that names each", {
   expect_match(printed(both), "Jackknife.*first +second")
   expect_false(grepl("minus", printed(both)))
 })
+
+test_that("binding pools users' metrics, unless two differ under one name", {
+  own <- function(name, compare) {
+    compare_kernels(kernels, metrics = new_metric(name, compare, label = toupper(name)))
+  }
+  gap <- own("gap", function(x, y) abs(x[1] - y[1]))
+  both <- rbind(gap, own("top", function(x, y) max(x - y)), gap)
+  expect_identical(metric_label(c("gap", "top"), both), c("GAP", "TOP"))
+  expect_s3_class(rbind(gap, compare_kernels(kernels, metrics = "tvd")), "repcompare_distances")
+  expect_identical(class(rbind(gap, own("gap", function(x, y) 1))), "data.frame")
+})

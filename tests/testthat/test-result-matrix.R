@@ -34,3 +34,11 @@ test_that("differences have a matrix but no dist, and other tables are left to b
   group <- stored_result("group")
   expect_identical(as.matrix(group), as.matrix(as.data.frame(group)))
 })
+
+test_that("metrics may be objects, and one that goes below zero has no known diagonal", {
+  minus <- new_metric("minus", function(x, y) -cor(c(x), c(y)))
+  table <- compare_kernels(plot_kernels(), metrics = list("tvd", minus), method = "exact")
+  expect_identical(as.matrix(table, metric("tvd")), as.matrix(table))
+  expect_true(all(is.na(diag(as.matrix(table, minus)))))
+  expect_refused(plot_map(table, minus), "range", "below zero")
+})
