@@ -1,62 +1,3 @@
-#' The metrics
-#'
-#' Every name below can be given as a `metrics` or `metric` argument. All are dissimilarities: zero
-#' for equivalent representations and larger for more different ones. "True metric" says whether
-#' the triangle inequality holds, counting equivalent representations as one.
-#'
-#' @section Between predictions:
-#' A linear readout with Gaussian weights and noise predicts the distribution
-#' \eqn{P = N(0, \Sigma)} for \eqn{n} stimuli with kernel \eqn{K}, where
-#' \deqn{\Sigma = (1 - a)\, n K / \mathrm{tr}\,K + a I}{Sigma = (1 - a) n K / tr(K) + a I}
-#' and \eqn{a} is the share of noise (Schütt, 2024). Rotating or rescaling the features changes
-#' nothing; shifting them does, unless `center = TRUE`. Below, \eqn{M = (P_1 + P_2)/2} and
-#' \eqn{B = \int \sqrt{p_1 p_2}}{B = integral of sqrt(p1 p2)}.
-#'
-#' | Name | Formula | Range | True metric | Source |
-#' | --- | --- | --- | --- | --- |
-#' | `"tvd"` | \eqn{\sup_A (P_1(A) - P_2(A))}{sup (P1(A) - P2(A))} | 0 to 1 | yes | Schütt (2024) |
-#' | `"js_divergence"` | \eqn{(KL(P_1, M) + KL(P_2, M))/2}, in bits | 0 to 1 | no | Lin (1991) |
-#' | `"jsd"` | its square root | 0 to 1 | yes | Endres and Schindelin (2003) |
-#' | `"hellinger"` | \eqn{\sqrt{1 - B}}{sqrt(1 - B)} | 0 to 1 | yes | Hellinger (1909) |
-#' | `"bhattacharyya"` | \eqn{-\log B}{-log B} | from 0 | no | Bhattacharyya (1943) |
-#' | `"symmetric_kl"` | \eqn{KL(P_1, P_2) + KL(P_2, P_1)}, in nats | from 0 | no | Jeffreys (1946) |
-#'
-#' The last three have closed forms and are never sampled.
-#'
-#' @section Between kernels:
-#' These ignore `noise`, `center`, `readouts` and `method`, and shifts of the features as well as
-#' rotations and scale. Angles are in radians. \eqn{C} is the kernel with its row and column means
-#' removed, the RDM lists the *squared* Euclidean distances between all pairs of stimuli, and
-#' \eqn{\cos}{cos} is the cosine between two matrices or lists taken as vectors.
-#'
-#' | Name | Formula | True metric | Source |
-#' | --- | --- | --- | --- |
-#' | `"cka_distance"` | \eqn{1 - \cos(C_1, C_2)} | no | Kornblith et al. (2019) |
-#' | `"cka_angle"` | the angle between \eqn{C_1} and \eqn{C_2} | yes | Williams et al. (2021) |
-#' | `"rsa_distance"` | 1 - Pearson's correlation of the RDMs | no | Kriegeskorte et al. (2008) |
-#' | `"rsa_angle"` | the angle between the RDMs | yes | Schütt (2024) |
-#' | `"rsa_spearman_distance"` | 1 - Spearman's correlation of the RDMs | no | Nili et al. (2014) |
-#' | `"debiased_cka_distance"` | \eqn{1 - \cos(U_1, U_2)} | no | Song et al. (2012) |
-#' | `"procrustes_angle"` | \eqn{\arccos F}{arccos F} | yes | Williams et al. (2021) |
-#' | `"dcor_distance"` | \eqn{1 - \sqrt{\cos(E_1, E_2)}} | no | Székely et al. (2007) |
-#'
-#' * \eqn{U} is the kernel without its diagonal, less the row and column effects that fit the
-#'   remaining entries best. This gives the unbiased estimate of HSIC, and needs four stimuli.
-#' * \eqn{F} is the sum of the singular values of \eqn{X_1^T X_2}{X1'X2} for centred features of
-#'   unit norm. The angle equals the Bures angle between the centred kernels.
-#' * \eqn{E} is the matrix of Euclidean distances with its row and column means removed.
-#' * Distances that differ only by the rounding of double precision share their mean rank.
-#'
-#' A metric that is undefined for a pair, such as a correlation with a constant RDM, is `NA`.
-#'
-#' @references Schütt, H. H. (2024). Bayesian comparisons between representations.
-#'   \doi{10.48550/arXiv.2411.08739}
-#' @examples
-#' kernels <- example_kernels()[c("resnet18/layer1.0", "resnet18/layer2.0")]
-#' compare_kernels(kernels, metrics = c("tvd", "hellinger", "procrustes_angle"))
-#' @name metrics
-NULL
-
 # What an entry declares, beside its `label` and its range from `lower` to `upper`:
 # * needs: the pair's "spectrum", a "valid_kernel" or any symmetric "kernel".
 # * predictive: whether it depends on `noise`.
@@ -66,8 +7,9 @@ NULL
 # * transform: from that to the metric. `se` carries a standard error along, and `slope`, which only
 #   metrics with a gradient have, is the derivative.
 # * parameters: the default of its one parameter, if any, in a named list.
-# * from_moments: the measure of two reduced representations (see metric-moments.R), if it can do
-#   without kernels.
+# * least_stimuli: a function of that parameter, if fewer stimuli are an error.
+# * from_moments: TRUE or a function (see metric-moments.R), if it can do without kernels.
+# * indefinite_upper: the end of its range for indefinite kernels, if that is further out.
 
 spectrum_metric <- function(label, quantity, se = function(value, se) se, slope = function(value) 1,
                             ...) {
@@ -79,7 +21,21 @@ spectrum_metric <- function(label, quantity, se = function(value, se) se, slope 
 
 kernel_metric <- function(label, measure, ...) metric_entry(label, measure = measure, ...)
 
+correlation_metric <- function(label, measure, ...) {
+  kernel_metric(label, measure, upper = 2, needs = "kernel", chance = 1, ...)
+}
+
+neighbour_metric <- function(label, measure) {
+  kernel_metric(label, measure,
+    upper = 1, mean = "center", parameters = list(k = 10), least_stimuli = function(k) k + 1
+  )
+}
+
 metric_table <- function() {
+  c(prediction_metrics(), centred_metrics(), rdm_metrics(), pattern_metrics())
+}
+
+prediction_metrics <- function() {
   list(
     tvd = spectrum_metric("Total variation distance", "tvd", upper = 1),
     jsd = spectrum_metric("Jensen-Shannon distance", "divergence",
@@ -91,42 +47,67 @@ metric_table <- function() {
     ),
     bhattacharyya = spectrum_metric("Bhattacharyya distance", "bhattacharyya"),
     symmetric_kl = spectrum_metric("Symmetric KL divergence", "symmetric_kl"),
+    wasserstein = kernel_metric("Wasserstein distance", "wasserstein",
+      predictive = TRUE, mean = "center", from_moments = TRUE
+    )
+  )
+}
+
+centred_metrics <- function() {
+  list(
+    alignment_distance = kernel_metric("Alignment distance", "alignment",
+      needs = "kernel", chance = 1, from_moments = TRUE
+    ),
     cka_distance = kernel_metric("1 - CKA", "kernel_chord",
-      upper = 1, needs = "kernel", transform = chord_to_distance, slope = identity,
-      from_moments = moments_chord("kernel_chord")
+      upper = 1, indefinite_upper = 2, needs = "kernel", transform = chord_to_distance,
+      slope = identity, from_moments = TRUE
     ),
     cka_angle = kernel_metric("CKA angle", "kernel_chord",
-      upper = pi / 2, needs = "kernel", transform = chord_to_angle, slope = angle_slope,
-      from_moments = moments_chord("kernel_chord")
+      upper = pi / 2, indefinite_upper = pi, needs = "kernel", transform = chord_to_angle,
+      slope = angle_slope, from_moments = TRUE
     ),
-    rsa_distance = kernel_metric("1 - RSA correlation", "centred_rdm_chord",
-      upper = 2, needs = "kernel", chance = 1, transform = chord_to_distance,
-      from_moments = moments_chord("centred_rdm_chord")
+    debiased_cka_distance = correlation_metric("1 - debiased CKA", "u_centred_chord",
+      transform = chord_to_distance, from_moments = moments_chord(fitted_margins)
     ),
-    rsa_angle = kernel_metric("RSA angle", "rdm_chord",
-      upper = pi / 2, needs = "kernel", transform = chord_to_angle,
-      from_moments = moments_chord("rdm_chord")
-    ),
-    rsa_spearman_distance = kernel_metric("1 - RSA rank correlation", "ranked_rdm_chord",
-      upper = 2, needs = "kernel", chance = 1, transform = chord_to_distance
-    ),
-    debiased_cka_distance = kernel_metric("1 - debiased CKA", "u_centred_chord",
-      upper = 2, needs = "kernel", chance = 1, transform = chord_to_distance
-    ),
-    procrustes_angle = kernel_metric("Procrustes angle", "procrustes_chord",
-      upper = pi / 2, transform = chord_to_angle
+    rbf_cka_distance = kernel_metric("1 - RBF CKA", "rbf_chord",
+      upper = 1, transform = chord_to_distance, parameters = list(width = 1)
     ),
     dcor_distance = kernel_metric("1 - distance correlation", "distance_chord",
       upper = 1, transform = chord_to_dcor
     ),
-    alignment_distance = kernel_metric("Alignment distance", "alignment",
-      needs = "kernel", chance = 1
+    procrustes_angle = kernel_metric("Procrustes angle", "procrustes_chord",
+      upper = pi / 2, transform = chord_to_angle, from_moments = TRUE
     ),
-    rsa_tau_a_distance = kernel_metric("1 - RSA tau-a", "tau_a",
-      upper = 2, needs = "kernel", chance = 1
+    gulp = kernel_metric("GULP", "gulp", parameters = list(lambda = 0.01), from_moments = TRUE)
+  )
+}
+
+rdm_metrics <- function() {
+  list(
+    rsa_angle = kernel_metric("RSA angle", "rdm_chord",
+      upper = pi / 2, indefinite_upper = pi, needs = "kernel", transform = chord_to_angle,
+      from_moments = moments_chord(no_margins)
     ),
-    rsa_rho_a_distance = kernel_metric("1 - RSA rho-a", "rho_a",
-      upper = 2, needs = "kernel", chance = 1
+    rsa_distance = correlation_metric("1 - RSA correlation", "centred_rdm_chord",
+      transform = chord_to_distance, from_moments = moments_chord(mean_margins)
+    ),
+    rsa_spearman_distance = correlation_metric("1 - RSA rank correlation", "ranked_rdm_chord",
+      transform = chord_to_distance
+    ),
+    rsa_rho_a_distance = correlation_metric("1 - RSA rho-a", "rho_a"),
+    rsa_tau_a_distance = correlation_metric("1 - RSA tau-a", "tau_a")
+  )
+}
+
+pattern_metrics <- function() {
+  list(
+    mutual_knn_distance = neighbour_metric("1 - mutual neighbours", "mutual_knn"),
+    jaccard_distance = neighbour_metric("Jaccard distance", "jaccard"),
+    second_order_cosine_distance = neighbour_metric(
+      "1 - second-order cosine", "second_order_cosine"
+    ),
+    aligned_cosine_distance = kernel_metric("1 - aligned cosine", "aligned_cosine",
+      upper = 2, mean = "kept"
     )
   )
 }

@@ -105,23 +105,3 @@ jsd <- function(x, y, noise = noise_weight, method = "monte_carlo", draws = 1000
   check_dots(...)
   compare_kernels(list(x = x, y = y), NULL, "jsd", noise, method, draws, center, readouts, threads)
 }
-
-#' CKA and RSA as similarities
-#'
-#' The familiar similarities of two kernels, which are 1 for equivalent representations.
-#' [compare_kernels()] gives them as dissimilarities, beside the other [metrics].
-#'
-#' @inheritParams compare_kernels
-#' @return A number. `cka()` is the linear centred kernel alignment, and `rsa()` is Pearson's
-#'   correlation between the squared Euclidean distances of all pairs of stimuli. It is `NA`, with
-#'   a warning, where that is undefined.
-#' @examples
-#' kernels <- example_kernels()
-#' cka(kernels[["resnet18/layer1.0"]], kernels[["resnet18/layer2.0"]])
-#' rsa(kernels[["resnet18/layer1.0"]], kernels[["resnet18/layer2.0"]])
-#' @export
-cka <- function(x, y) 1 - compare_kernels(list(x = x, y = y), metrics = "cka_distance")$estimate
-
-#' @rdname cka
-#' @export
-rsa <- function(x, y) 1 - compare_kernels(list(x = x, y = y), metrics = "rsa_distance")$estimate

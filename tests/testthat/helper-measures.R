@@ -29,3 +29,29 @@ oracle_alignment <- function(x, y) {
   least <- sum(log(spectra[[1]] + spectra[[2]]))
   (c(determinant(covariances[[1]] + covariances[[2]])$modulus) - least) / (chance - least)
 }
+
+oracle_procrustes <- function(x, y) {
+  centred <- lapply(list(x, y), scale, scale = FALSE)
+  fit <- sum(svd(crossprod(centred[[1]], centred[[2]]))$d)
+  acos(fit / norm(centred[[1]], "F") / norm(centred[[2]], "F"))
+}
+
+# The share that each column's stimulus gives each row's of its `k` places.
+oracle_neighbours <- function(features, k) {
+  distances <- 1 - round(stats::cov2cor(tcrossprod(features)), 12)
+  apply(distances + diag(Inf, nrow(features)), 2, function(column) {
+    first <- rank(column, ties.method = "min")
+    tied <- rank(column, ties.method = "max") - first + 1
+    pmin(pmax((k - first + 1) / tied, 0), 1)
+  })
+}
+
+oracle_neighbour_distances <- function(x, y, k) {
+  shares <- lapply(list(x, y), oracle_neighbours, k)
+  common <- colSums(do.call(pmin, shares))
+  rows <- lapply(list(x, y), function(features) {
+    (1 - stats::cov2cor(tcrossprod(features))) * sqrt(do.call(pmax, shares))
+  })
+  cosines <- colSums(rows[[1]] * rows[[2]]) / sqrt(colSums(rows[[1]]^2) * colSums(rows[[2]]^2))
+  1 - c(mean(common / k), mean(common / (2 * k - common)), mean(cosines))
+}

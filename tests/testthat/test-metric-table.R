@@ -75,15 +75,17 @@ test_that("an undefined metric is NA with one warning, and leaves the other rows
   expect_identical(is.na(result$estimate), result$to == "white" & result$metric != "tvd")
   expect_false(any(is.nan(result$estimate)))
 
-  table <- metric_table()
-  defined <- function(kernel) {
+  defined <- function(kernel, table) {
     result <- ignore_undefined(compare_kernels(list(kernel, kernel), NULL, names(table)))
     result$metric[!is.na(result$estimate)]
   }
-  predictive <- names(which(metric_field(table, "predictive")))
-  expect_setequal(defined(matrix(3)), predictive)
+  table <- metric_table()
+  see_mean <- metric_field(table, "mean") != "ignored"
+  any_size <- setdiff(names(table), names(metric_field(table, "least_stimuli")))
+  expect_setequal(defined(matrix(3), table[any_size]), intersect(names(which(see_mean)), any_size))
   expect_setequal(
-    defined(matrix(2, 5, 5)), c(predictive, "rsa_tau_a_distance", "rsa_rho_a_distance")
+    defined(matrix(2, 12, 12), table),
+    c(names(which(see_mean)), "rsa_tau_a_distance", "rsa_rho_a_distance")
   )
 })
 
@@ -101,4 +103,76 @@ test_that("noise never enters CKA or RSA", {
   kernels <- random_kernels(9, 2, width = 2)
   baselines <- function(noise) compare_kernels(kernels, NULL, paper_metrics[3:6], noise)$estimate
   expect_identical(baselines(0), baselines(1))
+})
+
+test_that("GULP and RBF CKA match their definitions", {
+  set.seed(7)
+  for (stimuli in c(3, 4, 13, 14, 50)) {
+    layers <- lapply(random_layers(stimuli, 2, width = 6, step = 1), `+`, 2)
+    hats <- lapply(layers, function(features) {
+      centred <- tcrossprod(scale(features, scale = FALSE))
+      solve(centred + 0.05 * sum(diag(centred)) * diag(stimuli), centred)
+    })
+    gaussians <- lapply(layers, function(features) {
+      squares <- as.matrix(dist(features))^2
+      c(double_centre(exp(-squares / (2 * 0.6^2 * median(squares)))))
+    })
+    metrics <- list(metric("gulp", lambda = 0.05), metric("rbf_cka_distance", width = 0.6))
+    expect_near(
+      compare_kernels(lapply(layers, tcrossprod), metrics = metrics)$estimate,
+      c(norm(hats[[1]] - hats[[2]], "F"), 1 - cor(gaussians[[1]], gaussians[[2]])), 1e-11
+    )
+  }
+})
+
+test_that("every metric ignores the mean exactly if it says so", {
+  set.seed(8)
+  layers <- random_layers(70, 2, width = 5, step = 1)
+  table <- metric_table()
+  moved_by_shift <- function(center) {
+    values <- lapply(c(0, 2), function(shift) {
+      kernels <- lapply(layers, function(features) tcrossprod(features + shift))
+      compare_kernels(kernels, NULL, names(table), method = "exact", center = center)$estimate
+    })
+    stats::setNames(abs(values[[1]] - values[[2]]) > 1e-9, names(table))
+  }
+  expect_identical(moved_by_shift(FALSE), metric_field(table, "mean") != "ignored")
+  expect_identical(moved_by_shift(TRUE), metric_field(table, "mean") == "kept")
+})
+
+test_that("metrics with a chance level have that mean over all orders", {
+  set.seed(9)
+  kernels <- random_kernels(5, 2, width = 3)
+  shuffled <- lapply(all_orders(5), \(order) kernels[[2]][order, order])
+  chance <- metric_field(metric_table(), "chance")
+  values <- compare_kernels(kernels[1], shuffled, names(chance))
+  gaps <- tapply(values$estimate, values$metric, mean)[names(chance)] - chance
+  expect_near(gaps[names(chance) != "alignment_distance"], 0, 1e-12)
+  expect_near(gaps, 0, 0.03)
+})
+
+test_that("indefinite kernels need no positive diagonal or trace", {
+  set.seed(10)
+  x <- crossprod(random_features(30, 12))
+  y <- -x - crossprod(random_features(5, 12))
+  cosine <- function(u, v) sum(u * v) / sqrt(sum(u^2) * sum(v^2))
+  rdms <- lapply(list(x, y), \(k) c(as.dist(outer(diag(k), diag(k), "+") - 2 * k)))
+  expected <- c(
+    alignment_distance = oracle_alignment(x, y),
+    cka_distance = 1 - cosine(double_centre(x), double_centre(y)),
+    rsa_angle = acos(cosine(rdms[[1]], rdms[[2]])),
+    rsa_distance = 1 - cor(rdms[[1]], rdms[[2]]),
+    rsa_tau_a_distance = 1 - cor(rdms[[1]], rdms[[2]], method = "kendall")
+  )
+  expect_near(distance_of(x, y, names(expected)), expected, 1e-10)
+  expect_gt(min(expected), 1)
+})
+
+test_that("a measure depends neither on threads, nor on the pair's order, nor on other kernels", {
+  set.seed(11)
+  measures <- names(metric_field(metric_table(), "measure"))
+  kernels <- random_kernels(230, 3, width = 240)
+  all_three <- compare_kernels(kernels, NULL, measures, threads = 2)
+  swapped <- compare_kernels(kernels[2:1], NULL, measures, threads = 1)
+  expect_identical(swapped$estimate, all_three$estimate[seq_along(measures)])
 })

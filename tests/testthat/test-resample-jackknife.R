@@ -1,11 +1,11 @@
 test_that("every metric's standard error is that of a plain loop", {
   set.seed(1)
-  kernels <- three_kernels(10)
+  kernels <- three_kernels(16)
   metrics <- names(metric_table())
   result <- jackknife(kernels, metrics = metrics, readouts = 2)
   exact <- compare_kernels(kernels, metrics = metrics, method = "exact", readouts = 2)
   expect_equal(as.data.frame(result)[1:4], as.data.frame(exact)[1:4])
-  replicates <- plain_replicates(kernels, 1:10, metrics = metrics, readouts = 2)
+  replicates <- plain_replicates(kernels, 1:16, metrics = metrics, readouts = 2)
   expect_equal(result$stimulus_se, plain_se(replicates))
   expect_true(all(0 <= result$lower & result$lower < result$estimate))
   expect_true(all(result$estimate < result$upper))

@@ -1,11 +1,11 @@
 test_that("the baseline matches a plain loop over shuffles, for every metric", {
   set.seed(1)
-  kernels <- model_kernels()
+  kernels <- model_kernels(stimuli = 14)
   metrics <- names(metric_table())
   set.seed(2)
   result <- permutation_baseline(kernels[1:2], kernels[3], metrics, 9, method = "exact")
   set.seed(2)
-  distances <- sapply(c(list(1:8), replicate(9, sample(8), FALSE)), function(order) {
+  distances <- sapply(c(list(1:14), replicate(9, sample(14), FALSE)), function(order) {
     compare_kernels(kernels[1:2], kernels$c[order, order], metrics, method = "exact")$estimate
   })
   expect_equal(result$estimate, distances[, 1])

@@ -22,7 +22,7 @@ in_batches <- function(features, ends) {
 
 test_that("both routes agree with the kernels for every method, centred or not", {
   set.seed(1)
-  for (stimuli in c(10, 200)) {
+  for (stimuli in c(14, 200)) {
     features <- lapply(random_layers(stimuli, width = 9, step = 0.2), `+`, 0.5)
     for (center in c(FALSE, TRUE)) {
       for (method in c("exact", "monte_carlo", "paper")) {

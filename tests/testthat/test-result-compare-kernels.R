@@ -27,7 +27,8 @@ test_that("rotation and scale change nothing, but a shift does unless it is cent
   }
   shifted <- list(kernel, tcrossprod(features + 2))
   expect_gt(min(exact(shifted)$estimate), 0.3)
-  expect_near(exact(shifted, all_metrics, center = TRUE)$estimate, 0, 1e-11)
+  centring <- setdiff(all_metrics, "aligned_cosine_distance")
+  expect_near(exact(shifted, centring, center = TRUE)$estimate, 0, 1e-11)
 })
 
 test_that("centring kernels is centring features", {
@@ -111,7 +112,7 @@ test_that("errors say plainly what was given", {
 
 test_that("every function with options lists them when one is misspelt", {
   for (name in setdiff(getNamespaceExports("repcompare"), "metric")) {
-    if (name %in% c("cka", "rsa", "example_kernels", "nearest_kernel")) next
+    if (name %in% c("alignment", "cka", "rsa", "example_kernels", "nearest_kernel")) next
     expect_bad_argument(do.call(name, list(misspelt = 1)), "`misspelt`.*The arguments are")
   }
 })

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <numeric>
 #include <utility>
 
 #include "../constants.h"
@@ -62,6 +63,19 @@ bool precedes(const Job& job, const Sample& sample, Index first, Index second) {
   return false;
 }
 
+// The pairs in an order that keeps a few first summaries in the cache while the second ones pass.
+std::vector<Index> tiled_order(const Job& job) {
+  constexpr Index kTile = 8;
+  const auto place = [&](Index pair) {
+    return std::pair(job.pairs[pair].first / kTile, job.pairs[pair].second);
+  };
+  std::vector<Index> order(job.pairs.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(),
+            [&](Index left, Index right) { return place(left) < place(right); });
+  return order;
+}
+
 class Driver {
  public:
   Driver(const Request& request, const Job& job, const std::vector<Sample>& samples,
@@ -71,6 +85,7 @@ class Driver {
         job_(job),
         samples_(samples),
         executor_(executor),
+        order_(tiled_order(job)),
         steady_summaries_(job.kernels.size()) {
     std::vector<Index> steady;
     for (Index k = 0; k < static_cast<Index>(job.kernels.size()); ++k) {
@@ -85,7 +100,8 @@ class Driver {
     const auto summary = [&](Index k) {
       return (summaries[k] ? summaries : steady_summaries_)[k].get();
     };
-    for_each(kPairs, sample, job_.pairs.size(), [&](Index pair) {
+    for_each(kPairs, sample, order_.size(), [&](Index task) {
+      const Index pair = order_[task];
       auto [from, to] = job_.pairs[pair];
       if (precedes(job_, sample, to, from)) std::swap(from, to);
       const Summary *first = summary(from), *second = summary(to);
@@ -132,7 +148,7 @@ class Driver {
   const Job& job_;
   const std::vector<Sample>& samples_;
   Executor& executor_;
-  std::vector<Index> changing_;
+  std::vector<Index> order_, changing_;
   std::vector<Prepared> steady_summaries_;
 };
 
