@@ -1,22 +1,25 @@
 #' The gradient of a distance
 #'
-#' Differentiates the total variation or Jensen-Shannon distance with respect to both kernels, or
-#' both feature matrices, so that a representation can be fitted or trained to resemble another.
+#' Differentiates a distance with respect to both kernels, or both feature matrices, so that a
+#' representation can be fitted or trained to resemble another. `vignette("language")` shows the
+#' same distances as a loss for PyTorch.
 #'
 #' `method = "exact"` differentiates the integrals. The two samplers differentiate their estimate
 #' with the draws held fixed, which for `"paper"` is the reparameterised gradient of Schütt (2024).
 #' An optimiser with a line search, such as [optim()], needs `"exact"`.
 #'
-#' Like an absolute value, TVD and JSD have a kink at zero. The gradient is given as zero there, and
-#' `"js_divergence"`, which has no kink, is the easiest to minimise. Near 1 all three flatten out;
-#' more `noise` restores the slope.
+#' Like an absolute value, TVD, JSD, the Hellinger distance and the CKA angle have a kink at zero.
+#' The gradient is given as zero there, and the other metrics, which have no kink, are easier to
+#' minimise. Near 1 the bounded distances between predictions flatten out; more `noise` restores the
+#' slope.
 #'
 #' Where stimuli outnumber the features of both inputs together, `input = "features"` forms no
 #' kernel of all stimuli, so their number is not limited.
 #'
 #' @param x,y Two kernels, or with `input = "features"` two matrices or arrays with stimuli along
-#'   their first dimension.
-#' @param metric `"tvd"`, `"jsd"` or `"js_divergence"`.
+#'   their first dimension. A [representation()] is always taken as features.
+#' @param metric `"tvd"`, `"jsd"`, `"js_divergence"`, `"hellinger"`, `"bhattacharyya"`,
+#'   `"symmetric_kl"`, `"cka_distance"` or `"cka_angle"`.
 #' @param input What `x` and `y` are: `"kernels"` or `"features"`.
 #' @inheritParams compare_kernels
 #' @return A list:
@@ -41,61 +44,65 @@ distance_gradient <- function(x, y, metric = "tvd", noise = noise_weight, method
                               draws = 10000, center = NULL, readouts = 1, threads = NULL,
                               input = "kernels", ...) {
   check_dots(...)
-  metric <- check_choice(as_text(metric), c("tvd", "jsd", "js_divergence"), "metric")
+  entries <- find_metric(metric)
+  if (is.null(entries[[1]]$slope)) {
+    served <- names(Filter(function(entry) !is.null(entry$slope), built_in_metrics()))
+    check_choice(names(entries), served, "metric")
+  }
   check_choice(input, c("kernels", "features"))
   settings <- comparison_settings(noise, method, draws, center, readouts, threads)
-  if (input == "kernels") Map(refuse_features, list(x, y), c("x", "y"))
-  differentiate <- if (input == "kernels") kernel_gradients else feature_gradients
-  differentiate(list(x = x, y = y), metric, settings)
+  inputs <- list(x = x, y = y)
+  input_gradients(inputs, Map(gradient_member, inputs, names(inputs), input), entries, settings)
 }
 
-refuse_features <- function(value, arg) {
-  if (is.array(value) && !identical(dim(value), rep(nrow(value), 2))) {
-    fail("shape", c(
-      "{.arg {arg}} is {format_shape(value)}, not stimuli x stimuli.",
-      i = "For features, set {.code input = \"features\"}, or use {.fn linear_kernel} first."
-    ))
+# The kernels are smaller than the number of `stimuli` where they are of coordinates in a span.
+kernel_gradients <- function(kernels, entries, settings, stimuli) {
+  settings$noise <- noise_share(settings$noise, stimuli)
+  comparison <- prepare_comparison(kernels, NULL, entries, settings)
+  comparison$size <- stimuli
+  entry <- entries[[1]]
+  found <- if (entry$needs == "spectrum") {
+    quantity_gradients(comparison, entry$quantity)
+  } else {
+    chord_gradients(comparison$kernels)
   }
+  values <- list(estimate = entry$transform(found$estimate))
+  if (!is.null(found$se)) values$se <- entry$se(found$estimate, found$se)
+  distance <- new_distances(comparison, as_values(stats::setNames(list(values), names(entries)), 1, 1))
+  slope <- if (is.na(found$estimate)) NA else entry$slope(found$estimate)
+  c(as.list(distance)[c("estimate", "se")], lapply(found[c("x", "y")], `*`, slope))
 }
 
-kernel_gradients <- function(inputs, metric, settings) {
-  kernels <- as_kernel_list(inputs)
-  comparison <- prepare_comparison(kernels, NULL, find_metrics(metric), settings)
+# A quantity of the spectrum, its standard error and its gradients, from one decomposition.
+quantity_gradients <- function(comparison, quantity) {
   settings <- comparison$settings
-  samples <- make_samples(comparison)
-  distance <- new_distances(comparison, evaluate(comparison, samples))
-
-  noise <- samples[[1]]$noise
-  covariances <- lapply(comparison$kernels, predictive_covariance, noise, settings$center)
-  slopes <- function(contrasts) contrast_slopes(contrasts, metric, settings, samples[[1]]$seed)
-  gradients <- covariance_gradients(covariances[[1]], covariances[[2]], slopes, settings$threads)
-  gradients <- Map(through_covariance, gradients, comparison$kernels, noise, settings$center)
-
-  orders <- match_stimuli(lapply(kernels, kernel_labels), vapply(kernels, nrow, 1))$orders
-  gradients <- Map(lay_out_like_kernel, gradients, orders, kernels, lapply(inputs, colnames))
-  c(as.list(distance)[c("estimate", "se")], gradients)
-}
-
-# `slopes` takes the pair's contrasts and gives the distance's derivatives with respect to them.
-covariance_gradients <- function(first, second, slopes, threads) {
-  if (max(abs(second - first)) <= entry_rounding(first)) {
-    return(list(x = 0 * first, y = 0 * first))
-  }
-  parts <- contrast_directions(first, second, threads)
+  seed <- sample_seeds(comparison, 1)
+  readout <- list(settings$noise, settings$center, comparison$size)
+  covariances <- Map(predictive_covariance, comparison$kernels, MoreArgs = readout)
+  parts <- contrast_directions(covariances$x, covariances$y, settings$threads)
   contrasts <- parts$contrasts
-  directions <- parts$directions
-  rates <- slopes(contrasts)
-  list(
-    x = weighted_outer_sum(directions, -rates * (1 + contrasts), threads),
-    y = weighted_outer_sum(directions, rates * (1 - contrasts), threads)
+  slopes <- average_over_ties(spectrum_slopes(contrasts, quantity, settings, seed), contrasts)
+  weights <- list(x = -slopes * (1 + contrasts), y = slopes * (1 - contrasts))
+  gradients <- lapply(weights, \(one) weighted_outer_sum(parts$directions, one, settings$threads))
+  c(
+    spectrum_distance(contrasts, quantity, settings, seed),
+    Map(through_covariance, gradients, comparison$kernels, MoreArgs = readout)
   )
 }
 
-contrast_slopes <- function(contrasts, metric, settings, seed) {
-  entry <- find_metrics(metric)[[1]]
-  slopes <- spectrum_slopes(contrasts, entry$quantity, settings, seed) *
-    entry$slope(spectrum_distance(contrasts, entry$quantity, settings, seed)$estimate)
-  average_over_ties(slopes, contrasts)
+# The same for the chord between the centred kernels at unit length, on which CKA rests.
+chord_gradients <- function(kernels) {
+  scales <- lapply(kernels, function(kernel) max(abs(kernel)))
+  centred <- lapply(Map(`/`, kernels, scales), double_centre)
+  norms <- lapply(centred, function(kernel) sqrt(sum(kernel^2)))
+  norms[unlist(norms) <= 64 * .Machine$double.eps * nrow(kernels$x)] <- NA
+  units <- Map(`/`, centred, norms)
+  length <- chord(units$x, units$y)
+  pull <- if (isTRUE(length > 64 * .Machine$double.eps)) 1 / length else 0
+  gradient <- function(own, other, norm, scale) {
+    (own - other - own * length^2 / 2) * pull / norm / scale
+  }
+  c(list(estimate = length), Map(gradient, units, rev(units), norms, scales))
 }
 
 # Equal contrasts have arbitrary directions. Their true slopes are equal, so sampled ones must be
@@ -104,11 +111,4 @@ average_over_ties <- function(slopes, contrasts) {
   sorting <- order(contrasts)
   tie <- cumsum(c(TRUE, diff(contrasts[sorting]) > 1e-10 * max(abs(contrasts))))
   replace(slopes, sorting, (rowsum(slopes[sorting], tie) / tabulate(tie))[tie])
-}
-
-# Undoes the matching of stimuli between kernels, and of columns to rows within one.
-lay_out_like_kernel <- function(gradient, order, kernel, columns) {
-  if (!is.null(order)) gradient[order, order] <- gradient
-  dimnames(gradient) <- dimnames(kernel)
-  if (identical(columns, colnames(kernel))) gradient else gradient[, columns, drop = FALSE]
 }

@@ -30,7 +30,8 @@ memory_blocks <- function(job, entries) {
   fitting <- function(bytes) bytes %/% (48 * stimuli^2)
   side <- if (all(marked)) Inf else min(max(fitting(2^25), min(fitting(2^31), 32), 4), 256)
   if (any(marked) && is.null(job$moments)) side <- 1
-  tiles <- pair_tiles(job, side, side)
+  fits <- length(job$kernels) <= 2 * side
+  tiles <- if (fits) list(seq_along(job$from)) else pair_tiles(job, side, side)
   turns <- list(seq_along(job$samples))
   if (!all(marked) && !all(vapply(job$kernels, has_kernel, NA))) {
     turns <- block_ranges(length(job$samples), stimuli, 256)
@@ -45,9 +46,6 @@ metric_blocks <- function(kinds) {
 
 # The pairs in tiles of their table, with up to `down` first and `across` second members in each.
 pair_tiles <- function(job, down, across) {
-  if (length(job$kernels) <= down + across) {
-    return(list(seq_along(job$from)))
-  }
   band <- function(positions, side) {
     (cumsum(tabulate(positions) > 0)[positions] - 1L) %/% as.integer(side)
   }

@@ -5,6 +5,7 @@
 # * pairs: from list_pairs().
 # * entries: from find_metrics(), each marked `by_moments` or not.
 # * settings: from comparison_settings(), with `center` settled.
+# * dominated: the members that call for advice.
 # * moments: the members' joint ones, if those are worth having.
 prepare_comparison <- function(kernels, against, entries, settings, pairs = "all", sizes = NULL,
                                arg = "kernels") {
@@ -50,8 +51,17 @@ settle_comparison <- function(comparison, sizes) {
   }
   if (any(drops_mean(entries, center))) check_centred_rounding(comparison, settings$threads)
   comparison$settings$center <- center
+  comparison$dominated <- name_dominated(dominated_members(comparison), comparison$pairs)
   if (any(is_own(entries))) comparison$settings$own_seed <- keeping_random_state(draw_seeds(1))
   comparison
+}
+
+name_dominated <- function(found, pairs) {
+  own <- if (is.null(pairs$against)) "both" else "from"
+  c(found, list(
+    kernel = c(pairs$kernels, pairs$against)[found$position],
+    side = c(own, "to")[1 + (found$position > length(pairs$kernels))]
+  ))
 }
 
 comparison_facts <- function(comparison, must_be_valid) {

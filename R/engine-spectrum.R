@@ -9,10 +9,17 @@ spectrum_question <- function(answer) {
 # The metrics put the larger determinant first, and the paper's draws depend on that order.
 orientation <- function(spectra) ifelse(colSums(atanh(as.matrix(spectra))) > 0, -1, 1)
 
-# The `estimate` and `se` of the quantity "tvd" or "divergence", for each column of `spectra`.
+# The `estimate` and `se` of a quantity, for each column of `spectra`.
 spectrum_distance <- function(spectra, quantity, settings, seed, progress = no_progress) {
-  oriented <- spectra * rep(orientation(spectra), each = NROW(spectra))
-  core_spectrum_distance(oriented, quantity == "divergence", settings, seed, progress)
+  closed_form <- function(terms) list(estimate = settings$readouts * colSums(as.matrix(terms)), se = 0)
+  switch(quantity,
+    bhattacharyya = closed_form(bhattacharyya_terms(spectra)),
+    symmetric_kl = closed_form(2 * spectra^2 / ((1 - spectra) * (1 + spectra))),
+    core_spectrum_distance(
+      spectra * rep(orientation(spectra), each = NROW(spectra)), quantity == "divergence", settings,
+      seed, progress
+    )
+  )
 }
 
 # The Bhattacharyya distance of one readout is the sum of these.
@@ -37,6 +44,7 @@ spectrum_slopes <- function(contrasts, quantity, settings, seed) {
 # vectors v with (second - first) v = r (first + second) v and v' (first + second) v = 1.
 contrast_directions <- function(first, second, threads) {
   parts <- in_core("Finding directions", core_contrast_eigen, first, second, threads)
+  if (max(abs(second - first)) <= entry_rounding(first)) parts$values[] <- 0
   by_magnitude <- order(abs(parts$values), decreasing = TRUE)
   limit <- 1 - .Machine$double.eps
   list(

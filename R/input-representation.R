@@ -59,7 +59,8 @@ as_representation <- function(features, name) {
     return(features)
   }
   features <- as_features(features, name)
-  structure(list(features = features, size = nrow(features)), class = "repcompare_representation")
+  x <- list(features = features, size = nrow(features), width = feature_count(features))
+  structure(x, class = "repcompare_representation")
 }
 
 # The features themselves where nothing is to be adjusted, since the core can read those in place.
@@ -144,7 +145,7 @@ feature_values.repcompare_representation <- function(features, name, rows, colum
 }
 
 #' @export
-dim.repcompare_representation <- function(x) c(x$size, feature_count(x$features))
+dim.repcompare_representation <- function(x) c(x$size, x$width)
 
 #' @export
 dimnames.repcompare_representation <- function(x) {

@@ -22,12 +22,9 @@ join_facts <- function(parts) do.call(Map, c(list(c), unname(parts)))
 
 # From the moments of a single member.
 moment_facts <- function(moments, drop_mean) {
-  features <- 1 + seq_along(moments$shifts[[1]])
-  offsets <- moments$gram[1, features] / moments$size
-  shifted <- moments$gram[features, features, drop = FALSE]
-  centred <- shifted - moments$size * outer(offsets, offsets)
-  if (sum(diag(centred)) <= 1e-13 * sum(diag(shifted))) centred[] <- 0
-  means <- if (drop_mean) 0 * offsets else offsets + moments$shifts[[1]]
+  sums <- centred_moments(moments)
+  centred <- sums$gram
+  means <- sums$means * !drop_mean
   mean_part <- moments$size * outer(means, means)
   plain <- centred + mean_part
   feature_facts(

@@ -4,8 +4,8 @@ member_labels <- function(member) {
   if (is_representation(member)) rownames(member) else kernel_labels(member)
 }
 
-# Brings the stimuli of all `members` into one order. Returns them as `kernels`, with the stimuli's
-# `labels` and their number, `size`.
+# Brings the stimuli of all `members` into one order. Returns them as `kernels`, with their number
+# of stimuli, `size`, and the `labels` and `orders` of match_stimuli().
 align_members <- function(members) {
   labels <- lapply(members, member_labels)
   stimuli <- match_stimuli(labels, vapply(members, nrow, 1))
@@ -13,7 +13,7 @@ align_members <- function(members) {
   for (k in which(lengths(stimuli$orders) > 0)) {
     members[[k]] <- take_stimuli(members[[k]], stimuli$orders[[k]])
   }
-  list(kernels = members, labels = stimuli$labels, size = nrow(members[[1]]))
+  c(list(kernels = members, size = nrow(members[[1]])), stimuli[c("labels", "orders")])
 }
 
 # `rows` indexes as in R, and NULL takes all.

@@ -66,6 +66,16 @@ take_moments <- function(moments, positions) {
   )
 }
 
+# The `means` of a single member's scaled features, and their `gram` matrix without those.
+centred_moments <- function(moments) {
+  features <- 1 + seq_along(moments$shifts[[1]])
+  offsets <- moments$gram[1, features] / moments$size
+  shifted <- moments$gram[features, features, drop = FALSE]
+  centred <- shifted - moments$size * outer(offsets, offsets)
+  if (sum(diag(centred)) <= 1e-13 * sum(diag(shifted))) centred[] <- 0
+  list(means = offsets + moments$shifts[[1]], gram = centred)
+}
+
 # The members as reduced representations, which metric-moments.R describes.
 reduce_moments <- function(moments, threads) {
   factor <- level_first_column(gram_factor(moments$gram, threads))

@@ -15,6 +15,10 @@
 #' * [metric()] for a metric's parameter, and [new_metric()] for a metric of your own.
 #' * [noise_weight()] for the rule that sets the noise.
 #'
+#' @section Understand a distance:
+#' * [describe_kernels()] for what dominates each representation.
+#' * [explain_distance()] for what sets two apart.
+#'
 #' @section Judge the uncertainty:
 #' * [jackknife()] and [jackknife_difference()] from one sample of stimuli.
 #' * [stability()] and [stability_table()] from subsets of a pool.

@@ -41,6 +41,7 @@ describe_comparison <- function(comparison, sizes = comparison$size) {
     against = comparison$pairs$against,
     sides = side_titles(comparison$pairs),
     pairs = if (comparison$pairs$kind != "all") comparison$pairs$kind,
-    metrics = metrics_to_store(comparison$entries)
+    metrics = metrics_to_store(comparison$entries),
+    advice = advice_table(comparison)
   )
 }

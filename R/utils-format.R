@@ -32,6 +32,13 @@ label_text <- function(labels) {
   replace(text, long, sprintf("%.17g", labels[long]))
 }
 
+# Users' names on one line each, cut to `width` characters.
+short_labels <- function(labels, width) {
+  labels <- gsub("[[:cntrl:]]+", " ", label_text(labels))
+  long <- which(nchar(labels, "width", allowNA = TRUE) > width)
+  replace(labels, long, paste0(strtrim(labels[long], width - 3), "..."))
+}
+
 in_given_order <- function(values) factor(values, unique(values))
 
 # Orders names as people do: "layer2" before "layer10".

@@ -20,9 +20,10 @@ distance_gradient(
 }
 \arguments{
 \item{x, y}{Two kernels, or with \code{input = "features"} two matrices or arrays with stimuli along
-their first dimension.}
+their first dimension. A \code{\link[=representation]{representation()}} is always taken as features.}
 
-\item{metric}{\code{"tvd"}, \code{"jsd"} or \code{"js_divergence"}.}
+\item{metric}{\code{"tvd"}, \code{"jsd"}, \code{"js_divergence"}, \code{"hellinger"}, \code{"bhattacharyya"},
+\code{"symmetric_kl"}, \code{"cka_distance"} or \code{"cka_angle"}.}
 
 \item{noise}{The noise's share of the readout's variance: a number from 0 to 1, or a function of
 the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
@@ -54,17 +55,19 @@ must be symmetric.
 }
 }
 \description{
-Differentiates the total variation or Jensen-Shannon distance with respect to both kernels, or
-both feature matrices, so that a representation can be fitted or trained to resemble another.
+Differentiates a distance with respect to both kernels, or both feature matrices, so that a
+representation can be fitted or trained to resemble another. \code{vignette("language")} shows the
+same distances as a loss for PyTorch.
 }
 \details{
 \code{method = "exact"} differentiates the integrals. The two samplers differentiate their estimate
 with the draws held fixed, which for \code{"paper"} is the reparameterised gradient of Schütt (2024).
 An optimiser with a line search, such as \code{\link[=optim]{optim()}}, needs \code{"exact"}.
 
-Like an absolute value, TVD and JSD have a kink at zero. The gradient is given as zero there, and
-\code{"js_divergence"}, which has no kink, is the easiest to minimise. Near 1 all three flatten out;
-more \code{noise} restores the slope.
+Like an absolute value, TVD, JSD, the Hellinger distance and the CKA angle have a kink at zero.
+The gradient is given as zero there, and the other metrics, which have no kink, are easier to
+minimise. Near 1 the bounded distances between predictions flatten out; more \code{noise} restores the
+slope.
 
 Where stimuli outnumber the features of both inputs together, \code{input = "features"} forms no
 kernel of all stimuli, so their number is not limited.

@@ -73,6 +73,7 @@ plot(matches, type = "line")
 }
 \seealso{
 Other plots: 
+\code{\link{plot.repcompare_description}()},
 \code{\link{plot.repcompare_stability}()},
 \code{\link{plot_map}()},
 \code{\link{plot_metrics}()},

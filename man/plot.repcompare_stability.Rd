@@ -53,6 +53,7 @@ plot(stability_table(run))
 }
 \seealso{
 Other plots: 
+\code{\link{plot.repcompare_description}()},
 \code{\link{plot.repcompare_distances}},
 \code{\link{plot_map}()},
 \code{\link{plot_metrics}()},

@@ -43,6 +43,7 @@ attr(map$data, "stress")
 }
 \seealso{
 Other plots: 
+\code{\link{plot.repcompare_description}()},
 \code{\link{plot.repcompare_distances}},
 \code{\link{plot.repcompare_stability}()},
 \code{\link{plot_metrics}()},

@@ -43,6 +43,7 @@ unique(agreement$data[c("metric", "correlation", "correlation_se")])
 }
 \seealso{
 Other plots: 
+\code{\link{plot.repcompare_description}()},
 \code{\link{plot.repcompare_distances}},
 \code{\link{plot.repcompare_stability}()},
 \code{\link{plot_map}()},

@@ -73,6 +73,7 @@ plot_noise(layers, method = "exact")
 }
 \seealso{
 Other plots: 
+\code{\link{plot.repcompare_description}()},
 \code{\link{plot.repcompare_distances}},
 \code{\link{plot.repcompare_stability}()},
 \code{\link{plot_map}()},

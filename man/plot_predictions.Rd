@@ -52,6 +52,7 @@ plot_predictions(list(alike = alike, unlike = unlike))
 }
 \seealso{
 Other plots: 
+\code{\link{plot.repcompare_description}()},
 \code{\link{plot.repcompare_distances}},
 \code{\link{plot.repcompare_stability}()},
 \code{\link{plot_map}()},

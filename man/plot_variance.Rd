@@ -66,6 +66,7 @@ aggregate(variance ~ metric + method, variances$data, max)
 }
 \seealso{
 Other plots: 
+\code{\link{plot.repcompare_description}()},
 \code{\link{plot.repcompare_distances}},
 \code{\link{plot.repcompare_stability}()},
 \code{\link{plot_map}()},

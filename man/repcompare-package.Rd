@@ -30,6 +30,14 @@ Start with \code{vignette("repcompare")}.
 }
 }
 
+\section{Understand a distance}{
+
+\itemize{
+\item \code{\link[=describe_kernels]{describe_kernels()}} for what dominates each representation.
+\item \code{\link[=explain_distance]{explain_distance()}} for what sets two apart.
+}
+}
+
 \section{Judge the uncertainty}{
 
 \itemize{

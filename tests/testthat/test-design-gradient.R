@@ -82,7 +82,7 @@ test_that("the estimate is that of tvd() and jsd() for the same seed", {
       gradient <- distance_gradient(kernels$x, kernels$y, metric, 0.5, method)
       set.seed(5)
       expected <- match.fun(metric)(kernels$x, kernels$y, 0.5, method)
-      expect_identical(gradient[1:2], list(estimate = expected$estimate, se = expected$se))
+      expect_equal(gradient[1:2], as.list(expected)[c("estimate", "se")], tolerance = 1e-10)
     }
   }
 })
@@ -130,7 +130,7 @@ test_that("each gradient follows its own kernel's scale and order of stimuli", {
 })
 
 test_that("bad arguments are refused", {
-  expect_error(distance_gradient(diag(2), diag(2), "cka_angle"), "js_divergence")
+  expect_error(distance_gradient(diag(2), diag(2), "rsa_angle"), "js_divergence")
   expect_error(distance_gradient(diag(2), diag(2), input = "rdm"), "features")
   expect_error(distance_gradient(diag(2), diag(2), nosie = 1), "nosie")
   expect_error(distance_gradient(matrix(1:6, 3), diag(3)), class = "repcompare_error_shape")
@@ -144,4 +144,18 @@ test_that("the metric may be a factor, and the names those that data.frame() mad
   frame <- data.frame(kernels[[2]][order, order], row.names = NULL)
   gradient <- distance_gradient(kernels[[1]], frame, factor("jsd"), method = "exact")
   expect_equal(unname(gradient$y), unname(expected$y[order, order]))
+})
+
+test_that("the closed forms and CKA have gradients too, which are zero for equal kernels", {
+  set.seed(8)
+  kernels <- related_kernels(9, c(12, 14))
+  for (metric in c("hellinger", "bhattacharyya", "symmetric_kl", "cka_distance", "cka_angle")) {
+    expect_kernel_derivatives(kernels, metric)
+    expect_kernel_derivatives(kernels, metric, center = TRUE, readouts = 3)
+    expected <- compare_kernels(kernels, metrics = metric, readouts = 2)$estimate
+    expect_equal(distance_gradient(kernels$x, kernels$y, metric, readouts = 2)$estimate, expected)
+    expect_near(distance_gradient(kernels$x, 3 * kernels$x, metric)$x, 0, 1e-14)
+  }
+  expect_warning(constant <- distance_gradient(diag(3), matrix(1, 3, 3), "cka_angle"), "undefined")
+  expect_true(all(is.na(unlist(constant))))
 })

@@ -7,7 +7,7 @@ test_that("gradients match central differences with few stimuli and with many", 
   for (stimuli in c(6, 11, 12, 40)) {
     features <- related_features(stimuli)
     for (center in c(FALSE, TRUE)) {
-      for (metric in c("tvd", "jsd")) {
+      for (metric in c("tvd", "jsd", "cka_distance")) {
         gradient <- feature_gradient(features$x, features$y, metric, center = center, readouts = 2)
         for (side in c("x", "y")) {
           distance <- function(values) {
@@ -95,4 +95,13 @@ test_that("features given as kernels point to the argument that takes them", {
   for (features in list(matrix(1:12, 4), array(1:32, c(4, 4, 2)))) {
     expect_error(distance_gradient(diag(4), features), "input = \"features\"", fixed = TRUE)
   }
+})
+
+test_that("a representation has the gradient of its features, also against a kernel", {
+  set.seed(9)
+  features <- related_features(20)
+  kernels <- distance_gradient(tcrossprod(features$x), tcrossprod(features$y), "hellinger")
+  mixed <- distance_gradient(representation(features$x), tcrossprod(features$y), "hellinger")
+  expect_equal(mixed, replace(kernels, "x", list(2 * kernels$x %*% features$x)))
+  expect_bad_argument(distance_gradient(representation(features$x, "cosine"), diag(20)), "normalize")
 })
