@@ -9,8 +9,7 @@ namespace {
 
 // In the order of repcompare::Quantity.
 constexpr std::array<const char*, repcompare::kQuantityCount> kQuantityNames = {
-    "tvd",          "divergence", "bhattacharyya",    "symmetric_kl",
-    "kernel_chord", "rdm_chord",  "centred_rdm_chord"};
+    "tvd", "divergence", "bhattacharyya", "symmetric_kl"};
 
 repcompare::Method parse_method(const std::string& name) {
   if (name == "exact") return repcompare::Method::kExact;

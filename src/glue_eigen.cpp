@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "core/eigensystem.h"
 #include "glue.h"
 
@@ -16,6 +18,7 @@ Rcpp::List to_list(const repcompare::Eigensystem& system) {
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_eigen(const Rcpp::NumericMatrix& x, int threads, const Rcpp::Function& progress) {
   repcompare::Executor executor = make_executor(threads, progress);
+  executor.expect_operations(5 * std::pow(x.nrow(), 3));
   return to_list(repcompare::eigensystem(view_matrix(x), executor));
 }
 

@@ -9,6 +9,7 @@ namespace {
 repcompare::Representation view_features(SEXP values, R_xlen_t rows, double scale,
                                          const Rcpp::NumericVector& shifts) {
   repcompare::Representation features;
+  features.reserve(shifts.size());
   for (R_xlen_t j = 0; j < shifts.size(); ++j) {
     const bool listed = TYPEOF(values) == VECSXP;
     SEXP column = listed ? VECTOR_ELT(values, j) : values;
@@ -33,6 +34,22 @@ Rcpp::NumericMatrix core_joint_gram(const Rcpp::List& batch, int rows,
     representations.push_back(view_features(batch[k], rows, scales[k], shifts[k]));
   }
   repcompare::Executor executor = make_executor(threads, progress);
-  const Eigen::MatrixXd gram = repcompare::joint_gram(representations, rows, executor);
-  return {static_cast<int>(gram.rows()), static_cast<int>(gram.cols()), gram.data()};
+  const auto width = static_cast<int>(repcompare::joint_width(representations));
+  Rcpp::NumericMatrix gram(width, width);
+  repcompare::add_joint_gram(representations, rows, edit_matrix(gram), executor);
+  return gram;
+}
+
+// The kernel of `rows` x `width` features; gram.h says what `centre` adds. Progress is in per cent.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_kernel(SEXP features, int rows, double width, double scale, bool centre,
+                                int threads, const Rcpp::Function& progress) {
+  const int size = centre ? rows + 1 : rows;
+  Rcpp::NumericMatrix kernel(size, size);
+  const Rcpp::NumericVector shifts(static_cast<R_xlen_t>(width));
+  repcompare::Executor executor = make_executor(threads, progress);
+  executor.expect_operations(width * size * size);
+  repcompare::add_kernel(view_features(features, rows, scale, shifts), centre, edit_matrix(kernel),
+                         executor);
+  return kernel;
 }

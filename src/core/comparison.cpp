@@ -4,9 +4,9 @@
 #include <atomic>
 #include <optional>
 
+#include "closed_forms.h"
 #include "constants.h"
 #include "contour_integrals.h"
-#include "embedding.h"
 #include "grid_integrals.h"
 #include "sampling.h"
 #include "spectrum.h"
@@ -34,20 +34,16 @@ class SampleComparison {
         subsets_[k] = take_subset(comparison_.kernels[k], comparison_.rows(k, sample_));
       });
     }
-    compare_embeddings(kKernelChord, Embedding::kCentredKernel);
-    compare_embeddings(kRdmChord, Embedding::kRdm);
-    compare_embeddings(kCentredRdmChord, Embedding::kCentredRdm);
-    if (wants_integrals() || wants_closed_forms()) {
-      compare_predictions();
-    } else {
-      executor_.report_done(pair_count_);
-    }
+    if (wants_closed_forms()) compare_closed_forms();
+    if (wants_integrals()) compare_integrals();
   }
 
  private:
   bool wants(Quantity quantity) const { return columns_[quantity].estimate != nullptr; }
   bool wants_integrals() const { return wants(kTvd) || wants(kDivergence); }
   bool wants_closed_forms() const { return wants(kBhattacharyya) || wants(kSymmetricKl); }
+  Index size() const { return kernel(0).rows(); }
+  double readouts() const { return static_cast<double>(comparison_.readouts); }
 
   void write(Quantity quantity, Index pair, double estimate, double se = 0) const {
     if (!wants(quantity)) return;
@@ -60,19 +56,40 @@ class SampleComparison {
     return {subsets_[k].data(), subsets_[k].rows(), subsets_[k].cols()};
   }
 
-  void compare_embeddings(Quantity quantity, Embedding embedding) const {
-    if (!wants(quantity)) return;
-    std::vector<Array> vectors(kernel_count_);
-    executor_.for_each(kernel_count_, [&](Index k) { vectors[k] = embed(kernel(k), embedding); });
-    executor_.for_each(pair_count_, [&](Index pair) {
+  // Calls task(pair, scratch) for some pairs. Each thread keeps one result of make_scratch().
+  template <class MakeScratch, class Task>
+  void for_pairs(Index begin, Index end, const MakeScratch& make_scratch, const Task& task) const {
+    std::atomic<Index> next{begin};
+    const auto work = [&](Index /*thread*/) {
+      auto scratch = make_scratch();
+      for (Index pair = next++; pair < end; pair = next++) {
+        throw_if_cancelled();
+        task(pair, scratch);
+      }
+    };
+    if (executor_.shares_threads(size(), end - begin)) return work(0);
+    executor_.for_each(std::min<Index>(executor_.threads(), end - begin), work);
+  }
+
+  void compare_closed_forms() const {
+    std::vector<std::optional<Moments>> moments(kernel_count_);
+    executor_.for_each_matrix(size(), kernel_count_, [&](Index k) {
+      moments[k].emplace(kernel(k), sample_.readout, wants(kSymmetricKl), executor_);
+    });
+    const Index scratch_size = wants(kBhattacharyya) ? size() : 0;
+    const auto make_scratch = [&] { return PaddedMatrix(scratch_size, scratch_size); };
+    for_pairs(0, pair_count_, make_scratch, [&](Index pair, PaddedMatrix& scratch) {
       const auto [first, second] = comparison_.pairs[pair];
-      write(quantity, pair, chord(vectors[first], vectors[second]));
+      const ClosedForms forms = closed_forms(*moments[first], *moments[second], scratch, executor_);
+      write(kBhattacharyya, pair, readouts() * forms.bhattacharyya);
+      write(kSymmetricKl, pair, readouts() * forms.symmetric_kl);
+      if (!wants_integrals()) executor_.report_done(1);
     });
   }
 
-  void compare_predictions() {
+  void compare_integrals() {
     predictives_.resize(kernel_count_);
-    executor_.for_each(kernel_count_, [&](Index k) {
+    executor_.for_each_matrix(size(), kernel_count_, [&](Index k) {
       predictives_[k].emplace(kernel(k), sample_.readout, executor_);
     });
     // The pairs of a block share the making of their draws.
@@ -84,14 +101,10 @@ class SampleComparison {
 
   void compare_block(Index begin, Index end) const {
     std::vector<std::optional<Array>> spectra(end - begin);
-    std::atomic<Index> next{begin};
-    // One task per thread, so that each keeps its scratch space.
-    executor_.for_each(std::min<Index>(executor_.threads(), end - begin), [&](Index /*thread*/) {
-      Whitener whitener(kernel(0).rows());
-      for (Index pair = next++; pair < end; pair = next++) {
-        spectra[pair - begin] = compare_pair(pair, whitener);
-        executor_.report_done(spectra[pair - begin] ? 1 - kSampledShare : 1);
-      }
+    const auto make_whitener = [&] { return Whitener(size()); };
+    for_pairs(begin, end, make_whitener, [&](Index pair, Whitener& whitener) {
+      spectra[pair - begin] = compare_pair(pair, whitener);
+      executor_.report_done(spectra[pair - begin] ? 1 - kSampledShare : 1);
     });
 
     std::vector<Index> pairs;
@@ -101,8 +114,8 @@ class SampleComparison {
       pairs.push_back(pair);
       to_sample.push_back(std::move(*spectra[pair - begin]));
     }
-    const Sampler sampler{comparison_.method == Method::kPaper, comparison_.draws,
-                          static_cast<double>(comparison_.readouts), sample_.seed};
+    const Sampler sampler{comparison_.method == Method::kPaper, comparison_.draws, readouts(),
+                          sample_.seed};
     const auto results = sample_distances(to_sample, sampler, executor_);
     for (std::size_t i = 0; i < results.size(); ++i) {
       write(kTvd, pairs[i], results[i].tvd.value, results[i].tvd.se);
@@ -115,9 +128,8 @@ class SampleComparison {
     const Predictive* first = &*predictives_[comparison_.pairs[pair].first];
     const Predictive* second = &*predictives_[comparison_.pairs[pair].second];
     if (!first->defined() || !second->defined()) {
-      for (Quantity quantity : {kTvd, kDivergence, kBhattacharyya, kSymmetricKl}) {
-        write(quantity, pair, kUndefined);
-      }
+      write(kTvd, pair, kUndefined);
+      write(kDivergence, pair, kUndefined);
       return std::nullopt;
     }
     if (second->precedes(*first)) std::swap(first, second);  // Symmetric to the last bit.
@@ -128,22 +140,17 @@ class SampleComparison {
       return cached;
     };
 
-    const auto readouts = static_cast<double>(comparison_.readouts);
-    if (wants_closed_forms()) {
-      write(kBhattacharyya, pair, std::abs(readouts * log_affinity(spectrum())));
-      write(kSymmetricKl, pair, readouts * symmetric_kl(spectrum()));
-    }
-    if (!wants_integrals()) return std::nullopt;
     if (comparison_.method != Method::kExact) return spectrum();
 
     std::optional<GridIntegrals> grid;
     if (whitened) grid.emplace(*whitened, comparison_.readouts);
     if (wants(kTvd)) {
       const std::optional<double> quick = grid ? grid->tvd() : std::nullopt;
-      write(kTvd, pair, quick ? *quick : exact_tvd(spectrum(), readouts));
+      write(kTvd, pair, quick ? *quick : exact_tvd(spectrum(), readouts()));
     }
     if (wants(kDivergence)) {
-      write(kDivergence, pair, grid ? grid->divergence() : exact_divergence(spectrum(), readouts));
+      write(kDivergence, pair,
+            grid ? grid->divergence() : exact_divergence(spectrum(), readouts()));
     }
     return std::nullopt;
   }

@@ -11,17 +11,8 @@
 
 namespace repcompare {
 
-// What the core computes; every metric is a function of one of these.
-enum Quantity {
-  kTvd,
-  kDivergence,
-  kBhattacharyya,
-  kSymmetricKl,
-  kKernelChord,
-  kRdmChord,
-  kCentredRdmChord,
-  kQuantityCount
-};
+// Every distance between predictions is a function of one of these.
+enum Quantity { kTvd, kDivergence, kBhattacharyya, kSymmetricKl, kQuantityCount };
 
 enum class Method { kMonteCarlo, kExact, kPaper };
 

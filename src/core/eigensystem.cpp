@@ -1,63 +1,49 @@
 #include "eigensystem.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <utility>
-#include <vector>
 
+#include "band_reduction.h"
 #include "column_blocks.h"
+#include "products.h"
 #include "spectrum.h"
 #include "tridiagonal.h"
-#include "tuned.h"
+#include "tridiagonal_vectors.h"
 
 namespace repcompare {
 namespace {
 
-using tuned::kBandRows;
+// Applies tridiagonalise()'s reflections from the first to the last, a panel at a time.
+void reflect_back(const PaddedMatrix& mirrors, Eigen::MatrixXd& vectors, Executor& executor) {
+  constexpr Index kPanel = 96;
+  const Index size = mirrors.rows();
+  PaddedMatrix joined(size, kPanel), along(kPanel, size);
+  for (Index first = 0; first < size; first += kPanel) {
+    const Index count = std::min(kPanel, size - first), rows = first + count;
+    const auto panel = mirrors.view().block(0, first, rows, count);
+    join_reflections(panel, joined, executor);
+    multiply(joined.view().topLeftCorner(rows, count).transpose(), vectors.topRows(rows),
+             along.view().topRows(count), executor);
+    multiply(panel, along.view().topRows(count), vectors.topRows(rows), executor,
+             Update::kSubtract);
+  }
+}
 
-constexpr std::size_t kRotationsPerBatch = 1 << 15;
-
-// The eigenvalues of `symmetric`, and `basis` times its eigenvectors.
-Eigensystem decompose(PaddedMatrix symmetric, Eigen::MatrixXd basis, Executor& executor) {
+Eigensystem decompose(PaddedMatrix symmetric, Executor& executor) {
   const Index size = symmetric.rows();
   PaddedMatrix mirrors(size, size);
-  Tridiagonal reduced;
-  executor.run([&] { reduced = tridiagonalise(symmetric, &mirrors); });
+  const Tridiagonal reduced = tridiagonalise(symmetric, &mirrors);
+  executor.report_operations(std::pow(size, 3) * 4 / 3);
+  symmetric = PaddedMatrix();
   Array off_diagonal = reduced.squared_off_diagonal.sqrt();
   for (Index row = 0; row + 1 < size; ++row) {
     if (*mirrors.at(row, row + 1) > 0) off_diagonal[row] *= -1;
   }
-
-  // Reflections and rotations mix columns but never rows, so each band of rows is a task of its
-  // own, and stays in the cache.
-  const Index count = round_up(size, kBandRows) / kBandRows;
-  const auto height = [&](Index band) { return std::min(kBandRows, size - band * kBandRows); };
-  std::vector<PaddedMatrix> bands(count);
-  executor.for_each(count, [&](Index band) {
-    bands[band] = PaddedMatrix(kBandRows, size);
-    bands[band].view().topRows(height(band)) = basis.middleRows(band * kBandRows, height(band));
-    for (Index last = size - 1; last > 0; --last) {
-      tuned::routines().reflect(mirrors.at(0, last), last, bands[band].at(0, 0));
-    }
-  });
-
-  std::vector<tuned::Rotation> batch;
-  const auto apply_batch = [&] {
-    executor.for_each(count, [&](Index band) {
-      tuned::routines().rotate_columns(batch.data(), static_cast<Index>(batch.size()),
-                                       bands[band].at(0, 0));
-    });
-    batch.clear();
-  };
-  Array values = eigenvalues(reduced.diagonal, off_diagonal, [&](tuned::Rotation rotation) {
-    batch.push_back(rotation);
-    if (batch.size() == kRotationsPerBatch) apply_batch();
-  });
-  apply_batch();
-  for (Index band = 0; band < count; ++band) {
-    basis.middleRows(band * kBandRows, height(band)) = bands[band].view().topRows(height(band));
-  }
-  return {std::move(values), std::move(basis)};
+  Eigensystem system = tridiagonal_eigensystem(reduced.diagonal, off_diagonal, executor);
+  reflect_back(mirrors, system.vectors, executor);
+  return system;
 }
 
 // Keeps squares in range.
@@ -90,9 +76,7 @@ Array symmetric_eigenvalues(const MatrixView& symmetric, Executor& executor) {
 Eigensystem eigensystem(const MatrixView& symmetric, Executor& executor) {
   if (symmetric.size() == 0) return {};
   const double unit = unit_of(symmetric);
-  Eigensystem result =
-      decompose(symmetric_part(symmetric, unit, executor),
-                Eigen::MatrixXd::Identity(symmetric.rows(), symmetric.cols()), executor);
+  Eigensystem result = decompose(symmetric_part(symmetric, unit, executor), executor);
   result.values *= unit;
   return result;
 }
@@ -101,8 +85,11 @@ Eigensystem contrast_eigensystem(const MatrixView& first, const MatrixView& seco
                                  Executor& executor) {
   WhitenedDifference whitened =
       whiten_difference(PaddedMatrix(first), PaddedMatrix(second), executor);
-  return decompose(std::move(whitened.upper_triangle), whitened.inverse_factor.view().transpose(),
-                   executor);
+  Eigensystem system = decompose(std::move(whitened.upper_triangle), executor);
+  Eigen::MatrixXd vectors(first.rows(), first.cols());
+  multiply(whitened.inverse_factor.view().transpose(), system.vectors, vectors, executor,
+           Update::kAssign, tuned::kUpperA);
+  return {std::move(system.values), std::move(vectors)};
 }
 
 }  // namespace repcompare

@@ -4,34 +4,34 @@
 #include <chrono>
 #include <cstddef>
 #include <functional>
-#include <utility>
 
 namespace repcompare {
 
-// Runs tasks on threads that are joined before each call returns, which keeps the process safe
-// to fork. The calling thread only waits and calls `poll`, so `poll` alone may talk to the host.
+// Runs tasks on the calling thread and on others that are joined before each call returns, which
+// keeps the process safe to fork. Only the thread that made the executor calls `poll`, so `poll`
+// alone may talk to the host.
 class Executor {
  public:
+  using Task = std::function<void(std::ptrdiff_t)>;
+
   // `poll` receives the units of work done so far, and cancels the work by throwing.
-  Executor(int threads, std::function<void(double)> poll)
-      : threads_(threads), poll_(std::move(poll)) {}
+  Executor(int threads, std::function<void(double)> poll);
+  ~Executor();
 
   // Calls task(0), ..., task(count - 1) and rethrows the first exception. Called from within a
   // task, it runs in place.
-  void for_each(std::ptrdiff_t count, const std::function<void(std::ptrdiff_t)>& task);
+  void for_each(std::ptrdiff_t count, const Task& task);
 
   // The same for tasks that take about `operations` of arithmetic together. They run in place if
   // that is too little to pay for starting threads.
-  void share(double operations, std::ptrdiff_t count,
-             const std::function<void(std::ptrdiff_t)>& task);
+  void share(double operations, std::ptrdiff_t count, const Task& task);
 
-  // The same for tasks that each factor a matrix of `size` rows. Large ones run one after the other
-  // and share the threads, which keeps all busy and holds one task's memory at a time.
-  void for_each_matrix(double size, std::ptrdiff_t count,
-                       const std::function<void(std::ptrdiff_t)>& task);
+  // The same for tasks that each factor a matrix of `size` rows. They run in turn, and share the
+  // threads within, where side by side they would leave threads idle or take much memory.
+  void for_each_matrix(double size, std::ptrdiff_t count, const Task& task);
   bool shares_threads(double size, std::ptrdiff_t count) const;
 
-  // Runs a single task, so that it can be cancelled.
+  // Runs a single task on a single thread.
   void run(const std::function<void()>& task) {
     for_each(1, [&](std::ptrdiff_t /*index*/) { task(); });
   }
@@ -53,16 +53,17 @@ class Executor {
   }
 
  private:
-  void poll_if_due();
+  friend void throw_if_cancelled();
 
   int threads_;
   std::function<void(double)> poll_;
+  Executor* outer_;
   std::atomic<double> done_{0};
   double units_per_operation_ = 0;
-  std::chrono::steady_clock::time_point last_poll_ = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point next_poll_;
 };
 
-// Long loops call this, so that even a single large task stops promptly.
+// Long loops call this, so that progress shows and even a single large task stops promptly.
 void throw_if_cancelled();
 
 // Waits until a task with a lower index has raised `counter` to `value`. Tasks start in order, so

@@ -2,73 +2,101 @@
 
 #include <algorithm>
 #include <limits>
-#include <utility>
 
+#include "column_blocks.h"
 #include "constants.h"
-#include "tuned.h"
 
 namespace repcompare {
 namespace {
 
-constexpr Index kPanelRows = 2048;
-constexpr Index kRowsPerTask = 256;
-constexpr Index kTile = 96;
+using Values = Eigen::Map<Array>;
 
-double read(const Feature& feature, Index row) {
-  if (feature.doubles != nullptr) return feature.doubles[row] * feature.scale - feature.shift;
-  const int value = feature.integers[row];
-  if (value == std::numeric_limits<int>::min()) return kUndefined;
-  return value * feature.scale - feature.shift;
+// Fills `values` with those of the stimuli from `first` on.
+void read(const Feature& feature, Index first, Values values) {
+  if (feature.doubles != nullptr) {
+    values = Eigen::Map<const Array>(feature.doubles + first, values.size()) * feature.scale -
+             feature.shift;
+    return;
+  }
+  for (Index i = 0; i < values.size(); ++i) {
+    const int value = feature.integers[first + i];
+    const bool missing = value == std::numeric_limits<int>::min();
+    values[i] = missing ? kUndefined : value * feature.scale - feature.shift;
+  }
 }
 
-// Copies `count` stimuli from `first` on into the columns of the panel from `target` on.
-void pack(const std::vector<Representation>& representations, Index first, Index count,
-          Index target, PaddedMatrix& panel) {
-  auto block = panel.view().middleCols(target, count);
-  block.row(0).setOnes();
+// Short runs end before the processor would notice them.
+void prefetch(const Feature& feature, Index first, Index count) {
+  if (feature.doubles == nullptr) return;
+  for (Index i = 0; i < count; i += kLine) __builtin_prefetch(feature.doubles + first + i);
+}
+
+// Copies `count` stimuli from `first` on into the rows of the panel from `target` on.
+void read_stimuli(const std::vector<Representation>& representations, Index first, Index count,
+                  Index target, PaddedMatrix& panel) {
+  const auto column = [&](Index col) { return Values(panel.at(target, col), count); };
+  column(0).setOnes();
   Index start = 1;
   for (const Representation& features : representations) {
     const auto width = static_cast<Index>(features.size());
+    Values norms = column(start + width);
+    norms.setZero();
     for (Index j = 0; j < width; ++j) {
-      const Feature feature = features[j];
-      for (Index i = 0; i < count; ++i) block(start + j, i) = read(feature, first + i);
+      if (j + 1 < width) prefetch(features[j + 1], first, count);
+      read(features[j], first, column(start + j));
+      norms += column(start + j).square();
     }
-    block.row(start + width) = block.middleRows(start, width).colwise().squaredNorm();
     start += width + 1;
   }
 }
 
+// Returns the mean. Measured from its first value, a constant feature becomes exactly zero.
+double remove_mean(Values values) {
+  const double first = values[0], rest = (values - first).mean();
+  values = values - first - rest;
+  return first + rest;
+}
+
 }  // namespace
 
-Eigen::MatrixXd joint_gram(const std::vector<Representation>& representations, Index rows,
-                           Executor& executor) {
+Index joint_width(const std::vector<Representation>& representations) {
   Index width = 1;
   for (const Representation& features : representations) {
     width += static_cast<Index>(features.size()) + 1;
   }
-  // Threads share out the tiles, not the rows, so the sums do not depend on their number.
-  std::vector<std::pair<Index, Index>> tiles;
-  for (Index col = 0; col < width; col += kTile) {
-    for (Index row = 0; row <= col; row += kTile) tiles.emplace_back(row, col);
-  }
+  return width;
+}
 
-  PaddedMatrix panel(width, std::min(kPanelRows, rows)), gram(width, width);
-  for (Index first = 0; first < rows; first += kPanelRows) {
-    const Index depth = std::min(kPanelRows, rows - first);
-    executor.for_each((depth + kRowsPerTask - 1) / kRowsPerTask, [&](Index task) {
-      const Index target = task * kRowsPerTask;
-      pack(representations, first + target, std::min(kRowsPerTask, depth - target), target, panel);
+void add_joint_gram(const std::vector<Representation>& representations, Index rows,
+                    const Target& gram, Executor& executor) {
+  constexpr Index kRowsPerTask = 256;
+  const auto stimuli = [&](Index first, Index count, PaddedMatrix& panel) -> Operand {
+    if (panel.rows() < count) panel = PaddedMatrix(count, gram.rows());
+    executor.for_each(count_blocks(count, kRowsPerTask), [&](Index task) {
+      const Index row = task * kRowsPerTask;
+      read_stimuli(representations, first + row, std::min(kRowsPerTask, count - row), row, panel);
     });
-    executor.for_each(static_cast<Index>(tiles.size()), [&](Index task) {
-      const auto [row, col] = tiles[task];
-      tuned::routines().multiply(
-          {std::min(kTile, width - row), std::min(kTile, width - col), depth, panel.at(row, 0),
-           panel.stride(), panel.at(col, 0), panel.stride(), 1, gram.at(row, col), gram.stride(),
-           row == col ? tuned::kOnlyUpperC : tuned::kFull, tuned::Update::kAdd});
+    executor.report_done(count);
+    return panel.view().topRows(count).transpose();
+  };
+  add_outer_product(stimuli, rows, gram, executor);
+}
+
+void add_kernel(const Representation& features, bool centre, const Target& kernel,
+                Executor& executor) {
+  const Index rows = kernel.rows() - (centre ? 1 : 0);
+  const auto columns = [&](Index first, Index count, PaddedMatrix& panel) -> Operand {
+    if (panel.cols() < count) panel = PaddedMatrix(kernel.rows(), count);
+    for_column_blocks(rows, count, executor, [&](Index begin, Index cols) {
+      for (Index col = begin; col < begin + cols; ++col) {
+        const Values values(panel.at(0, col), rows);
+        read(features[first + col], 0, values);
+        if (centre) *panel.at(rows, col) = remove_mean(values);
+      }
     });
-    executor.report_done(depth);
-  }
-  return gram.view().selfadjointView<Eigen::Upper>();
+    return panel.view().leftCols(count);
+  };
+  add_outer_product(columns, static_cast<Index>(features.size()), kernel, executor);
 }
 
 }  // namespace repcompare

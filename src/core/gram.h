@@ -4,6 +4,7 @@
 
 #include "executor.h"
 #include "matrix.h"
+#include "products.h"
 
 namespace repcompare {
 
@@ -16,9 +17,15 @@ struct Feature {
 
 using Representation = std::vector<Feature>;
 
-// The Gram matrix of the columns [1, X1, s1, X2, s2, ...], where s holds the squared norms of the
-// rows of X. One pass, in memory that does not grow with `rows`; a unit of work is a row.
-Eigen::MatrixXd joint_gram(const std::vector<Representation>& representations, Index rows,
-                           Executor& executor);
+Index joint_width(const std::vector<Representation>& representations);
+
+// Adds the Gram matrix of the columns [1, X1, s1, X2, s2, ...], where s holds the squared norms of
+// the rows of X. One pass, in memory that does not grow with `rows`; a unit of work is a row.
+void add_joint_gram(const std::vector<Representation>& representations, Index rows,
+                    const Target& gram, Executor& executor);
+
+// Adds X X'. With `centre`, the features' means are taken out of X and become one more row.
+void add_kernel(const Representation& features, bool centre, const Target& kernel,
+                Executor& executor);
 
 }  // namespace repcompare

@@ -2,6 +2,7 @@
 
 #include <Eigen/Core>
 #include <cstddef>
+#include <cstdlib>
 #include <memory>
 #include <vector>
 
@@ -28,16 +29,7 @@ class PaddedMatrix {
   using Strided = Eigen::Map<Plain, Eigen::Unaligned, Eigen::OuterStride<>>;
 
   PaddedMatrix() = default;
-  PaddedMatrix(Index rows, Index cols)
-      : rows_(rows),
-        cols_(cols),
-        // An odd number of lines spreads a row over all cache sets.
-        stride_(round_up(rows, kLine) | kLine),
-        storage_(static_cast<std::size_t>(stride_ * round_up(cols, kLine) + kLine)) {
-    void* start = storage_.data();
-    std::size_t space = storage_.size() * sizeof(double);
-    data_ = static_cast<double*>(std::align(kLine * sizeof(double), 0, start, space));
-  }
+  PaddedMatrix(Index rows, Index cols);
   template <class Values>
   explicit PaddedMatrix(const Eigen::MatrixBase<Values>& values)
       : PaddedMatrix(values.rows(), values.cols()) {
@@ -57,10 +49,14 @@ class PaddedMatrix {
   Strided<const Eigen::MatrixXd> view() const { return {data_, rows_, cols_, stride_}; }
 
  private:
+  struct Free {
+    void operator()(void* memory) const { std::free(memory); }
+  };
+
   Index rows_ = 0;
   Index cols_ = 0;
   Index stride_ = 0;
-  std::vector<double> storage_;
+  std::unique_ptr<void, Free> storage_;
   double* data_ = nullptr;
 };
 

@@ -11,7 +11,7 @@ Predictive::Predictive(const MatrixView& kernel, const Readout& readout, Executo
     : kernel_(kernel), readout_(readout), factor_(covariance()) {
   defined_ = cholesky(factor_, executor);
   if (!defined_) return;
-  inverse_factor_ = invert_lower(factor_, executor);
+  if (kernel.rows() <= kLargestInverted) inverse_factor_ = invert_lower(factor_, executor);
   log_volume_ = log_product(factor_.view().diagonal());
 }
 

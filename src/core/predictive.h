@@ -6,6 +6,8 @@
 
 namespace repcompare {
 
+constexpr Index kLargestInverted = 600;
+
 // The readout's zero-mean Gaussian prediction, factored once for all the pairs it is in.
 class Predictive {
  public:
@@ -13,8 +15,11 @@ class Predictive {
 
   // False for a kernel without variance, or a singular covariance.
   bool defined() const { return defined_; }
+  const MatrixView& kernel() const { return kernel_; }
+  const Readout& readout() const { return readout_; }
   PaddedMatrix covariance() const { return predictive_covariance(kernel_, readout_); }
   const PaddedMatrix& factor() const { return factor_; }
+  // Only up to kLargestInverted stimuli. Beyond, solving with the factor is as quick.
   const PaddedMatrix& inverse_factor() const { return inverse_factor_; }
 
   // An order that depends on the covariances alone, the larger determinant first.

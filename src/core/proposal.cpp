@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "chi_squares.h"
+#include "executor.h"
 #include "spectrum.h"
 
 namespace repcompare {
@@ -50,6 +51,7 @@ void Draws::visit_blocks(std::int64_t begin, std::int64_t end, const Visitor& vi
   constexpr Index kRows = tuned::kDrawsPerBlock;
   PaddedMatrix table(kRows, weights_.rows()), forms(kRows, weights_.cols());
   for (std::int64_t block = begin; block < end; ++block) {
+    throw_if_cancelled();
     draw_chi_squares(key_, block, sampler_.readouts, table);
     tuned::routines().multiply({kRows, forms.cols(), table.cols(), table.at(0, 0), table.stride(),
                                 weights_.at(0, 0), 1, weights_.stride(), forms.at(0, 0),

@@ -5,8 +5,10 @@
 #include <stdexcept>
 #include <utility>
 
+#include "column_blocks.h"
 #include "constants.h"
 #include "log_product.h"
+#include "products.h"
 #include "triangular.h"
 #include "tuned.h"
 
@@ -27,16 +29,23 @@ Array sorted(Array values) {
   return values;
 }
 
+void factor_or_throw(PaddedMatrix& covariance, Executor& executor) {
+  if (!cholesky(covariance, executor))
+    throw std::runtime_error("The covariances are singular: add noise.");
+}
+
 // The distances depend on the relative error of 1 - |r|, which the whitened difference loses as
 // the noise shrinks. It is twice an eigenvalue of one whitened covariance, which keeps it.
 // `contrasts` are sorted from the end `sign`, at which `smaller` has the smaller variance.
 template <class Contrasts>
-void refine_extremes(const PaddedMatrix& inverse, const Predictive& smaller, double sign,
-                     Contrasts&& contrasts, Executor& executor) {
+void refine_extremes(const PaddedMatrix& inverse, const MatrixView& smaller, const Readout& readout,
+                     double sign, Contrasts&& contrasts, Executor& executor) {
   if (1 - sign * contrasts[0] > kNearLimit) return;
   const Index size = inverse.rows();
-  PaddedMatrix ratio(size, size), whitened(size, size);
-  multiply_lower(inverse, smaller.factor(), tuned::kLowerB, ratio, executor);
+  PaddedMatrix factor = predictive_covariance(smaller, readout), ratio(size, size);
+  factor_or_throw(factor, executor);
+  multiply_lower(inverse, factor, tuned::kLowerB, ratio, executor);
+  PaddedMatrix whitened = std::move(factor);
   multiply_symmetric(ratio, ratio, tuned::kLowerA, whitened, executor);
   const Array gaps = 2 * sorted(eigenvalues(tridiagonalise(whitened, executor)));
   for (Index i = 0; i < size && gaps[i] < kNearLimit; ++i) {
@@ -44,39 +53,71 @@ void refine_extremes(const PaddedMatrix& inverse, const Predictive& smaller, dou
   }
 }
 
-Array contrasts_by_sum(const Predictive& first, const Predictive& second, Executor& executor) {
-  auto [inverse, difference] = whiten_difference(first.covariance(), second.covariance(), executor);
-  Array result = sorted(eigenvalues(tridiagonalise(difference, executor)));
-  refine_extremes(inverse, second, -1, result, executor);
-  refine_extremes(inverse, first, 1, result.reverse(), executor);
-  return result.min(1 - kEpsilon).max(kEpsilon - 1);
+// The upper triangle of R R', where R = first^-1 second for two Cholesky factors.
+PaddedMatrix whiten_by_solving(const PaddedMatrix& first, const PaddedMatrix& second,
+                               Executor& executor) {
+  const Index size = first.rows();
+  PaddedMatrix ratio(size, size), whitened(size, size);
+  for_column_blocks(size, size, executor, [&](Index col, Index count) {
+    for (Index row = 0; row < col + count; ++row) {
+      for (Index j = col; j < col + count; ++j) *ratio.at(row, j) = *second.at(j, row);
+    }
+  });
+  solve_transposed(first, ratio, executor, true);
+  multiply(ratio.view().transpose(), ratio.view(), whitened.view(), executor, Update::kAdd,
+           tuned::kLowerA | tuned::kUpperB | tuned::kOnlyUpperC);
+  return whitened;
 }
 
 }  // namespace
+
+Array contrasts_by_sum(const MatrixView& first, const MatrixView& second, const Readout& readout,
+                       Executor& executor) {
+  auto [inverse, difference] = whiten_difference(predictive_covariance(first, readout),
+                                                 predictive_covariance(second, readout), executor);
+  Array result = sorted(eigenvalues(tridiagonalise(difference, executor)));
+  difference = PaddedMatrix();
+  refine_extremes(inverse, second, readout, -1, result, executor);
+  refine_extremes(inverse, first, readout, 1, result.reverse(), executor);
+  return result.min(1 - kEpsilon).max(kEpsilon - 1);
+}
 
 WhitenedDifference whiten_difference(PaddedMatrix first, PaddedMatrix second, Executor& executor) {
   PaddedMatrix sum = std::move(first), difference = std::move(second);
   difference.view() -= sum.view();
   sum.view() = 2 * sum.view() + difference.view();
-  if (!cholesky(sum, executor))
-    throw std::runtime_error("The covariances are singular: add noise.");
+  factor_or_throw(sum, executor);
   PaddedMatrix inverse = invert_lower(sum, executor);
   multiply_lower(inverse, difference, tuned::kFull, sum, executor);
   multiply_symmetric(inverse, sum, tuned::kLowerA, difference, executor);
   return {std::move(inverse), std::move(difference)};
 }
 
+Whitener::Whitener(Index size) {
+  if (size > kLargestInverted) return;
+  ratio_ = PaddedMatrix(size, size);
+  whitened_ = PaddedMatrix(size, size);
+}
+
 std::optional<WhitenedPair> Whitener::whiten(const Predictive& first, const Predictive& second,
                                              Executor& executor) {
-  multiply_lower(first.inverse_factor(), second.factor(), tuned::kLowerB, ratio_, executor);
-  multiply_symmetric(ratio_, ratio_, tuned::kLowerA, whitened_, executor);
-  Tridiagonal matrix = tridiagonalise(whitened_, executor);
+  Tridiagonal matrix;
+  if (ratio_.rows() > 0) {
+    multiply_lower(first.inverse_factor(), second.factor(), tuned::kLowerB, ratio_, executor);
+    multiply_symmetric(ratio_, ratio_, tuned::kLowerA, whitened_, executor);
+    matrix = tridiagonalise(whitened_, executor);
+  } else {
+    PaddedMatrix whitened = whiten_by_solving(first.factor(), second.factor(), executor);
+    matrix = tridiagonalise(whitened, executor);
+  }
   const double squared_deviation =
       (matrix.diagonal - 1).square().sum() + 2 * matrix.squared_off_diagonal.sum();
   if (squared_deviation < kSmallestSquaredDeviation || spectral_bound(matrix) > kLargestLambda) {
     return std::nullopt;
   }
-  return WhitenedPair{std::move(matrix), log_product(ratio_.view().diagonal())};
+  return WhitenedPair{std::move(matrix),
+                      log_product(second.factor().view().diagonal().cwiseQuotient(
+                          first.factor().view().diagonal()))};
 }
 
 Array contrasts(const Predictive& first, const Predictive& second,
@@ -88,7 +129,8 @@ Array contrasts(const Predictive& first, const Predictive& second,
       result = (lambdas - 1) / (lambdas + 1);
     }
   }
-  if (result.size() == 0) result = contrasts_by_sum(first, second, executor);
+  if (result.size() == 0)
+    result = contrasts_by_sum(first.kernel(), second.kernel(), first.readout(), executor);
   std::sort(result.data(), result.data() + result.size(),
             [](double left, double right) { return std::abs(left) > std::abs(right); });
   return result;

@@ -17,10 +17,10 @@ struct WhitenedPair {
   double half_log_determinant;
 };
 
-// Holds the scratch space for pairs of one size.
+// Holds the scratch space for pairs of one size, unless that is large.
 class Whitener {
  public:
-  explicit Whitener(Index size) : ratio_(size, size), whitened_(size, size) {}
+  explicit Whitener(Index size);
 
   // Empty for pairs so near or so far apart that the cached factors would cost digits.
   std::optional<WhitenedPair> whiten(const Predictive& first, const Predictive& second,
@@ -37,6 +37,10 @@ struct WhitenedDifference {
 };
 
 WhitenedDifference whiten_difference(PaddedMatrix first, PaddedMatrix second, Executor& executor);
+
+// The contrasts of two kernels' predictions by that route, from the lowest to the highest.
+Array contrasts_by_sum(const MatrixView& first, const MatrixView& second, const Readout& readout,
+                       Executor& executor);
 
 // The contrasts by falling magnitude; `whitened` is reused where it is accurate enough.
 Array contrasts(const Predictive& first, const Predictive& second,

@@ -4,10 +4,14 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "band_reduction.h"
 #include "constants.h"
+#include "tuned.h"
 
 namespace repcompare {
 namespace {
+
+constexpr Index kLargestSingleStage = 700;
 
 // The eigenvalue of the trailing 2 x 2 block that is nearer to its last entry.
 double wilkinson_shift(double before, double last, double squared_coupling) {
@@ -38,47 +42,6 @@ void qr_step(Array& diagonal, Array& couplings, Index first, Index last) {
   diagonal[last] = gamma + shift;
 }
 
-// The same step by plane rotations, which chase a bulge down the diagonal.
-void rotating_qr_step(Array& diagonal, Array& off_diagonal, Index first, Index last,
-                      const std::function<void(tuned::Rotation)>& rotate) {
-  const double corner = off_diagonal[last - 1];
-  double lead =
-      diagonal[first] - wilkinson_shift(diagonal[last - 1], diagonal[last], corner * corner);
-  double bulge = off_diagonal[first];
-  for (Index row = first; row < last; ++row) {
-    const double radius = std::hypot(lead, bulge);
-    const double cosine = radius > 0 ? lead / radius : 1, sine = radius > 0 ? bulge / radius : 0;
-    rotate({row, cosine, sine});
-    if (row > first) off_diagonal[row - 1] = radius;
-    const double mixed =
-        (diagonal[row + 1] - diagonal[row]) * sine + 2 * cosine * off_diagonal[row];
-    diagonal[row] += sine * mixed;
-    diagonal[row + 1] -= sine * mixed;
-    lead = off_diagonal[row] = cosine * mixed - off_diagonal[row];
-    if (row + 1 == last) break;
-    bulge = sine * off_diagonal[row + 1];
-    off_diagonal[row + 1] *= cosine;
-  }
-}
-
-// Calls step(first, last) on the lowest block that still hangs together, until none does. A
-// coupling below the diagonal's rounding must count as negligible: no shift could resolve it.
-template <class Step>
-void deflate(const Array& couplings, double negligible, const Step& step) {
-  Index steps_left = 30 * couplings.size();
-  for (Index last = couplings.size(); last > 0;) {
-    Index first = last;
-    while (first > 0 && std::abs(couplings[first - 1]) > negligible) --first;
-    if (first == last) {
-      --last;
-      continue;
-    }
-    if (steps_left-- == 0) throw std::runtime_error("The eigenvalues did not converge.");
-    throw_if_cancelled();
-    step(first, last);
-  }
-}
-
 }  // namespace
 
 Tridiagonal tridiagonalise(PaddedMatrix& symmetric, PaddedMatrix* mirrors) {
@@ -92,10 +55,9 @@ Tridiagonal tridiagonalise(PaddedMatrix& symmetric, PaddedMatrix* mirrors) {
 }
 
 Tridiagonal tridiagonalise(PaddedMatrix& symmetric, Executor& executor) {
-  Tridiagonal result;
-  executor.share(std::pow(symmetric.rows(), 3), 1,
-                 [&](Index /*task*/) { result = tridiagonalise(symmetric); });
-  return result;
+  if (symmetric.rows() <= kLargestSingleStage) return tridiagonalise(symmetric);
+  reduce_to_band(symmetric, executor);
+  return tridiagonalise_band(symmetric, executor);
 }
 
 double spectral_bound(const Tridiagonal& matrix) {
@@ -111,18 +73,21 @@ Array eigenvalues(Tridiagonal matrix) {
   if (scale < 1e-100) return diagonal;
   diagonal /= scale;
   couplings /= scale * scale;
-  deflate(couplings, kEpsilon * kEpsilon,
-          [&](Index first, Index last) { qr_step(diagonal, couplings, first, last); });
+  // Work on the lowest block that still hangs together. A coupling below the diagonal's rounding
+  // must count as negligible: no shift could resolve it.
+  Index steps_left = 30 * couplings.size();
+  for (Index last = couplings.size(); last > 0;) {
+    Index first = last;
+    while (first > 0 && couplings[first - 1] > kEpsilon * kEpsilon) --first;
+    if (first == last) {
+      --last;
+      continue;
+    }
+    if (steps_left-- == 0) throw std::runtime_error("The eigenvalues did not converge.");
+    if (last - first > 256) throw_if_cancelled();
+    qr_step(diagonal, couplings, first, last);
+  }
   return diagonal * scale;
-}
-
-Array eigenvalues(Array diagonal, Array off_diagonal,
-                  const std::function<void(tuned::Rotation)>& rotate) {
-  const double scale = std::max(spectral_bound({diagonal, off_diagonal.square()}), 1e-80);
-  deflate(off_diagonal, kEpsilon * scale, [&](Index first, Index last) {
-    rotating_qr_step(diagonal, off_diagonal, first, last, rotate);
-  });
-  return diagonal;
 }
 
 }  // namespace repcompare

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <functional>
-
 #include "executor.h"
 #include "matrix.h"
-#include "tuned.h"
 
 namespace repcompare {
 
@@ -25,10 +22,6 @@ Tridiagonal tridiagonalise(PaddedMatrix& symmetric, Executor& executor);
 
 // In no particular order, each within a few rounding errors of the matrix's norm.
 Array eigenvalues(Tridiagonal matrix);
-
-// The same by plane rotations, which in their order turn the identity into the eigenvectors.
-Array eigenvalues(Array diagonal, Array off_diagonal,
-                  const std::function<void(tuned::Rotation)>& rotate);
 
 // An upper bound on the eigenvalues' magnitudes.
 double spectral_bound(const Tridiagonal& matrix);

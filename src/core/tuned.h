@@ -54,20 +54,14 @@ struct PackedProduct {
   unsigned shape;
 };
 
-// A part of C. It starts at multiples of kTileMultiple, which every register tile divides.
+// A part of C. Every register tile divides kTileMultiple.
 struct Tile {
   Index row, rows, col, cols;
 };
 constexpr Index kTileMultiple = 24;
 
-// Turns the columns x = `col` and y = `col` + 1 into cosine x + sine y and cosine y - sine x.
-struct Rotation {
-  Index col;
-  double cosine, sine;
-};
-
-// An odd number of cache lines, so that this is also a band's stride.
-constexpr Index kBandRows = 24;
+// The diagonals on either side of the main one that band_reduction.h leaves after its first stage.
+constexpr Index kBandWidth = 24;
 
 // p[k] = (constant + i t slope) p[k - 1] - coupling (1/2 + i t)^2 p[k - 2]
 struct RecurrenceStep {
@@ -107,9 +101,12 @@ struct Routines {
   // `mirrors`, unless null, has the layout of `matrix`; tridiagonal.h says what it receives.
   void (*tridiagonalise)(Index size, double* matrix, Index stride, double* work, double* diagonal,
                          double* squared_off_diagonal, double* mirrors);
-  // Multiplies the first `count` columns of a band by I - mirror mirror'.
-  void (*reflect)(const double* mirror, Index count, double* band);
-  void (*rotate_columns)(const Rotation* rotations, Index count, double* band);
+  // Finds the reflection I - mirror mirror' that clears `rows` entries of a column but the `pivot`,
+  // and applies it to that and to a block. `cols` is rounded up to whole registers.
+  void (*eliminate)(double* column, Index rows, Index pivot, double* mirror, double* block,
+                    Index cols, Index stride);
+  // One step of a sweep down a band, at a block on its diagonal. `mirror` passes from step to step.
+  void (*chase_bulge)(double* diagonal_block, Index stride, bool starts, double* mirror);
   // At the nodes t = first, first + step, ...
   void (*determinants)(const RecurrenceStep* steps, Index count, double first, double step,
                        Determinants* result);

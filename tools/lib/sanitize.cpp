@@ -11,14 +11,17 @@
 #include <string>
 #include <vector>
 
+#include "core/band_reduction.h"
 #include "core/comparison.h"
 #include "core/contour_integrals.h"
 #include "core/eigensystem.h"
 #include "core/gram.h"
 #include "core/inspection.h"
+#include "core/pivoted_cholesky.h"
 #include "core/products.h"
 #include "core/sampling.h"
 #include "core/spectrum.h"
+#include "core/triangular.h"
 #include "core/tuned.h"
 
 namespace {
@@ -75,8 +78,35 @@ void run_products(Index width, std::mt19937& random, repcompare::Executor& execu
   const Eigen::VectorXi counts = features.col(0).cast<int>();
   repcompare::Representation columns;
   for (Index j = 0; j < width; ++j) columns.push_back({features.col(j).data(), nullptr, 0.5, 0.1});
-  append(results["gram"],
-         repcompare::joint_gram({columns, {{nullptr, counts.data(), 1, 0}}}, rows, executor));
+  const std::vector<repcompare::Representation> both = {columns, {{nullptr, counts.data(), 1, 0}}};
+  Eigen::MatrixXd gram = Eigen::MatrixXd::Zero(width + 4, width + 4);
+  repcompare::add_joint_gram(both, rows, gram, executor);
+  append(results["gram"], gram);
+
+  Eigen::MatrixXd kernel = Eigen::MatrixXd::Zero(width + 1, width + 1);
+  repcompare::Representation wide;
+  for (Index j = 0; j < rows; ++j) wide.push_back({features.data() + j * width, nullptr, 1, 0});
+  repcompare::add_kernel(wide, true, kernel, executor);
+  append(results["kernel"], kernel);
+}
+
+void run_factors(Index size, std::mt19937& random, repcompare::Executor& executor,
+                 Results& results) {
+  Eigen::MatrixXd symmetric(size, size);
+  repcompare::outer_product(random_matrix(size, size / 2 + 1, random), symmetric, executor);
+  const Eigen::MatrixXd low_rank = repcompare::pivoted_factor(symmetric, 1e-9, executor);
+  append(results["pivoted"], low_rank.rowwise().squaredNorm());
+
+  symmetric.diagonal().array() += 1;
+  repcompare::PaddedMatrix factor(symmetric), band(symmetric);
+  repcompare::cholesky(factor, executor);
+  append(results["inverse"], repcompare::invert_lower(factor, executor).view().rowwise().sum());
+
+  repcompare::reduce_to_band(band, executor);
+  repcompare::Array values =
+      repcompare::eigenvalues(repcompare::tridiagonalise_band(band, executor));
+  std::sort(values.data(), values.data() + size);
+  append(results["band"], values);
 }
 
 Results run_case(unsigned seed) {
@@ -116,6 +146,8 @@ Results run_case(unsigned seed) {
   results["eigensystem"].push_back(
       repcompare::eigensystem(comparison.kernels[2], executor).vectors.norm());
   run_products(size, random, executor, results);
+  // Once large enough for the blocked routes, and for threads to share them.
+  run_factors(seed == 0 ? 410 : size, random, executor, results);
   return results;
 }
 

@@ -2,6 +2,9 @@
 // always starts on a register boundary. Each reflection's update A -= v w' + w v' is put off and
 // fused with the next one's product y = A x, which halves the passes over the matrix.
 
+// A column of this squared norm needs no reflection.
+inline constexpr double kNegligible = 1e-200;
+
 struct Reflections {
   double *v, *w, *x, *y;
 };
@@ -60,7 +63,6 @@ INLINE void finish_reflection(Index size, double scale, Reflections& r) {
 
 TARGET inline void tridiagonalise(Index size, double* matrix, Index stride, double* work,
                                   double* diagonal, double* squared_off_diagonal, double* mirrors) {
-  constexpr double kNegligible = 1e-200;
   Reflections r = {work, work + stride, work + 2 * stride, work + 3 * stride};
   for (Index last = size - 1;; --last) {
     const double* column = matrix + last * stride;

@@ -39,6 +39,18 @@ INLINE double sum(Vec value) {
   return lanes[0];
 }
 
+// Swaps lane l of values[v] with lane v of values[l].
+template <std::size_t kHalf = kLanes / 2, std::size_t... kLane>
+INLINE void transpose(Vec* values, std::index_sequence<kLane...> lanes) {
+  UNROLL for (std::size_t v = 0; v < kLanes; ++v) {
+    if (v & kHalf) continue;
+    const Vec low = values[v], high = values[v + kHalf];
+    values[v] = Vec{((kLane & kHalf) ? high[kLane ^ kHalf] : low[kLane])...};
+    values[v + kHalf] = Vec{((kLane & kHalf) ? high[kLane] : low[kLane ^ kHalf])...};
+  }
+  if constexpr (kHalf > 1) transpose<kHalf / 2>(values, lanes);
+}
+
 // Lane l of the result is the sum of values[l].
 template <std::size_t kCount = kLanes, std::size_t... kLane>
 INLINE Vec sum_each(const Vec* values, std::index_sequence<kLane...> lanes) {

@@ -6,35 +6,61 @@ inline constexpr Index kPackedCols = kLanes == 8 ? 8 : 4;
 inline constexpr Index kPackedDepth = 256;  // A panel of B stays in the first cache,
 inline constexpr Index kPackedHeight = 96;  // and a block of A in the second.
 
+// Copies kWidth rows whose entries lie side by side, as far as whole registers reach.
+template <Index kWidth>
+INLINE Index pack_transposed(const double* source, Index down, Index depth, double* panel) {
+  const Index whole = depth - depth % kLanes;
+  for (Index k = 0; k < whole; k += kLanes) {
+    UNROLL for (Index i = 0; i < kWidth; i += kLanes) {
+      Vec square[kLanes];
+      UNROLL for (Index v = 0; v < kLanes; ++v) square[v] = load(source + (i + v) * down + k);
+      transpose(square, LaneSequence());
+      UNROLL for (Index v = 0; v < kLanes; ++v) store(panel + (k + v) * kWidth + i, square[v]);
+    }
+  }
+  return whole;
+}
+
 // Copies rows x depth entries into panels of kWidth rows, and fills the last one up with zeros.
 template <Index kWidth>
 TARGET void pack(const Strided x, Index rows, Index depth, double* panels) {
+  // A few columns at a time keep both the reads and the writes in runs.
+  constexpr Index kRun = 8;
   const Index whole = x.down == 1 ? rows - rows % kWidth : 0;
-  for (Index k = 0; k < depth; ++k) {
+  for (Index first = 0; first < depth; first += kRun) {
     for (Index row = 0; row < whole; row += kWidth) {
-      UNROLL for (Index i = 0; i < kWidth; i += kLanes) {
-        store(panels + row * depth + k * kWidth + i, load(x.data + row + i + k * x.across));
+      for (Index k = first; k < std::min(first + kRun, depth); ++k) {
+        UNROLL for (Index i = 0; i < kWidth; i += kLanes) {
+          store(panels + row * depth + k * kWidth + i, load(x.data + row + i + k * x.across));
+        }
       }
     }
   }
   for (Index row = whole; row < rows; row += kWidth) {
     const double* source = x.data + row * x.down;
-    double* target = panels + row * depth;
-    for (Index k = 0; k < depth; ++k, source += x.across, target += kWidth) {
-      UNROLL for (Index i = 0; i < kWidth; ++i) target[i] = row + i < rows ? source[i * x.down] : 0;
+    double* panel = panels + row * depth;
+    const bool in_runs = x.across == 1 && row + kWidth <= rows;
+    for (Index k = in_runs ? pack_transposed<kWidth>(source, x.down, depth, panel) : 0; k < depth;
+         ++k) {
+      UNROLL for (Index i = 0; i < kWidth; ++i) {
+        panel[k * kWidth + i] = row + i < rows ? source[i * x.down + k * x.across] : 0;
+      }
     }
   }
 }
 
-TARGET inline void add_panel_product(const double* a, const double* b, Index depth, double sign,
-                                     double* c, Index stride, Index rows, Index cols) {
+// The next panels of B and C lie `b_ahead` and kPackedCols columns on, and are fetched meanwhile.
+INLINE void add_panel_product(const double* a, const double* b, Index b_ahead, Index depth,
+                              double sign, double* c, Index stride, Index rows, Index cols) {
   Vec sums[kPackedCols][3] = {};
   for (Index j = 0; j < cols; ++j) {
-    __builtin_prefetch(c + j * stride);
-    __builtin_prefetch(c + j * stride + rows / 2);
-    __builtin_prefetch(c + j * stride + rows - 1);
+    UNROLL for (Index i = 0; i < kPackedRows + 8; i += 8) {
+      __builtin_prefetch(c + std::min(i, rows - 1) + j * stride);
+      __builtin_prefetch(c + std::min(i, rows - 1) + (j + kPackedCols) * stride, 0, 2);
+    }
   }
   _Pragma("GCC unroll 4") for (Index k = 0; k < depth; ++k, a += kPackedRows, b += kPackedCols) {
+    __builtin_prefetch(b + b_ahead, 0, 2);
     const Vec column[3] = {load(a), load(a + kLanes), load(a + 2 * kLanes)};
     UNROLL for (Index j = 0; j < kPackedCols; ++j) {
       UNROLL for (Index v = 0; v < 3; ++v) sums[j][v] += column[v] * b[j];
@@ -78,8 +104,9 @@ TARGET inline void add_block_product(const PackedProduct& p, const Tile& block, 
       const auto [begin, end] = needed_terms(p.shape, t, first, first + depth);
       if (begin >= end) continue;
       add_panel_product(a + i * depth + (begin - first) * kPackedRows,
-                        b + j * depth + (begin - first) * kPackedCols, end - begin, p.sign,
-                        p.c + t.row + t.col * p.c_stride, p.c_stride, t.rows, t.cols);
+                        b + j * depth + (begin - first) * kPackedCols, kPackedCols * depth,
+                        end - begin, p.sign, p.c + t.row + t.col * p.c_stride, p.c_stride, t.rows,
+                        t.cols);
     }
   }
 }
@@ -91,7 +118,7 @@ TARGET inline void multiply_packed(const PackedProduct& p, const Tile& tile) {
   const Index lines = (std::min(kPackedDepth, p.depth) + 7) / 8;
   const Index height = std::min(kPackedHeight, tile.rows + kPackedRows);
   // Not a vector, which would spend time on zeros.
-  const std::unique_ptr<Line[]> space(new Line[lines * (height + tile.cols + kPackedCols) + 1]);
+  const std::unique_ptr<Line[]> space(new Line[lines * (height + tile.cols + 2 * kPackedCols) + 1]);
   double* a = reinterpret_cast<double*>(space.get());
   double* b = a + 8 * lines * height;
 

@@ -60,7 +60,6 @@ TARGET void multiply_strip(const Product p, Index row, Index first_k, Index firs
 TARGET inline void multiply(const Product& p) {
   for (Index col = 0; col < p.cols; col += kColumnBlock) {
     for (Index k = 0; k < p.depth; k += kDepthBlock) {
-      throw_if_cancelled();
       // The narrow strip goes first, where triangular products have the least to do.
       const Index leftover = (p.rows + kLanes - 1) / kLanes % 3;
       if (leftover == 1) multiply_strip<1>(p, 0, k, col);

@@ -8,7 +8,7 @@
 #include "packed.h"
 #include "substitution.h"
 #include "householder.h"
-#include "bands.h"
+#include "bulges.h"
 #include "determinants.h"
 #include "squares.h"
 #include "terms.h"
@@ -16,5 +16,5 @@
 
 inline constexpr Routines kRoutines = {
     kName,          multiply,         multiply_packed, cholesky,     substitute,
-    tridiagonalise, reflect,          rotate_columns,  determinants, squared_distance,
+    tridiagonalise, eliminate,        chase_bulge,     determinants, squared_distance,
     draw_squares,   sum_tilted_terms, sum_paper_terms};

@@ -1,0 +1,98 @@
+#include "closed_forms.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "column_blocks.h"
+#include "constants.h"
+#include "log_product.h"
+#include "products.h"
+#include "spectrum.h"
+#include "triangular.h"
+
+namespace repcompare {
+namespace {
+
+// The share of a distance that the bound on its rounding may reach. The bound adds up errors that
+// mostly cancel, so a hundred times less is usual.
+constexpr double kTolerance = 1e-10;
+
+// Half the logarithm of the determinant. Leaves the Cholesky factor.
+double factor_log_volume(PaddedMatrix& covariance, Executor& executor) {
+  return cholesky(covariance, executor) ? log_product(covariance.view().diagonal()) : kUndefined;
+}
+
+// The lower triangle of the mean of two matrices.
+void average(const PaddedMatrix& a, const PaddedMatrix& b, PaddedMatrix& mean, Executor& executor) {
+  const Index size = a.rows();
+  for_column_blocks(size, size, executor, [&](Index first, Index count) {
+    const auto part = [&](auto view) { return view.block(first, first, size - first, count); };
+    part(mean.view()) = (part(a.view()) + part(b.view())) * 0.5;
+  });
+}
+
+double bhattacharyya(const Moments& first, const Moments& second, PaddedMatrix& scratch,
+                     Executor& executor) {
+  average(first.covariance, second.covariance, scratch, executor);
+  return factor_log_volume(scratch, executor) - (first.log_volume + second.log_volume) / 2;
+}
+
+// Half the trace of (P1 - P2) (C2 - C1), from the upper triangles.
+double kl_by_precisions(const Moments& first, const Moments& second) {
+  const auto terms = (first.precision.view() - second.precision.view())
+                         .cwiseProduct(second.covariance.view() - first.covariance.view());
+  double total = 0;
+  for (Index col = 0; col < terms.cols(); ++col)
+    total += terms.col(col).head(col).sum() + terms(col, col) / 2;
+  return total;
+}
+
+// An order that depends on the covariances alone.
+bool precedes(const PaddedMatrix& a, const PaddedMatrix& b) {
+  const Index size = a.rows();
+  return std::lexicographical_compare(a.at(0, 0), a.at(size, size - 1), b.at(0, 0),
+                                      b.at(size, size - 1));
+}
+
+}  // namespace
+
+Moments::Moments(const MatrixView& of_kernel, const Readout& by_readout, bool with_precision,
+                 Executor& executor)
+    : kernel(of_kernel), readout(by_readout), covariance(predictive_covariance(kernel, readout)) {
+  PaddedMatrix factor(covariance.rows(), covariance.cols());
+  average(covariance, covariance, factor, executor);
+  log_volume = factor_log_volume(factor, executor);
+  if (!with_precision || std::isnan(log_volume)) return;
+  const PaddedMatrix inverse = invert_lower(factor, executor);
+  precision = std::move(factor);
+  multiply(inverse.view().transpose(), inverse.view(), precision.view(), executor, Update::kAssign,
+           tuned::kUpperA | tuned::kLowerB | tuned::kOnlyUpperC);
+}
+
+ClosedForms closed_forms(const Moments& first, const Moments& second, PaddedMatrix& scratch,
+                         Executor& executor) {
+  ClosedForms forms{kUndefined, kUndefined};
+  if (std::isnan(first.log_volume + second.log_volume)) return forms;
+  Array spectrum;
+  const auto contrasts = [&]() -> const Array& {
+    if (spectrum.size() > 0) return spectrum;
+    const bool in_order = precedes(first.covariance, second.covariance);  // Symmetric to the bit.
+    return spectrum = contrasts_by_sum((in_order ? first : second).kernel,
+                                       (in_order ? second : first).kernel, first.readout, executor);
+  };
+  // No variance is below the noise.
+  const double traces = first.covariance.view().trace() + second.covariance.view().trace();
+  const double least_accurate = kEpsilon * traces / 2 / first.readout.noise / kTolerance;
+  if (scratch.rows() > 0) {
+    const double quick = bhattacharyya(first, second, scratch, executor);
+    forms.bhattacharyya = quick > least_accurate ? quick : std::abs(log_affinity(contrasts()));
+  }
+  if (first.precision.rows() > 0) {
+    const double quick = kl_by_precisions(first, second);
+    forms.symmetric_kl = quick > least_accurate ? quick : symmetric_kl(contrasts());
+  }
+  return forms;
+}
+
+}  // namespace repcompare
