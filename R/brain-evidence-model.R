@@ -17,7 +17,9 @@ evidence_subject <- function(responses, stimuli, runs, nuisance, set, threads) {
   ))
 }
 
-scale_columns <- function(values, scales) values / rep(scales, each = nrow(values))
+scale_columns <- function(values, scales) {
+  values / rep.int(scales, rep(nrow(values), length(scales)))
+}
 
 # Once the nuisance is gone, signal can reach only the dimensions that contrast stimuli. In an
 # orthonormal basis of these, `from_signal` gives the coordinates of a signal over the stimuli
@@ -83,10 +85,21 @@ evidence_function <- function(axes, data, threads) {
 
 # A grid comes first because the evidence can have several peaks, and is flat towards a share of 1.
 fit_noise <- function(evidence_at) {
-  pooled <- function(logit) rowSums(evidence_at(stats::plogis(logit)))
+  pooled <- function(logits) rowSums(evidence_at(stats::plogis(logits)))
   grid <- seq(-14, 12, by = 2)
-  best <- stats::optimize(pooled, grid[which.max(pooled(grid))] + c(-2, 2), maximum = TRUE)
-  if (best$objective > 1e-6) stats::plogis(best$maximum) else 1
+  middle <- grid[which.max(pooled(grid))]
+  near <- chebyshev_interpolant(function(x) pooled(middle + 2 * x), nodes = 16)
+  best <- stats::optimize(near, c(-1, 1), maximum = TRUE, tol = 1e-6)
+  if (best$objective > 1e-6) stats::plogis(middle + 2 * best$maximum) else 1
+}
+
+# Stands in for a smooth `f` on [-1, 1], which it calls once. The evidence at many shares costs
+# hardly more than at one, because reading the responses takes most of the time.
+chebyshev_interpolant <- function(f, nodes) {
+  angles <- pi * (seq_len(nodes) - 0.5) / nodes
+  degrees <- seq_len(nodes) - 1
+  weights <- colSums(f(cos(angles)) * cos(outer(angles, degrees))) * (2 - (degrees == 0)) / nodes
+  function(x) sum(weights * cos(degrees * acos(x)))
 }
 
 # Bayes' rule in each column of log likelihoods, with equally probable rows.

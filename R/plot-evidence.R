@@ -1,12 +1,14 @@
 #' Plot the evidence for each kernel
 #'
-#' Draws three panels: each model's pooled log evidence, its pooled posterior, and its posterior in
-#' single voxels, as their mean with a line over their central 90%.
+#' For one subject, draws three panels: each model's pooled log evidence, its pooled posterior, and
+#' its posterior in single voxels, as their mean with a line over their central 90%. For several,
+#' draws each subject's log evidence less that of the best model, with the mean and its standard
+#' error.
 #'
 #' @param x The result of [compare_evidence()].
 #' @param ... Must be empty.
 #' @return A ggplot whose `$data` has each `model`'s `value` of each `quantity`, and the voxels'
-#'   `lower` and `upper` quantiles.
+#'   `lower` and `upper` quantiles. For several subjects it is the table `pooled`.
 #' @examples
 #' features <- replicate(3, matrix(rnorm(30 * 4), 30), simplify = FALSE)
 #' kernels <- lapply(setNames(features, c("a", "b", "c")), linear_kernel)
@@ -15,6 +17,10 @@
 #' @export
 plot.repcompare_evidence <- function(x, ...) {
   check_dots(...)
+  if (is.null(x$subjects)) plot_voxel_evidence(x) else plot_group_evidence(x)
+}
+
+plot_voxel_evidence <- function(x) {
   titles <- c(
     log_evidence = "Pooled log evidence\nover noise alone (nats)", posterior = "Pooled posterior",
     voxel_posterior = "Single voxels' posterior\n(mean and central 90%)"
@@ -48,4 +54,27 @@ evidence_plot_data <- function(x) {
     panel("posterior", x$pooled$posterior),
     panel("voxel_posterior", rowMeans(voxels), limits[1, ], limits[2, ])
   )
+}
+
+plot_group_evidence <- function(x) {
+  pooled <- x$pooled
+  subjects <- x$subjects
+  of_best <- subjects$log_evidence[subjects$model == pooled$model[which.max(pooled$log_evidence)]]
+  subjects$behind <- rep(of_best, each = nrow(pooled)) - subjects$log_evidence
+  errors <- ggplot2::aes(
+    xmin = -.data$behind - .data$behind_se, xmax = -.data$behind + .data$behind_se
+  )
+  ggplot2::ggplot(pooled, ggplot2::aes(-.data$behind, .data$model)) +
+    ggplot2::geom_vline(xintercept = 0, colour = "grey45", linetype = 2) +
+    ggplot2::geom_point(
+      data = subjects, position = ggplot2::position_nudge(y = -0.2),
+      colour = "grey25", size = 0.8, alpha = 0.6
+    ) +
+    ggplot2::geom_pointrange(errors, colour = group_palette(1), size = 0.3) +
+    ggplot2::scale_y_discrete(limits = rev(grouped_by_network(pooled$model))) +
+    ggplot2::labs(
+      x = "Log evidence relative to the best model (nats per subject)", y = NULL,
+      caption = sprintf("Points: %d subjects. Bars: standard error between them", length(of_best))
+    ) +
+    theme_repcompare()
 }

@@ -12,3 +12,17 @@ test_that("the plot holds the pooled results and the used voxels' posteriors", {
   withr::local_pdf(NULL)
   expect_silent(print(picture))
 })
+
+test_that("several subjects are drawn relative to the best model", {
+  set.seed(2)
+  kernels <- model_kernels()
+  responses <- replicate(3, simulate_trials(kernels$b, 1:8, 30, 0.3), simplify = FALSE)
+  evidence <- compare_evidence(kernels, responses)
+  totals <- matrix(evidence$subjects$log_evidence, 3)
+  gaps <- sweep(totals, 2, totals[2, ])
+  picture <- plot(evidence)
+  expect_equal(drawn_layer(picture, "GeomPoint")$x, c(gaps))
+  errors <- apply(gaps, 1, sd) / sqrt(3)
+  expect_equal(drawn_layer(picture, "GeomPointrange")$xmax, rowMeans(gaps) + errors)
+  expect_drawn(picture, names(kernels))
+})
