@@ -1,15 +1,17 @@
 #' Models against a group of subjects
 #'
-#' Compares each model with each subject, and summarises the distances over subjects beside three
-#' yardsticks:
+#' Compares each model with each subject by any metric, and summarises the distances over subjects.
+#' It makes no test between models, and a gap between their means is none: use [rank_models()] for
+#' that. There are three yardsticks:
 #' * **Chance**: the mean distance after shuffling the stimuli, as in [permutation_baseline()].
 #' * **The noise ceiling**: the mean distance between a subject and the [average][average_kernels]
-#'   of all others. That average is noisy too, so a very good model can come nearer.
+#'   of all others. That average is noisy too, so a very good model can come nearer. Its own chance
+#'   level is that distance once each subject's stimuli are shuffled in an order of their own.
 #' * **The identity kernel**, which knows nothing about the stimuli. If it beats the models, their
 #'   distances say more about the flatness of their spectra than about their content.
 #'
-#' Each shuffle is applied to all subjects alike, and the p-value is that of the mean distance. It
-#' speaks of these subjects; `subject_se` says how the mean would vary with others.
+#' For a model, each shuffle is applied to all subjects alike, and the p-value is that of the mean
+#' distance. It speaks of these subjects; `subject_se` says how the mean would vary with others.
 #'
 #' @inheritParams permutation_baseline
 #' @param kernels The models: a named list of kernels, a 3-D array or a single kernel.
@@ -19,8 +21,8 @@
 #'   It is centred if the subjects are.
 #' @return A data frame that [plot()][plot.repcompare_group] draws, with a row per `model` and
 #'   `metric`. It has the `mean` over subjects with its standard error `subject_se`, the `chance`
-#'   level and `p_value`, and the `ceiling` with its own between-subject `ceiling_se`, which is
-#'   `NA` for two subjects.
+#'   level and `p_value`. The `ceiling` has its own `ceiling_se` (`NA` for two subjects),
+#'   `ceiling_chance` and `ceiling_p_value`.
 #' @seealso `vignette("brains")`
 #' @examples
 #' # Simulate four subjects who see three features through noise.
@@ -55,7 +57,7 @@ compare_group <- function(kernels, against,
   seed <- sample_seeds(comparison, 1)
   samples <- shuffled_samples(comparison, permutations, seed)
   columns <- summarise_group(comparison, evaluate(comparison, samples))
-  ceiling <- noise_ceiling(comparison, make_samples(comparison, seeds = seed))
+  ceiling <- noise_ceiling(comparison, permutations, seed)
   columns[names(ceiling)] <- lapply(ceiling, rep, length(comparison$pairs$kernels))
   kept <- !(identity & columns$model == "identity" & is.na(columns$mean))
   new_result(
@@ -103,19 +105,6 @@ check_observed <- function(comparison, values) {
   warn_saturated(new_distances(comparison, lapply(values, function(x) x[own, 1, , drop = FALSE])))
 }
 
-noise_ceiling <- function(comparison, sample) {
-  subjects <- comparison$kernels[-seq_along(comparison$pairs$kernels)]
-  scaled <- lapply(subjects, standard_kernel, comparison$settings$center)
-  each <- seq_along(subjects)
-  comparison$kernels <- c(subjects, lapply(each, function(left_out) mean_kernel(scaled[-left_out])))
-  comparison$pairs <- list(from = each, to = each + length(each), kernels = names(subjects))
-  distances <- matrix(evaluate(comparison, sample)$estimate, length(each))
-  errors <- apply(distances, 2, standard_error)
-  # Two subjects give the same distance twice, which shows nothing of its spread.
-  if (length(subjects) == 2) errors[] <- NA
-  list(ceiling = colMeans(distances), ceiling_se = errors)
-}
-
 standard_error <- function(values) stats::sd(values) / sqrt(length(values))
 
 #' @export
@@ -124,9 +113,17 @@ print.repcompare_group <- function(x, n = 20, digits = 4, ...) {
   footer <- c(
     paste("Standard errors are between subjects. chance is the mean over", format_shuffles(x)),
     "ceiling is the distance between a subject and the average of the others.",
-    if (length(lost_columns(x)) == 0) identity_note(x)
+    if (length(lost_columns(x)) == 0) c(ceiling_note(x), identity_note(x)),
+    "To test models against one another, use rank_models()."
   )
   print_result(x, header, footer, n, digits)
+}
+
+ceiling_note <- function(x) {
+  metrics <- unique(x$metric[which(x[["ceiling_p_value"]] > 0.05)])
+  if (length(metrics) > 0) {
+    paste0("By ", toString(metrics), " the ceiling is not clearly below its own chance level.")
+  }
 }
 
 identity_note <- function(x) {

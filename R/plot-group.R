@@ -1,8 +1,9 @@
 #' Plot the models' profile against a group
 #'
 #' Draws each model's mean distance to the subjects beside its chance level and the noise ceiling,
-#' with a panel per metric. Error bars and the band are one between-subject standard error. Lines
-#' join the layers of a network, which is the part of a name before its `/`.
+#' with a panel per metric. Error bars and the band are one between-subject standard error, and the
+#' dashed line is the ceiling's own chance level. Lines join only the layers of a network, which is
+#' the part of a name before its `/`.
 #'
 #' @param x The result of [compare_group()], or some of its rows.
 #' @inheritParams plot.repcompare_distances
@@ -33,11 +34,13 @@ plot.repcompare_group <- function(x, metrics = NULL, ...) {
       na.rm = TRUE, show.legend = FALSE
     ) +
     profile_legend() +
-    facet_metrics(levels(data$metric), scales = "free_y") +
+    facet_metrics(levels(data$metric), metric_label(levels(data$metric), x), scales = "free_y") +
     ggplot2::labs(
       x = NULL, y = "Distance to subjects",
-      caption = sprintf(
-        "Bars and band: standard error between %d subjects", length(attr(x, "against"))
+      caption = plot_caption(
+        sprintf("Bars and band: standard error between %d subjects", length(attr(x, "against"))),
+        if (!is.null(x[["ceiling_chance"]])) "Dashed: the ceiling for shuffled subjects",
+        ceiling_note(data), "To test models against one another, use rank_models()"
       )
     ) +
     theme_repcompare() +
@@ -57,13 +60,20 @@ ceiling_layers <- function(ceilings) {
     ggplot2::geom_hline(
       ggplot2::aes(yintercept = .data$ceiling, colour = "ceiling"), ceilings,
       na.rm = TRUE
-    )
+    ),
+    if (!is.null(ceilings[["ceiling_chance"]])) {
+      ggplot2::geom_hline(
+        ggplot2::aes(yintercept = .data$ceiling_chance), ceilings,
+        colour = profile_colours()[["ceiling"]], linetype = 2, na.rm = TRUE
+      )
+    }
   )
 }
 
 # ggplot2 complains of a panel in which no line has two points.
 profile_layers <- function(data, mapping, shape) {
-  joined <- stats::ave(data$mean, data$metric, data$network, FUN = length) > 1
+  joined <- stats::ave(data$mean, data$metric, data$network, FUN = length) > 1 &
+    data$network != ""
   list(
     ggplot2::geom_line(mapping, data[joined, ], linewidth = 0.4, na.rm = TRUE),
     ggplot2::geom_point(mapping, shape = shape, size = 1.8, na.rm = TRUE)

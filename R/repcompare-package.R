@@ -40,7 +40,8 @@
 #' @section Test models against brains:
 #' * [compare_evidence()] and [log_evidence()] for measured responses.
 #' * [crossvalidated_kernel()], [average_kernels()] and [nearest_kernel()] for noisy kernels.
-#' * [compare_group()] for several subjects, with chance level and noise ceiling.
+#' * [rank_models()] for tests over subjects and stimuli, and [compare_group()] for any metric.
+#' * [compare_sites()] and [test_sites()] for time courses and searchlights.
 #'
 #' @section Vignettes:
 #' | Call | Subject |

@@ -165,7 +165,8 @@ jackknife_spread <- function(values, level) {
   variance <- rowMeans(squares)
   relative_variance <- ifelse(variance > 0, rowMeans((squares / variance - 1)^2), 0)
   freedom <- pmin(count - 1, 2 * count / relative_variance)
-  list(se = sqrt((count - 1) * variance), quantile = stats::qt((1 + level) / 2, freedom))
+  quantile <- stats::qt((1 + level) / 2, freedom)
+  list(se = sqrt((count - 1) * variance), freedom = freedom, quantile = quantile)
 }
 
 # Limits that are symmetric in the logit of the estimate's place in its range, or in its logarithm

@@ -53,23 +53,25 @@ It is centred if the subjects are.}
 \value{
 A data frame that \link[=plot.repcompare_group]{plot()} draws, with a row per \code{model} and
 \code{metric}. It has the \code{mean} over subjects with its standard error \code{subject_se}, the \code{chance}
-level and \code{p_value}, and the \code{ceiling} with its own between-subject \code{ceiling_se}, which is
-\code{NA} for two subjects.
+level and \code{p_value}. The \code{ceiling} has its own \code{ceiling_se} (\code{NA} for two subjects),
+\code{ceiling_chance} and \code{ceiling_p_value}.
 }
 \description{
-Compares each model with each subject, and summarises the distances over subjects beside three
-yardsticks:
+Compares each model with each subject by any metric, and summarises the distances over subjects.
+It makes no test between models, and a gap between their means is none: use \code{\link[=rank_models]{rank_models()}} for
+that. There are three yardsticks:
 \itemize{
 \item \strong{Chance}: the mean distance after shuffling the stimuli, as in \code{\link[=permutation_baseline]{permutation_baseline()}}.
 \item \strong{The noise ceiling}: the mean distance between a subject and the \link[=average_kernels]{average}
-of all others. That average is noisy too, so a very good model can come nearer.
+of all others. That average is noisy too, so a very good model can come nearer. Its own chance
+level is that distance once each subject's stimuli are shuffled in an order of their own.
 \item \strong{The identity kernel}, which knows nothing about the stimuli. If it beats the models, their
 distances say more about the flatness of their spectra than about their content.
 }
 }
 \details{
-Each shuffle is applied to all subjects alike, and the p-value is that of the mean distance. It
-speaks of these subjects; \code{subject_se} says how the mean would vary with others.
+For a model, each shuffle is applied to all subjects alike, and the p-value is that of the mean
+distance. It speaks of these subjects; \code{subject_se} says how the mean would vary with others.
 }
 \examples{
 # Simulate four subjects who see three features through noise.

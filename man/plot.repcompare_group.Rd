@@ -18,8 +18,9 @@ A ggplot whose \verb{$data} is the table, with the \code{network} that each mode
 }
 \description{
 Draws each model's mean distance to the subjects beside its chance level and the noise ceiling,
-with a panel per metric. Error bars and the band are one between-subject standard error. Lines
-join the layers of a network, which is the part of a name before its \code{/}.
+with a panel per metric. Error bars and the band are one between-subject standard error, and the
+dashed line is the ceiling's own chance level. Lines join only the layers of a network, which is
+the part of a name before its \code{/}.
 }
 \examples{
 kernels <- lapply(example_kernels(), function(kernel) kernel[1:30, 1:30])

@@ -19,3 +19,13 @@ uneven_experiment <- function(voxels = 5) {
     stimuli = stimuli, runs = rep(c("x", "y", "z"), c(7, 6, 3))
   )
 }
+
+# Subjects' tables as from compare_sites(), for `gains` over chance of sites x models x subjects.
+site_scores <- function(gains, sites = seq_len(nrow(gains))) {
+  lapply(seq_len(dim(gains)[3]), function(subject) {
+    data.frame(
+      site = sites, model = rep(letters[seq_len(ncol(gains))], each = nrow(gains)),
+      metric = "alignment_distance", estimate = 1 - c(gains[, , subject])
+    )
+  })
+}

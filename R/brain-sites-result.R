@@ -1,0 +1,88 @@
+# The tables of compare_sites() and test_sites().
+
+# Sites x models, for a column of a table of sites.
+site_matrix <- function(x, column, sites = unique(x$site), models = unique(x$model)) {
+  values <- matrix(NA_real_, length(sites), length(models))
+  dimnames(values) <- list(label_text(sites), models)
+  cells <- match(x$site, sites) + length(sites) * (match(x$model, models) - 1)
+  twice <- anyDuplicated(cells)
+  if (twice > 0) {
+    fail("argument", "The table has several rows for {.val {x$model[twice]}} at site
+                      {.val {x$site[twice]}}: keep one.")
+  }
+  values[cells] <- x[[column]]
+  values
+}
+
+#' @export
+as.matrix.repcompare_sites <- function(x, column = "estimate", ...) {
+  check_dots(...)
+  x <- plain_rows(x)
+  site_matrix(x, check_choice(column, setdiff(names(Filter(is.numeric, x)), "site")))
+}
+
+#' @export
+print.repcompare_sites <- function(x, n = 20, digits = 4, ...) {
+  undefined <- length(unique(x$site[is.na(x$estimate)]))
+  footer <- c(
+    if (undefined > 0) paste(count_of(undefined, "site"), "without a score."),
+    "Scores of one subject, without their uncertainty: see test_sites()."
+  )
+  print_result(x, paste("Scores at", format_sites(x)), footer, n, digits)
+}
+
+format_sites <- function(x) {
+  chance <- metric_field(stored_metrics(x), "chance")
+  toString(c(count_of(length(unique(x$site)), "site"), sprintf("chance is %g", unique(chance))))
+}
+
+#' @export
+print.repcompare_site_tests <- function(x, n = 10, digits = 3, ...) {
+  settings <- result_attributes(x)$settings
+  if (is.null(settings)) {
+    return(print(as.data.frame(x)))
+  }
+  header <- paste("Tests over", count_of(settings$subjects, "subject"), "at", format_sites(x))
+  found <- if (length(lost_columns(x)) == 0) site_findings(plain_rows(x), settings)
+  print_result(x, header, c(found, site_test_notes(settings)), n, digits)
+}
+
+# A line for each model.
+site_findings <- function(x, settings) {
+  tested <- as.data.frame(x)[!is.na(x$p_adjusted), ]
+  describe_model <- function(rows) {
+    alone <- paste0(rows$model[1], ": p < 0.05 at ", count_of(sum(rows$p_adjusted < 0.05), "site"))
+    clusters <- split(rows$site, replace(rows$cluster, rows$p_cluster >= 0.05, NA))
+    extents <- vapply(clusters, format_cluster, "", settings$in_time)
+    if (is.null(settings$threshold)) {
+      return(alone)
+    }
+    paste0(alone, " and in ", count_of(length(clusters), "cluster"), if (length(clusters) > 0) {
+      paste0(" (", first_few(extents), ")")
+    })
+  }
+  vapply(split(tested, in_given_order(tested$model)), describe_model, "", USE.NAMES = FALSE)
+}
+
+format_cluster <- function(sites, in_time) {
+  if (!in_time) {
+    return(count_of(length(sites), "site"))
+  }
+  ends <- if (is.numeric(sites)) signif(range(sites), 6) else sites[c(1, length(sites))]
+  paste(unique(ends), collapse = " to ")
+}
+
+site_test_notes <- function(settings) {
+  c(
+    sprintf(
+      "Better than %s? One-sided and family-wise over sites and models, by %s sign flips.",
+      settings$versus %||% "chance", format_count(settings$flips)
+    ),
+    if (settings$flips <= 20) "So few subjects or flips cannot give a p-value below 0.05.",
+    if (is.null(settings$threshold)) {
+      "For clusters, give neighbours."
+    } else {
+      "A cluster's edges are no onset or border."
+    }
+  )
+}

@@ -1,0 +1,110 @@
+#' Plot a ranking of models
+#'
+#' Draws each model's mean score as a bar from chance, with its interval, the subjects as points and
+#' the noise ceiling as a line in its own interval. The axis is turned so that better is higher.
+#' Triangles mark the models that are significantly better than chance or worse than the ceiling. At
+#' the top, each row links a model (dot) to those that it is significantly better than (ticks).
+#'
+#' @param x The result of [rank_models()].
+#' @param sort `TRUE` puts the best model first, and `FALSE` keeps their order, as suits layers.
+#' @param ... Must be empty.
+#' @return A ggplot whose `$data` is the table of models.
+#' @examples
+#' kernels <- lapply(example_kernels(), function(kernel) kernel[1:30, 1:30])
+#'
+#' # Late blocks of another network stand in for subjects.
+#' subjects <- kernels[paste0("vit_b_16/block", 8:12)]
+#' plot(rank_models(kernels[startsWith(names(kernels), "resnet18/layer")], subjects), sort = FALSE)
+#' @export
+plot.repcompare_ranking <- function(x, sort = TRUE, ...) {
+  check_dots(...)
+  settings <- x$settings
+  models <- if (check_flag(sort)) x$models$model[order(x$models$estimate)] else x$models$model
+  in_order <- function(table) `[[<-`(table, "model", value = factor(table$model, models))
+  ends <- c("estimate", "lower", "upper")
+  span <- range(settings$chance, x$models[ends], x$ceiling[ends], x$subjects$estimate, na.rm = TRUE)
+  ggplot2::ggplot(in_order(x$models), ggplot2::aes(.data$model, .data$estimate)) +
+    ggplot2::scale_x_discrete(limits = models, guide = ggplot2::guide_axis(angle = 45)) +
+    ggplot2::scale_y_reverse(breaks = Filter(\(at) at >= span[1], pretty(span))) +
+    ranking_ceiling(x$ceiling) +
+    ranking_bars(in_order(x$subjects), settings$chance) +
+    ranking_marks(in_order(x$models), x$ceiling$estimate, settings) +
+    ranking_wins(clear_wins(x), models, span) +
+    ggplot2::labs(x = NULL, y = settings$label, caption = ranking_caption(x)) +
+    theme_repcompare() +
+    ggplot2::theme(panel.grid.major.x = ggplot2::element_blank())
+}
+
+ranking_ceiling <- function(ceiling) {
+  colour <- profile_colours()[["ceiling"]]
+  list(
+    ggplot2::annotate("rect",
+      xmin = -Inf, xmax = Inf, ymin = ceiling$lower, ymax = ceiling$upper,
+      fill = colour, alpha = 0.15, na.rm = TRUE
+    ),
+    ggplot2::geom_hline(yintercept = ceiling$estimate, colour = colour, na.rm = TRUE)
+  )
+}
+
+ranking_bars <- function(subjects, chance) {
+  bar <- ggplot2::aes(
+    xmin = as.integer(.data$model) - 0.4, xmax = as.integer(.data$model) + 0.4,
+    ymin = chance, ymax = .data$estimate
+  )
+  # Each subject keeps its place beside the interval from bar to bar.
+  place <- as.integer(in_given_order(subjects$subject))
+  subjects$at <- as.integer(subjects$model) + 0.08 + 0.28 * place / (max(place) + 1)
+  list(
+    ggplot2::geom_rect(bar, fill = profile_colours()[["mean"]], alpha = 0.45, na.rm = TRUE),
+    ggplot2::geom_hline(yintercept = chance, colour = profile_colours()[["chance"]], linetype = 2),
+    ggplot2::geom_point(
+      ggplot2::aes(.data$at), subjects,
+      colour = "grey25", size = 0.7, alpha = 0.6, na.rm = TRUE
+    ),
+    ggplot2::geom_linerange(ggplot2::aes(ymin = .data$lower, ymax = .data$upper), na.rm = TRUE),
+    ggplot2::geom_point(size = 1.6, na.rm = TRUE)
+  )
+}
+
+ranking_marks <- function(models, ceiling, settings) {
+  mark <- function(p_values, height, shape) {
+    ggplot2::geom_point(
+      ggplot2::aes(y = height), models[which(p_values < 1 - settings$level), ],
+      shape = shape, fill = "white", size = 1.8, stroke = 0.4
+    )
+  }
+  list(mark(models$p_adjusted, settings$chance, 24), mark(models$p_ceiling, ceiling, 25))
+}
+
+# One row for each model that beats others, above the `span` of the scores.
+ranking_wins <- function(wins, models, span) {
+  if (nrow(wins) == 0) {
+    return(NULL)
+  }
+  wins <- data.frame(from = match(wins$winner, models), to = match(wins$loser, models))
+  row <- match(wins$from, sort(unique(wins$from), decreasing = TRUE))
+  step <- diff(span) * min(0.05, 0.5 / max(row))
+  wins$height <- span[1] - step * (row + 0.5)
+  segments <- function(...) ggplot2::geom_segment(ggplot2::aes(...), wins, linewidth = 0.3)
+  list(
+    segments(.data$from, .data$height, xend = .data$to, yend = .data$height),
+    segments(.data$to, .data$height, xend = .data$to, yend = .data$height + step / 2),
+    ggplot2::geom_point(ggplot2::aes(.data$from, .data$height), wins, size = 1.2)
+  )
+}
+
+ranking_caption <- function(x) {
+  settings <- x$settings
+  has_ceiling <- settings$subjects > 1
+  plot_caption(
+    paste0(format_study(settings), ". ", format_ranking_intervals(settings)),
+    paste("Points: subjects. Dashed: chance.", if (has_ceiling) "Green: noise ceiling."),
+    paste0("Triangles: better than chance", if (has_ceiling) ", or worse than the ceiling", "."),
+    sprintf(
+      "%s at p < %g (%s).",
+      if (nrow(clear_wins(x)) > 0) "Top: dot beats ticks" else "No two models differ",
+      1 - settings$level, format_adjustment(settings)
+    ),
+    ranking_advice(x)
+  )
+}

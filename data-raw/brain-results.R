@@ -1,0 +1,41 @@
+# The results on real brains that vignette("brains") shows, where the data are credited. From the
+# package's folder:
+#   Rscript data-raw/brain-results.R <folder>
+# The folder holds:
+# * objects92/92_brainRDMs.mat, 92_modelRDMs.mat and modelRDMs_A2020.mat, from rsatoolbox
+# * objects92/fmri_EVC_RDMs.npz and fmri_IT_RDMs.npz, from Net2Brain
+# * fingers/data_recipe_finger7T.mat, from PcmPy
+library(repcompare)
+
+folder <- commandArgs(trailingOnly = TRUE)[1]
+objects <- function(file, distance) {
+  read_kernels(file.path(folder, "objects92", file), distance = distance)
+}
+
+alexnet <- objects("modelRDMs_A2020.mat", "squared_euclidean")
+alexnet <- alexnet[endsWith(names(alexnet), "complete")]
+names(alexnet) <- sub(" .*", "", names(alexnet))
+scans <- objects("92_brainRDMs.mat", "correlation")
+four_subjects <- average_kernels(scans, by = sub(" \\| Session.*", "", names(scans)))
+
+fingers <- R.matlab::readMat(file.path(folder, "fingers", "data_recipe_finger7T.mat"))
+trials <- lapply(fingers[c("Y", "condVec", "partVec")], lapply, `[[`, 1)
+models <- setNames(fingers$Model["G.cent", 1, ], c("muscles", "natural use", "somatotopy"))
+subjects <- Map(crossvalidated_kernel, trials$Y, trials$condVec, trials$partVec)
+
+set.seed(1)
+evidence <- compare_evidence(
+  c(models, list(identity = diag(5))), trials$Y, trials$condVec, trials$partVec,
+  mixture = TRUE, permutations = 199
+)
+# The single voxels' values would take most of a megabyte.
+evidence[c("log_evidence", "posterior")] <- NULL
+
+results <- list(
+  early_visual = rank_models(alexnet, objects("fmri_EVC_RDMs.npz", "correlation")),
+  it = rank_models(alexnet, objects("fmri_IT_RDMs.npz", "correlation")),
+  classic = rank_models(objects("92_modelRDMs.mat", "squared_euclidean"), four_subjects),
+  fingers = rank_models(models, subjects, over = "subjects"),
+  finger_evidence = evidence
+)
+saveRDS(results, "inst/extdata/brain-results.rds", compress = "xz")

@@ -1,0 +1,39 @@
+site_array <- function(names, stimuli = 8) {
+  sites <- lapply(model_kernels(names, stimuli), name_kernel)
+  simplify2array(lapply(sites, \(kernel) kernel - diag(2, stimuli)))
+}
+
+test_that("each site and model has its row, and a site without signal is NA", {
+  set.seed(1)
+  models <- model_kernels()
+  sites <- site_array(c("-0.1", "0", "0.1", "0.2", "0.3"))
+  expected <- compare_kernels(models, sites[, , c(1, 5)], "alignment_distance")
+  sites[, , 2:4] <- c(rep(c(NA, 0), each = 64), diag(8))
+  scores <- expect_silent(compare_sites(models, sites))
+  expect_equal(scores$site, rep(c(-0.1, 0, 0.1, 0.2, 0.3), 3))
+  expect_equal(scores$model, rep(names(models), each = 5))
+  expect_equal(as.matrix(scores)[c(1, 5), ], t(as.matrix(expected)))
+  expect_true(all(is.na(as.matrix(scores)[2:4, ])))
+  expect_output(print(scores), "5 sites, chance is 1.*3 sites without a score")
+  expect_true(all(is.na(compare_sites(models, sites[, , 2:3])$estimate)))
+  expect_bad_argument(as.matrix(rbind(scores, scores)), "several rows")
+})
+
+test_that("sites keep names that are text, and are numbered without names", {
+  set.seed(2)
+  model <- model_kernels("a")
+  expect_identical(compare_sites(model, site_array(c("V1", "7")))$site, c("V1", "7"))
+  expect_identical(compare_sites(model, site_array(c("007", "8")))$site, c("007", "8"))
+  expect_identical(compare_sites(model, unname(model_kernels()))$site, 1:3)
+  expect_bad_argument(compare_sites(model, model$a), "stimuli by stimuli by sites")
+  expect_refused(compare_sites(model, model, "cka_distance"), "metric", "chance")
+})
+
+test_that("a subject who lacks stimuli needs a choice", {
+  set.seed(3)
+  models <- lapply(model_kernels(), name_kernel)
+  sites <- site_array(c("x", "y"))[7:2, 7:2, ]
+  expect_refused(compare_sites(models, sites), "stimuli", "6 of.*own")
+  expected <- compare_sites(kernels_on(models, 2:7), sites)
+  expect_equal(compare_sites(models, sites, incomplete = "own"), expected)
+})
