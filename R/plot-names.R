@@ -52,7 +52,7 @@ pair_labels <- function(x, from, to) {
 
 versus <- function(first, second) {
   joint <- ifelse(nchar(first) + nchar(second) > 44, "\nvs ", " vs ")
-  ifelse(first == second, shorten(first), paste0(shorten(first), joint, shorten(second)))
+  paste0(shorten(first), if (any(first != second)) paste0(joint, shorten(second)))
 }
 
 # Labels that would leave no room for the plot lose their middle, all but its numbers. If they would

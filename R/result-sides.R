@@ -13,12 +13,15 @@ side_titles <- function(pairs) {
   frame <- Find(takes_sides, seq_len(sys.nframe()))
   if (!is.null(pairs$against) && any(wanted) && !is.null(frame)) {
     arguments <- c(names(formals(sys.function(frame)))[1], "against")
-    replace(vapply(arguments, argument_title, "", sys.frame(frame), USE.NAMES = FALSE), !wanted, NA)
+    code <- lapply(arguments, \(name) do.call(substitute, list(as.name(name), sys.frame(frame))))
+    # Which layers were taken shows in their names, unless both sides are parts of one list.
+    whole <- lapply(code, function(part) if (rlang::is_call(part, "[")) part[[2]] else part)
+    if (!identical(whole[[1]], whole[[2]])) code <- whole
+    replace(vapply(code, code_title, ""), !wanted, NA)
   }
 }
 
-argument_title <- function(argument, frame) {
-  code <- do.call(substitute, list(as.name(argument), frame))
+code_title <- function(code) {
   if (rlang::is_call(code, c("read_kernels", "read_features")) && rlang::is_string(code[[2]])) {
     return(code[[2]])
   }

@@ -83,7 +83,8 @@ test_that("each axis says which model it shows", {
   }
   teacher <- plot_kernels(c("h.0", "h.1", "h.2"))
   student <- teacher[1:2]
-  expect_identical(titles(compare_kernels(student, teacher, "cka_angle")), c("student", "teacher"))
+  expect_identical(titles(compare_kernels(student, teacher[-1])), c("student", "teacher"))
+  expect_identical(titles(compare_kernels(teacher[-3], teacher[-1]))[1], "teacher[-3]")
   unnamed <- do.call(compare_kernels, list(student, teacher, "cka_angle"))
   expect_identical(titles(unnamed), c("kernels", "against"))
   path <- withr::local_tempfile(fileext = ".rds")
