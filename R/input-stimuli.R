@@ -37,27 +37,68 @@ match_stimuli <- function(labels, sizes) {
   if (!any(named)) {
     return(list(labels = NULL, orders = orders))
   }
+  common <- labels[[which.max(named)]]
   # 1, 2, 3 is a list of names after all if another input has 3, 1, 2.
-  named[!named] <- vapply(labels[!named], setequal, NA, labels[[which.max(named)]])
-  first <- which.max(named)
-  orders[named] <- lapply(which(named), function(k) stimulus_order(labels[c(first, k)]))
-  list(labels = labels[[first]], orders = orders)
+  named[!named] <- vapply(labels[!named], setequal, NA, common)
+  orders[named] <- stimulus_orders(labels[named])
+  list(labels = labels[[which.max(named)]], orders = orders)
 }
 
 # read.csv() and data.frame() turn "139" into "X139" and "a b" into "a.b". Where another input has
 # the original names, this puts them back.
 restore_labels <- function(labels) {
-  versions <- unique(Filter(length, labels))
-  if (length(versions) < 2) {
+  if (length(unique(Filter(length, labels))) < 2) {
     return(labels)
   }
-  for (original in versions) {
-    altered <- make.names(original)
-    if (anyDuplicated(altered) || setequal(altered, original)) next
-    copies <- vapply(labels, setequal, NA, altered) & !vapply(labels, is_automatic, NA)
-    labels[copies] <- lapply(labels[copies], function(copy) original[match(copy, altered)])
+  set_of <- function(names) paste(sort(as_utf8(as.character(names)), method = "radix"), collapse = "\r")
+  sets <- vapply(labels, set_of, "")
+  originals <- labels[!duplicated(sets)]
+  altered <- lapply(originals, make.names)
+  altered_sets <- vapply(altered, set_of, "")
+  altered_sets[altered_sets == unique(sets) | vapply(altered, anyDuplicated, 0) > 0] <- NA
+  sources <- match(sets, altered_sets)
+  for (k in which(!is.na(sources) & !vapply(labels, is_automatic, NA))) {
+    labels[[k]] <- originals[[sources[k]]][match(labels[[k]], altered[[sources[k]]])]
   }
   labels
+}
+
+# Each input follows the first that shares a name with it. Inputs that share none may name the same
+# stimuli in two ways, as files and as words, so they are not refused.
+stimulus_orders <- function(labels) {
+  if (length(unique(labels)) == 1) {
+    return(list(NULL))
+  }
+  labels <- lapply(labels, as_utf8)
+  firsts <- first_to_share(labels)
+  if (any(firsts > 1)) {
+    stems <- lapply(labels, label_stems)
+    is_alike <- firsts > 1 & vapply(stems, setequal, NA, stems[[1]]) & !anyDuplicated(stems[[1]])
+    labels[is_alike] <- lapply(stems[is_alike], function(own) labels[[1]][match(own, stems[[1]])])
+    firsts <- first_to_share(labels)
+  }
+  orders <- lapply(seq_along(labels), function(k) stimulus_order(labels[c(firsts[k], k)]))
+  if (any(firsts > 1)) mention_positions(labels[c(1, which.max(firsts > 1))])
+  orders
+}
+
+first_to_share <- function(labels) {
+  names <- unlist(labels, use.names = FALSE)
+  input <- rep(seq_along(labels), lengths(labels))
+  vapply(split(input[match(names, names)], input), min, 0)
+}
+
+# "images/Cat.png" is "cat", and "007.jpg" is "7".
+label_stems <- function(labels) {
+  tolower(gsub("^.*[/\\\\]0*(?=.)|^0+(?=.)|[.][A-Za-z][A-Za-z0-9]{1,3}$", "", labels, perl = TRUE))
+}
+
+mention_positions <- function(pair) {
+  notify("position", c(
+    "{.val {names(pair)[1]}} ({first_few(pair[[1]])}) and {.val {names(pair)[2]}}
+     ({first_few(pair[[2]])}) share no stimulus names, so their stimuli are matched by position.",
+    i = "If they are not the same stimuli in the same order, the result is wrong."
+  ))
 }
 
 stimulus_order <- function(pair) {

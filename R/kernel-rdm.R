@@ -7,8 +7,14 @@
 #' `center = TRUE`. Correlation and cosine distances have lost the patterns' norms as well; their
 #' counterpart is [linear_kernel()] with the same `normalize`.
 #'
-#' @param rdm A symmetric matrix with a zero diagonal, a `dist` object, or a condensed vector in
-#'   the order of [dist()], SciPy's `pdist` and MATLAB's `pdist`.
+#' @param rdm The distances, in any of these forms:
+#'   * A `dist` object, or a symmetric matrix whose diagonal is zero or missing.
+#'   * One triangle of that matrix, with the other missing or zero.
+#'   * A staircase: a list of the triangle's rows, with or without the diagonal.
+#'   * A data frame with a row for each pair: two neighbouring columns of stimuli, or one of labels
+#'     such as `"cat_dog"`, and a column of distances.
+#'   * A condensed vector, in the order of [dist()] and of SciPy's and MATLAB's `pdist` unless its
+#'     names are such labels.
 #' @param distance What `rdm` holds. There is no default, because a wrong guess gives wrong
 #'   distances.
 #'   * `"euclidean"` or `"squared_euclidean"`.
@@ -35,7 +41,7 @@ rdm_distances <- c("euclidean", "squared_euclidean", "correlation", "cosine", "c
 
 convert_rdm <- function(rdm, distance, name) {
   check_choice(distance, rdm_distances)
-  rdm <- as_square_rdm(rdm, name)
+  rdm <- complete_rdm(as_square_rdm(rdm, name), name)
   check_rdm(rdm, distance, name)
   rdm <- rdm / 2 + t(rdm) / 2
   diag(rdm) <- 0
@@ -47,47 +53,25 @@ convert_rdm <- function(rdm, distance, name) {
   kernel
 }
 
-as_square_rdm <- function(rdm, name) {
-  if (!is_matrix_like(rdm) && !(is.numeric(rdm) && length(dim(rdm)) < 2)) {
-    fail("type", "RDM {.val {name}} must be a matrix, a dist or a vector, not {describe(rdm)}.")
-  }
-  if (is_matrix_like(rdm) && min(dim(rdm)) > 1) {
-    if (nrow(rdm) != ncol(rdm)) {
-      fail("shape", "RDM {.val {name}} is {format_shape(rdm)}, not stimuli x stimuli.")
-    }
-    check_stimulus_limit(nrow(rdm))
-    return(match_columns_to_rows(as_double_matrix(rdm, "RDM", name)))
-  }
-  labels <- attr(rdm, "Labels")
-  values <- if (is_matrix_like(rdm)) as_double_matrix(rdm, "RDM", name) else as.vector(rdm)
-  size <- condensed_size(length(values))
-  if (size != round(size) || size < 2) {
-    fail("shape", "RDM {.val {name}} has {length(values)} distances, but n stimuli have
-                   n (n - 1) / 2.")
-  }
-  check_stimulus_limit(size)
-  square <- matrix(0, size, size, dimnames = square_names(labels))
-  square[lower.tri(square)] <- values
-  square + t(square)
-}
-
-condensed_size <- function(length) (1 + sqrt(1 + 8 * length)) / 2
-
 check_rdm <- function(rdm, distance, name) {
   check_finite(rdm, "RDM", name)
   bounded <- distance %in% c("correlation", "cosine")
   tolerance <- 2 * rounding_tolerance * max(abs(rdm), if (bounded) 1)
+  has_diagonal <- max(abs(diag(rdm))) > tolerance
+  # A pattern is nearer to itself in another run than to the others, but not at zero.
+  hint <- if (has_diagonal && mean(diag(rdm)) < mean(rdm)) {
+    "These may be distances between runs. Use {.fn crossvalidated_kernel} on the responses."
+  } else if (has_diagonal) {
+    "A kernel or a matrix of similarities needs no conversion."
+  }
   if (max(abs(rdm - t(rdm))) > tolerance) {
     fail("asymmetric", c(
       "RDM {.val {name}} is not symmetric.",
-      i = "If only one triangle is filled, add its transpose."
+      i = hint %||% "Average it with its transpose, or keep one triangle."
     ))
   }
-  if (max(abs(diag(rdm))) > tolerance) {
-    fail("distances", c(
-      "RDM {.val {name}} has a diagonal that is not zero.",
-      i = "A kernel or a matrix of similarities needs no conversion."
-    ))
+  if (has_diagonal) {
+    fail("distances", c("RDM {.val {name}} has a diagonal that is not zero.", i = hint))
   }
   if (distance != "crossnobis" && min(rdm) < -tolerance) {
     fail("distances", c(
@@ -112,6 +96,6 @@ check_not_squared <- function(kernel, rdm, name) {
        one as a squared distance.",
       i = "It probably holds {.val squared_euclidean}, {.val correlation} or {.val cosine}
            distances, which must not be squared again."
-    ))
+    ), is_squared = TRUE)
   }
 }

@@ -1,11 +1,11 @@
-# Bytes to doubles and strings. `kind` is NumPy's letter: f, i, u, b, U or S.
+# Bytes to doubles and strings. `kind` is NumPy's letter: f, i, u, b, U or S, or B for bfloat16.
 
 decode_numbers <- function(bytes, kind, size, endian) {
   count <- length(bytes) %/% size
   if (kind == "f" && size > 2) {
     readBin(bytes, "double", count, size, endian = endian)
-  } else if (kind == "f") {
-    decode_halves(readBin(bytes, "integer", count, 2, signed = FALSE, endian = endian))
+  } else if (kind %in% c("f", "B")) {
+    half_values[[kind]][readBin(bytes, "integer", count, 2, signed = FALSE, endian = endian) + 1L]
   } else if (size <= 2) {
     as.double(readBin(bytes, "integer", count, size, signed = kind == "i", endian = endian))
   } else {
@@ -13,18 +13,12 @@ decode_numbers <- function(bytes, kind, size, endian) {
   }
 }
 
-last_bytes <- function(path, count) {
-  connection <- file(path, "rb", raw = TRUE)
-  on.exit(close(connection))
-  seek(connection, max(0, file.size(path) - count))
-  readBin(connection, "raw", count)
-}
-
-decode_halves <- function(bits) {
-  fraction <- 0:1023 / 1024
-  magnitudes <- c(fraction * 2^-14, outer(1 + fraction, 2^(-14:15)), Inf, rep(NaN, 1023))
-  c(magnitudes, -magnitudes)[bits + 1L]
-}
+# Every value of the two 16-bit floats, in the order of their bits.
+half_values <- Map(function(steps, top) {
+  fraction <- (seq_len(steps) - 1) / steps
+  sizes <- c(fraction * 2^(1 - top), outer(1 + fraction, 2^((1 - top):top)), Inf, NaN * 2:steps)
+  c(sizes, -sizes)
+}, steps = c(f = 1024, B = 128), top = c(15, 127))
 
 # readBin() has no unsigned 32-bit type, takes -2^31 for NA and drops the top half of 64 bits, so
 # these are put together from 16-bit words.
@@ -41,44 +35,65 @@ decode_wide_integers <- function(bytes, signed, size, endian) {
 # Strings of a fixed width, padded with zeros.
 decode_strings <- function(bytes, kind, size, endian) {
   encoding <- if (kind == "S") "UTF-8" else unicode_encoding(32, endian)
-  unit <- if (kind == "S") 1 else 4
-  strings <- lapply(asplit(matrix(bytes, nrow = size), 2), function(string) {
-    string[seq_len(ceiling(max(0, which(string != 0)) / unit) * unit)]
-  })
-  iconv(strings, encoding, "UTF-8", sub = "byte")
+  units <- matrix(bytes, nrow = if (kind == "S") 1 else 4)
+  string <- rep(seq_len(length(bytes) / size), each = size)
+  is_kept <- rep(colSums(units != 0) > 0, each = nrow(units))
+  strings <- split(bytes[is_kept], factor(string, unique(string))[is_kept])
+  iconv(unname(strings), encoding, "UTF-8", sub = "byte")
 }
 
 unicode_encoding <- function(bits, endian) {
   paste0("UTF-", bits, if (endian == "big") "BE" else "LE")
 }
 
-# Unpacks a zlib stream. On one that ends early, memDecompress() in R 4.2 doubles its buffer until
-# memory runs out, so the stream is read as a gzip file and its own checksum is verified here.
-inflate <- function(bytes) {
-  copy <- tempfile()
-  writeBin(c(as.raw(c(0x1f, 0x8b, 8, rep(0, 7))), utils::tail(bytes, -2)), copy)
-  connection <- gzfile(copy, "rb")
-  on.exit({
-    close(connection)
-    unlink(copy)
-  })
-  pieces <- list()
-  sums <- c(0, 1)
-  # The copy has no gzip trailer, which R reports with a warning and then an error.
-  next_piece <- function() {
-    tryCatch(suppressWarnings(readBin(connection, "raw", 2^16)), error = function(e) raw())
-  }
-  while (length(piece <- next_piece()) > 0) {
-    pieces[[length(pieces) + 1]] <- piece
-    sums <- update_adler32(sums, piece)
-  }
-  if (!identical(sums, decode_numbers(utils::tail(bytes, 4), "u", 2, "big"))) {
-    fail("file", "Its compressed data fail their checksum: it is damaged.")
-  }
-  unlist(pieces)
+open_bytes <- function(path) file(path, "rb", raw = TRUE)
+
+bytes_at <- function(path, offset, count) {
+  connection <- open_bytes(path)
+  on.exit(close(connection))
+  seek(connection, max(0, offset))
+  readBin(connection, "raw", count)
 }
 
-update_adler32 <- function(sums, bytes) {
-  running <- sums[2] + cumsum(as.double(bytes))
-  c(sums[1] + sum(running), running[length(running)]) %% 65521
+refuse_damaged <- function() fail("file", "It is truncated or damaged.")
+
+take_bytes <- function(connection, count) {
+  # A compressed stream without gzip's trailer ends with a warning.
+  bytes <- tryCatch(suppressWarnings(readBin(connection, "raw", count)), error = function(e) NULL)
+  if (length(bytes) < count) refuse_damaged()
+  bytes
+}
+
+# Writes `start` and the next `count` bytes of `connection` to a new file.
+copy_bytes <- function(connection, count, path, start = raw()) {
+  copy <- file(path, "wb")
+  on.exit(close(copy))
+  writeBin(start, copy)
+  for (size in diff(c(seq(0, count, by = 2^24), count))) {
+    writeBin(take_bytes(connection, size), copy)
+  }
+}
+
+# Deflate packs at most this many bytes into one.
+deflate_ratio <- 1032
+
+# Calls `read` on a connection that unpacks the next `count` bytes, a deflate stream. They are read
+# as a gzip file, because memDecompress() in R 4.2 fills the memory if a stream ends early.
+with_inflated <- function(connection, count, read) {
+  copy <- tempfile()
+  on.exit(unlink(copy))
+  copy_bytes(connection, count, copy, start = as.raw(c(0x1f, 0x8b, 8, rep(0, 7))))
+  unpacked <- gzfile(copy, "rb")
+  on.exit(close(unpacked), add = TRUE, after = FALSE)
+  read(unpacked)
+}
+
+# The checksum of a zlib stream, as two 16-bit words.
+adler32 <- function(bytes) {
+  sums <- c(0, 1)
+  for (piece in block_ranges(length(bytes), 1, 2^16)) {
+    running <- sums[2] + cumsum(as.double(bytes[piece]))
+    sums <- c(sums[1] + sum(running), running[length(running)]) %% 65521
+  }
+  sums
 }

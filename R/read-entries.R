@@ -1,18 +1,21 @@
 # Every reader gives a file's contents as a tree: named lists (variables, groups, structs), unnamed
 # lists (cell and struct arrays) and leaves. Here the tree becomes a flat list of entries, each with
 # a `value`, the `key` of names that leads to it, and the parts of its `label`.
+#
+# A reader may give a node two attributes: `known`, a list of what holds for all within it (the
+# `stimuli`, and whether it `holds` features or a kernel), and `notes`, further fields without data.
 
-# Leaves that stand for what a reader cannot give: the first is skipped, the second is an error.
+# A leaf that stands for what a reader cannot give.
 passed_over <- function(problem) structure(problem, class = "repcompare_passed_over")
-unreadable <- function(problem) structure(problem, class = "repcompare_unreadable")
-complex_numbers <- function() unreadable("holds complex numbers")
+is_passed_over <- function(node) inherits(node, "repcompare_passed_over")
+complex_numbers <- function() passed_over("holds complex numbers")
 
 is_branch <- function(node) is.list(node) && !is.data.frame(node)
 is_struct <- function(node) is_branch(node) && !is.null(names(node))
 is_text <- function(node) is.character(node) && !is.object(node)
 
 select_entries <- function(contents, variable, field, where) {
-  entries <- list_entries(contents, character(), character(), list(), where)
+  entries <- list_entries(contents, list(key = character(), label = character()), where)
   if (!is.null(variable)) entries <- pick_entries(entries, variable, "variable", is_within)
   if (!is.null(field)) entries <- pick_entries(entries, field, "field", ends_in)
   for (name in names(where)) entries <- filter_entries(entries, name, where[[name]])
@@ -22,24 +25,37 @@ select_entries <- function(contents, variable, field, where) {
   })
 }
 
-list_entries <- function(node, key, label, facts, where) {
+# `entry` holds what is known on the way to `node`.
+list_entries <- function(node, entry, where) {
+  known <- attr(node, "known")
+  entry[names(known)] <- known
+  node <- join_strings(node)
+  entry <- with_descriptions(entry, c(if (is_struct(node)) node, attr(node, "notes")))
   if (!is_branch(node)) {
-    return(list(list(value = node, key = key, label = label, facts = facts)))
+    return(list(c(entry, list(value = node))))
+  }
+  descend <- function(child, key, label) {
+    entry[c("key", "label")] <- list(c(entry$key, key), c(entry$label, label))
+    list_entries(child, entry, where)
   }
   children <- if (is_struct(node)) {
-    facts <- utils::modifyList(facts, struct_facts(node))
-    own_name <- if (length(key) > 0 && !any(names(label) == "element")) struct_text(node)$name
-    if (is.null(own_name) || identical(names(label)[length(label)], "index")) own_name <- NULL
-    Map(function(child, name) {
-      list_entries(child, c(key, name), c(label, element = own_name, key = name), facts, where)
-    }, node, names(node))
+    entry$facts <- utils::modifyList(as.list(entry$facts), struct_facts(node))
+    parts <- names(entry$label)
+    is_unnamed <- length(entry$key) > 0 && !"element" %in% parts && rev(parts)[1] != "index"
+    own_name <- if (is_unnamed) struct_text(node)$name
+    Map(function(child, key) descend(child, key, c(element = own_name, key = key)), node, names(node))
   } else {
     labels <- element_labels(node, where)
-    lapply(seq_along(node), function(i) {
-      list_entries(node[[i]], key, c(label, labels[i]), facts, where)
-    })
+    lapply(seq_along(node), function(i) descend(node[[i]], NULL, labels[i]))
   }
   c(list(), unlist(unname(children), recursive = FALSE))
+}
+
+# A cell array of strings is a vector of them.
+join_strings <- function(node) {
+  is_string <- function(x) is_text(x) && length(x) == 1
+  is_cell <- is_branch(node) && length(node) > 1 && is_automatic(names(node))
+  if (is_cell && all(vapply(node, is_string, NA))) unlist(node, use.names = FALSE) else node
 }
 
 # The fields that describe a struct: single strings and numbers.

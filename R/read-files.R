@@ -10,7 +10,7 @@
 #' | File | Contents | Package needed |
 #' | --- | --- | --- |
 #' | `.npy`, `.npz` | Half, single and double precision, integers and booleans. | |
-#' | `.mat` | MATLAB 5 to 7: arrays, sparse matrices, cells and structs. | R.matlab |
+#' | `.mat` | MATLAB 5 to 7: arrays, sparse matrices, cells and structs. | |
 #' | `.mat`, `.h5`, `.hdf5`, `.hdf` | MATLAB 7.3, h5py's arrays, rsatoolbox's RDMs. | hdf5r |
 #' | `.csv`, `.tsv`, `.tab`, `.txt`, `.dat` | One table in UTF-8, compressed or not. | |
 #' | `.rds` | A matrix, array, data frame or `dist`, or a list of them. | |
@@ -58,6 +58,9 @@
 #' @param header,row_names For text files, whether the first row and the first column are names.
 #'   `NULL` works it out.
 #' @param decimal For text files, the decimal mark: `"."` or `","`. `NULL` works it out.
+#' @param stack The dimensions that count the matrices in an array, such as the layers of hidden
+#'   states. `NULL` works it out.
+#' @param encoding For text files, the encoding, as [iconv()] names it.
 #' @return A list with unique names. From `read_kernels()` it holds square matrices, with the
 #'   stimuli's names where the file has them; [compare_kernels()] checks that they are valid
 #'   kernels. From `read_features()` it holds matrices or arrays of doubles (a vector becomes one
@@ -74,29 +77,28 @@
 #' features
 #' dim(linear_kernel(features$activations))
 #'
-#' if (requireNamespace("R.matlab", quietly = TRUE)) {
-#'   path <- sample_file("brain.mat")
-#'   names(read_kernels(path, distance = "correlation", where = list(session = 1)))
-#' }
+#' names(read_kernels(sample_file("brain.mat"), distance = "correlation", where = list(session = 1)))
 #' @export
 read_kernels <- function(path, ..., variable = NULL, field = NULL, where = NULL, distance = NULL,
-                         header = NULL, row_names = NULL, decimal = NULL) {
+                         header = NULL, row_names = NULL, decimal = NULL, stack = NULL,
+                         encoding = "UTF-8") {
   check_dots(...)
   if (!is.null(distance)) check_choice(distance, rdm_distances)
   selection <- check_selection(variable, field, where)
-  layout <- c(check_layout(header, row_names, decimal), square = TRUE)
+  layout <- check_layout(header, row_names, decimal, stack, encoding)
+  layout[c("square", "distances")] <- list(TRUE, !is.null(distance))
   read_paths(path, function(path) {
     if (dir.exists(path)) {
       if (!is.null(distance)) refuse_folder("A folder holds features, not RDMs.")
       return(read_folder(path, selection, linear_kernel))
     }
-    format <- file_format(path)
-    contents <- read_contents(path, format, selection, layout)
-    find <- if (is.null(distance)) kernel_entries else rdm_entries
-    stacked <- if (format %in% c("mat", "rds")) "last" else "first"
-    kernels <- named_slices(find(contents$entries, path, stacked), path)
-    if (!is.null(distance)) kernels <- Map(convert_rdm, kernels, distance, names(kernels))
-    lapply(kernels, name_stimuli, contents$stimuli, axes = 1:2)
+    entries <- read_entries(path, selection, layout)
+    layout$stack_last <- file_format(path) %in% c("mat", "rds")
+    if (is.null(distance) && !any(vapply(entries, records_distance, NA))) {
+      kernels_of(entries, path, layout)
+    } else {
+      kernels_of_rdms(entries, path, layout, distance)
+    }
   })
 }
 
@@ -105,37 +107,43 @@ read_kernels <- function(path, ..., variable = NULL, field = NULL, where = NULL,
 #'   [compare_features()] read them a block at a time. Use it for features larger than memory.
 #' @export
 read_features <- function(path, ..., variable = NULL, field = NULL, where = NULL, stream = FALSE,
-                          header = NULL, row_names = NULL, decimal = NULL) {
+                          header = NULL, row_names = NULL, decimal = NULL, stack = NULL,
+                          encoding = "UTF-8") {
   check_dots(...)
   check_flag(stream)
   selection <- check_selection(variable, field, where)
-  layout <- c(check_layout(header, row_names, decimal), square = FALSE)
+  layout <- check_layout(header, row_names, decimal, stack, encoding)
+  layout[c("square", "distances")] <- FALSE
+  if (stream && !is.null(stack)) {
+    fail("argument", "A {.arg stack} cannot be streamed: save each layer in a file of its own.")
+  }
   read_paths(path, function(path) {
     if (stream) {
-      return(rlang::set_names(list(feature_file(path)), file_stem(path)))
+      rlang::set_names(list(feature_file(path)), file_stem(path))
+    } else if (dir.exists(path)) {
+      read_folder(path, selection, identity)
+    } else {
+      features_of(read_entries(path, selection, layout), path, stack)
     }
-    if (dir.exists(path)) {
-      return(read_folder(path, selection, identity))
-    }
-    contents <- read_contents(path, file_format(path), selection, layout)
-    features <- named_slices(feature_entries(contents$entries, path), path)
-    lapply(features, name_stimuli, contents$stimuli, axes = 1)
   })
 }
 
 check_selection <- function(variable, field, where) {
-  if (!is.null(variable)) check_strings(variable)
-  if (!is.null(field)) check_strings(field)
+  if (!is.null(variable)) variable <- as_utf8(check_strings(variable))
+  if (!is.null(field)) field <- as_utf8(check_strings(field))
   is_filter <- rlang::is_named(where) && all(vapply(where, is.atomic, NA) & lengths(where) > 0)
   if (!is.null(where) && !is_filter) refuse_argument(where, "a named list of values", "where")
-  list(variable = variable, field = field, where = as.list(where))
+  where <- lapply(where, function(values) if (is.character(values)) as_utf8(values) else values)
+  list(variable = variable, field = field, where = where)
 }
 
-check_layout <- function(header, row_names, decimal) {
+check_layout <- function(header, row_names, decimal, stack, encoding) {
   list(
     header = if (!is.null(header)) check_flag(header),
     row_names = if (!is.null(row_names)) check_flag(row_names),
-    decimal = if (!is.null(decimal)) check_choice(decimal, c(".", ","))
+    decimal = if (!is.null(decimal)) check_choice(decimal, c(".", ",")),
+    stack = if (!is.null(stack)) check_counts(stack),
+    encoding = check_string(encoding)
   )
 }
 
@@ -152,52 +160,4 @@ read_paths <- function(path, read) {
   }
   results <- unlist(results, recursive = FALSE)
   rlang::set_names(results, make.unique(names(results), sep = " #"))
-}
-
-file_formats <- c(
-  npy = "npy", npz = "npz", mat = "mat", h5 = "hdf5", hdf5 = "hdf5", hdf = "hdf5", rds = "rds",
-  csv = "text", tsv = "text", tab = "text", txt = "text", dat = "text"
-)
-
-file_format <- function(path) {
-  extension <- tools::file_ext(sub("(csv|tsv|tab|txt|dat)\\.(gz|bz2|xz)$", "\\1", tolower(path)))
-  if (!extension %in% names(file_formats)) {
-    fail("file", c(
-      "Its type is unknown.",
-      i = "The name must end in {.or {.file {paste0('.', names(file_formats))}}}."
-    ))
-  }
-  if (file.size(path) == 0) fail("file", "It is empty.")
-  if (file.access(path, 4) != 0) fail("file", "You have no permission to read it.")
-  file_formats[[extension]]
-}
-
-read_contents <- function(path, format, selection, layout) {
-  variable <- selection$variable
-  # Lets a reader leave alone what is neither inside a chosen variable nor on the way to one.
-  wanted <- function(key) {
-    is.null(variable) || any(is_within(key, variable) | is_within(variable, key))
-  }
-  contents <- switch(format,
-    npy = read_npy(path),
-    npz = read_npz(path, wanted),
-    mat = read_mat(path, wanted),
-    hdf5 = read_hdf5(path, wanted, read_hdf5_node),
-    rds = read_rds(path),
-    text = read_text(path, layout)
-  )
-  entries <- select_entries(contents, variable, selection$field, selection$where)
-  list(entries = numeric_entries(entries), stimuli = attr(contents, "stimuli"))
-}
-
-name_stimuli <- function(value, stimuli, axes) {
-  if (is.null(stimuli)) {
-    return(value)
-  }
-  if (length(stimuli) != nrow(value)) {
-    fail("file", "It names {count_stimuli(length(stimuli))}, but holds an array
-                  with {nrow(value)}.")
-  }
-  dimnames(value) <- replace(vector("list", length(dim(value))), axes, list(stimuli))
-  value
 }

@@ -63,9 +63,7 @@ shared_members <- function(archives) {
 }
 
 read_activations <- function(archive, member) {
-  value <- within_file(archive$path, as_double_array(read_npz_member(archive, member)))
-  if (inherits(value, "repcompare_unreadable")) refuse_entry(list(label = member), value)
-  value
+  within_file(archive$path, as_double_array(read_npz_member(archive, member)))
 }
 
 # A matrix with a row per stimulus, flattened as NumPy would, or the reason why there is none.

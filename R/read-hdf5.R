@@ -1,37 +1,55 @@
 # HDF5 files, as h5py and Python's rsatoolbox write them.
 
-# `read_node(object, key, wanted)` turns an open group or data set into a tree.
-read_hdf5 <- function(path, wanted, read_node) {
+# `read_node(object, key, reading)` turns an open group or data set into a tree. `key` holds the
+# names that lead to it.
+read_hdf5 <- function(path, reading, read_node = read_hdf5_node) {
   require_package("hdf5r", "Reading an HDF5 or MATLAB 7.3 file")
-  tryCatch(
-    {
-      file <- hdf5r::H5File$new(path, mode = "r")
-      # The file stays locked until hdf5r's finalisers have closed every object in it.
-      on.exit({
-        file$close()
-        gc()
-      })
-      read_node(file, NULL, wanted)
-    },
-    simpleError = function(error) {
-      fail("file", c(
-        "It is truncated or damaged, still open for writing, or needs a missing HDF5 filter.",
-        i = "HDF5 says: {hdf5_cause(conditionMessage(error))}"
-      ))
+  file <- tryCatch(hdf5r::H5File$new(path, mode = "r"), error = function(error) {
+    fail("file", "It {unclass(hdf5_problem(error))}.")
+  })
+  # The file stays locked until hdf5r's finalisers have closed every object in it.
+  on.exit({
+    file$close()
+    gc()
+  })
+  # Links can form circles, so each container is entered once.
+  entered <- new.env()
+  reading$enter <- function(object, key) {
+    check_depth(length(key))
+    address <- toString(lapply(object$obj_info()[c("fileno", "addr")], as.character))
+    if (!is.null(entered[[address]])) {
+      return(passed_over(paste("is another link to", entered[[address]])))
     }
-  )
+    entered[[address]] <- paste0("/", paste(key, collapse = "/"))
+    NULL
+  }
+  read_node(file, NULL, reading)
 }
 
 # The library reports its whole call stack, with the cause last.
-hdf5_cause <- function(message) {
-  lines <- strsplit(message, "\n", fixed = TRUE)[[1]]
-  sub(".*line [0-9]+: ", "", lines[max(1, grep("error #", lines, fixed = TRUE))])
+hdf5_problem <- function(error) {
+  lines <- strsplit(conditionMessage(error), "\n", fixed = TRUE)[[1]]
+  causes <- c(
+    "link travers|external (link|file)" = "is a link to something that is not there",
+    "not registered|plugin" = "needs a filter that hdf5r lacks: write it with compression='gzip'",
+    "version" = "may need a newer HDF5 library than hdf5r's: write it with libver='earliest'",
+    "unable to lock|already open" = "is still open for writing",
+    "." = "is truncated or damaged"
+  )
+  cause <- Find(function(pattern) any(grepl(pattern, lines)), names(causes))
+  said <- sub(".*line [0-9]+: ", "", lines[max(1, grep("error #.*line [0-9]+: ", lines))])
+  passed_over(paste0(causes[[cause]], " (HDF5 says: ", said, ")"))
 }
 
-read_hdf5_children <- function(group, key, wanted, read_node, names = hdf5_names(group)) {
-  lapply(rlang::set_names(names), function(name) {
-    key <- paste(c(key, name), collapse = "/")
-    if (wanted(key)) read_node(group[[name]], key, wanted)
+read_hdf5_children <- function(group, key, reading, read_node, names = hdf5_names(group)) {
+  read_child <- function(name) {
+    object <- group[[name]]
+    key <- c(key, as_utf8(name))
+    bytes <- if (inherits(object, "H5D")) 8 * prod(object$dims) else Inf
+    if (reading$wanted(paste(key, collapse = "/"), bytes)) read_node(object, key, reading)
+  }
+  reading$enter(group, key) %||% lapply(rlang::set_names(names, as_utf8), function(name) {
+    tryCatch(read_child(name), simpleError = hdf5_problem)
   })
 }
 
@@ -44,55 +62,70 @@ hdf5_attribute <- function(object, name) {
   if (object$attr_exists(name)) object$attr_open(name)$read()
 }
 
-read_hdf5_node <- function(object, key, wanted) {
+# The attributes that hold text or numbers, which may name the stimuli or the distance.
+hdf5_notes <- function(object) {
+  lapply(rlang::set_names(hdf5r::h5attr_names(object)), function(name) {
+    value <- tryCatch(hdf5_attribute(object, name), error = function(error) NULL)
+    if (is.character(value)) as_utf8(c(value)) else if (is.numeric(value)) as.double(value)
+  })
+}
+
+read_hdf5_node <- function(object, key, reading) {
   if (inherits(object, "H5D")) {
     # HDF5 counts dimensions as C does, and hdf5r reverses them.
-    values <- read_hdf5_values(object)
-    return(if (is.array(values)) aperm(values) else values)
+    values <- read_hdf5_values(object, reading)
+    return(structure(if (is.array(values)) aperm(values) else values, notes = hdf5_notes(object)))
   }
   if (!inherits(object, c("H5File", "H5Group"))) {
     return(NULL)
   }
-  if (all(c("dissimilarities", "rdm_descriptors", "pattern_descriptors") %in% names(object))) {
-    return(from_rsatoolbox(read_hdf5_children(object, key, function(key) TRUE, read_hdf5_node)))
-  }
-  read_hdf5_children(object, key, wanted, read_hdf5_node)
+  is_rdms <- all(c("dissimilarities", "rdm_descriptors", "pattern_descriptors") %in% names(object))
+  if (is_rdms) reading$wanted <- function(key, bytes) TRUE
+  contents <- read_hdf5_children(object, key, reading, read_hdf5_node)
+  if (is_rdms && is.list(contents)) contents <- from_rsatoolbox(contents)
+  structure(contents, notes = hdf5_notes(object))
 }
 
-read_hdf5_values <- function(dataset) {
+read_hdf5_values <- function(dataset, reading) {
   type <- dataset$get_type()
   class <- as.character(type$get_class())
-  is_boolean <- class == "H5T_ENUM" && inherits(type, "H5T_LOGICAL")
-  count <- dataset$get_space()$get_simple_extent_npoints()
+  count <- as.double(dataset$get_space()$get_simple_extent_npoints())
   if (count == 0) {
     return(numeric())
-  }
-  if (class == "H5T_STRING") {
-    return(iconv(c(dataset$read()), "UTF-8", "UTF-8", sub = "byte"))
   }
   # MATLAB's names for the two parts, and h5py's.
   if (class == "H5T_COMPOUND" && toString(type$get_cpd_labels()) %in% c("real, imag", "r, i")) {
     return(complex_numbers())
   }
-  if (!class %in% c("H5T_INTEGER", "H5T_FLOAT") && !is_boolean) {
-    return(unreadable(paste("has the unsupported HDF5 type", class)))
+  values <- if (class == "H5T_STRING") {
+    reading$reserve(count * (string_bytes + type$get_size(variable_as_inf = FALSE))) %||%
+      as_utf8(c(dataset$read()))
+  } else if (class %in% c("H5T_INTEGER", "H5T_FLOAT") || inherits(type, "H5T_LOGICAL")) {
+    # HDF5 converts every width to double itself, where hdf5r would round or overflow.
+    reading$reserve(8 * count) %||%
+      dataset$read_low_level(mem_type = hdf5r::h5types$H5T_NATIVE_DOUBLE)
+  } else {
+    passed_over(paste("has the unsupported HDF5 type", class))
   }
-  # HDF5 converts every width to double itself, where hdf5r would round or overflow.
-  values <- dataset$read_low_level(mem_type = hdf5r::h5types$H5T_NATIVE_DOUBLE)
-  if (length(dataset$dims) > 1) dim(values) <- dataset$dims
+  if (!is_passed_over(values) && length(dataset$dims) > 1) dim(values) <- dataset$dims
   values
 }
 
 # rsatoolbox keeps a condensed RDM in each row, and what describes the rows in a group beside them.
 from_rsatoolbox <- function(contents) {
+  if (!is.matrix(contents$dissimilarities)) {
+    return(contents$dissimilarities)
+  }
   rdms <- asplit(contents$dissimilarities, 1)
   descriptors <- Filter(
     function(x) is.atomic(x) && length(x) == length(rdms), contents$rdm_descriptors
   )
-  size <- condensed_size(ncol(contents$dissimilarities))
-  is_name <- function(x) is_text(x) && length(x) == size && !anyDuplicated(x)
   structs <- lapply(seq_along(rdms), function(i) {
     c(list(RDM = as.vector(rdms[[i]])), lapply(descriptors, `[`, i))
   })
-  structure(structs, stimuli = Find(is_name, contents$pattern_descriptors))
+  patterns <- lapply(contents$pattern_descriptors, join_strings)
+  size <- condensed_size(ncol(contents$dissimilarities))
+  patterns <- Filter(function(x) could_name(x, size), patterns[names(patterns) != "index"])
+  stimuli <- Find(is_text, patterns) %||% Find(is.numeric, patterns)
+  structure(structs, known = list(stimuli = if (!is.null(stimuli)) label_text(stimuli)))
 }

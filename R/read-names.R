@@ -2,15 +2,15 @@
 
 file_stem <- function(path) {
   name <- basename(path)
-  ifelse(dir.exists(path), name, tools::file_path_sans_ext(name, compression = TRUE))
+  as_utf8(ifelse(dir.exists(path), name, tools::file_path_sans_ext(name, compression = TRUE)))
 }
 
 # The name that the user gave a file, else its own, with its folder's where two are alike.
 file_labels <- function(path) {
   labels <- file_stem(path)
   alike <- labels %in% labels[duplicated(labels)] & length(unique(dirname(path))) > 1
-  labels[alike] <- paste(basename(dirname(path)), labels, sep = "/")[alike]
-  ifelse(nzchar(rlang::names2(path)), rlang::names2(path), labels)
+  labels[alike] <- paste(as_utf8(basename(dirname(path))), labels, sep = "/")[alike]
+  ifelse(nzchar(rlang::names2(path)), as_utf8(rlang::names2(path)), labels)
 }
 
 prefix_names <- function(results, stem, label) {

@@ -1,28 +1,37 @@
 # NumPy's .npy format: a magic string, a Python dictionary as text, then the bare values.
 
-read_npy <- function(path) {
+read_npy <- function(path, reading) {
   header <- npy_header(path)
   if (header$kind == "O") {
     return(passed_over("holds pickled Python objects, which are never evaluated"))
   }
   if (!header$supported) {
-    return(unreadable(paste("has the unsupported NumPy type", header$descr)))
+    return(passed_over(paste("has the unsupported NumPy type", header$descr)))
   }
-  connection <- file(path, "rb", raw = TRUE)
+  read_stored_array(path, header, reading)
+}
+
+# `header` gives the array's offset, shape, order (`fortran`) and type (`kind`, `size`, `endian`).
+read_stored_array <- function(path, header, reading) {
+  connection <- open_bytes(path)
   on.exit(close(connection))
-  values <- read_npy_values(connection, header, 0, prod(header$shape))
-  if (is.character(values) || length(header$shape) < 2) {
+  count <- prod(header$shape)
+  each <- if (header$kind %in% c("U", "S")) string_bytes + 16 * header$size else 8
+  values <- reading$reserve(count * each) %||% read_npy_values(connection, header, 0, count)
+  if (is_passed_over(values) || length(header$shape) < 2 || count == 0) {
     return(values)
   }
   dim(values) <- if (header$fortran) header$shape else rev(header$shape)
   if (header$fortran) values else aperm(values)
 }
 
+npy_magic <- c(as.raw(0x93), charToRaw("NUMPY"))
+
 npy_header <- function(path) {
-  connection <- file(path, "rb", raw = TRUE)
+  connection <- open_bytes(path)
   on.exit(close(connection))
   start <- readBin(connection, "raw", 8)
-  if (length(start) < 8 || !identical(start[1:6], c(as.raw(0x93), charToRaw("NUMPY")))) {
+  if (length(start) < 8 || !identical(start[1:6], npy_magic)) {
     fail("file", "It does not start as a .npy file does.")
   }
   version <- as.integer(start[7])
@@ -31,6 +40,7 @@ npy_header <- function(path) {
   text_size <- decode_numbers(readBin(connection, "raw", width), "u", width, "little")
   offset <- 8 + width + sum(text_size)
   if (offset > file.size(path)) fail("file", "It is truncated inside its header.")
+  if (text_size > 2^16) fail("file", "Its header is longer than NumPy itself allows.")
   header <- parse_npy_header(readBin(connection, "raw", text_size))
   needed <- prod(header$shape) * header$size
   held <- file.size(path) - offset
@@ -62,7 +72,7 @@ parse_npy_header <- function(bytes) {
 npy_type <- function(descr) {
   code <- substr(descr, 2, nchar(descr) - 1)
   kind <- if (grepl("'|O", descr, fixed = TRUE)) "O" else substr(code, 2, 2)
-  supported <- grepl("^([<>](f[248]|[iu][248]|U[0-9]+)|[<>|]([iub]1|S[0-9]+))$", code)
+  supported <- grepl("^([<>](f[248]|[iu][248]|U[1-9][0-9]*)|[<>|]([iub]1|S[1-9][0-9]*))$", code)
   list(
     descr = descr, kind = kind, supported = supported,
     size = if (supported) as.numeric(substring(code, 3)) * if (kind == "U") 4 else 1 else NA,
@@ -76,7 +86,7 @@ read_npy_values <- function(connection, header, skip, count, piece = 2^20) {
   decode <- if (header$kind %in% c("U", "S")) decode_strings else decode_numbers
   read_piece <- function(size) {
     bytes <- readBin(connection, "raw", size * header$size)
-    if (length(bytes) < size * header$size) fail("file", "It is truncated.")
+    if (length(bytes) < size * header$size) refuse_damaged()
     decode(bytes, header$kind, header$size, header$endian)
   }
   if (count <= piece) {

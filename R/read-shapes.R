@@ -1,105 +1,83 @@
-# Finds the kernels, RDMs or features among a file's numeric entries. `stacked` says where the
-# file's language counts the matrices of a stack: along the "first" or the "last" dimension.
+# Cuts an array into the kernels, RDMs or features that it holds. Each function gives a list of
+# slices, or the reason why there are none. `stack` is the user's word on which axes count them.
 
-kernel_entries <- function(entries, path, stacked) {
-  entries <- update_entries(entries, function(value) {
-    kernels <- square_slices(value, stacked)
-    if (is.null(kernels)) {
-      paste0("is ", format_shape(value), ", not square")
-    } else if (any(vapply(kernels, is_hollow, NA))) {
-      "has a zero diagonal, as distances do"
-    } else {
-      kernels
-    }
-  })
-  usable_entries(without_scalars(entries), path, hint = "Read features with {.fn read_features}.
-    For an RDM, square or condensed, set {.arg distance} to {.or {.val {rdm_distances}}}.")
-}
-
-rdm_entries <- function(entries, path, stacked) {
-  entries <- update_entries(without_scalars(entries), function(value) {
-    rdms <- square_slices(value, stacked)
-    if (is.null(rdms)) condensed_slices(value) else rdms
-  })
-  sizes <- vapply(entries, function(x) if (is.null(x$problem)) rdm_size(x$slices[[1]]) else 0, 0)
-  keys <- vapply(entries, key_text, "")
-  parents <- sub("[^/]*$", "", keys)
-  is_named <- grepl("/(RDM|rdm)$", keys)
-  is_rdm <- function(i) {
-    first <- entries[[i]]$slices[[1]]
-    if (parents[i] %in% parents[is_named]) {
-      is_named[i]
-    } else if (is.matrix(first)) {
-      is_hollow(first)
-    } else {
-      # A colour or a vector of labels can have the length of a small condensed RDM.
-      sizes[i] == max(sizes)
-    }
-  }
-  candidates <- which(sizes > 0 & !vapply(entries, `[[`, NA, "requested"))
-  likely <- vapply(candidates, is_rdm, NA)
-  for (i in candidates[!likely & any(likely)]) entries[[i]]$problem <- "does not look like an RDM"
-  usable_entries(entries, path)
-}
-
-feature_entries <- function(entries, path) {
-  usable_entries(update_entries(without_scalars(entries), list), path)
-}
-
-# `slice` turns a value into a list of results, or into the reason why it has none.
-update_entries <- function(entries, slice) {
-  lapply(entries, function(entry) {
-    if (!is.null(entry$problem)) {
-      return(entry)
-    }
-    slices <- slice(entry$value)
-    if (is.character(slices)) entry$problem <- slices else entry$slices <- slices
-    entry
-  })
-}
-
-# Single numbers beside arrays are settings.
-without_scalars <- function(entries) {
-  is_setting <- vapply(entries, function(entry) {
-    !entry$requested && is.numeric(entry$value) && length(entry$value) == 1
-  }, NA)
-  if (all(is_setting)) entries else entries[!is_setting]
-}
-
-# A kernel's largest entry is on its diagonal, so this cannot be one.
-is_hollow <- function(square) {
-  max(0, abs(diag(square)), na.rm = TRUE) < 1e-3 * max(0, abs(square[is.finite(square)]))
-}
-
-rdm_size <- function(rdm) if (is.matrix(rdm)) nrow(rdm) else condensed_size(length(rdm))
-
-square_slices <- function(value, stacked) {
+square_slices <- function(value, layout) {
   shape <- dim(value)
-  ends <- list(first = length(shape) - 1:0, last = 1:2)
-  for (axes in ends[order(names(ends) != stacked)]) {
-    if (shape[axes[1]] == shape[axes[2]] && (shape[axes[1]] > 1 || length(value) == 1)) {
-      return(slices_along(value, axes))
-    }
+  options <- lapply(seq_len(length(shape) - 1), `+`, 0:1)
+  # Python stacks along the first dimensions, and MATLAB and R along the last.
+  if (!layout$stack_last) options <- rev(options)
+  if (!is.null(layout$stack) && (length(shape) > 2 || layout$distances)) {
+    options <- list(spanned_axes(shape, layout$stack))
   }
-  NULL
+  options <- Filter(function(axes) {
+    length(axes) == 2 && shape[axes[1]] == shape[axes[2]] && (shape[axes[1]] > 1 || prod(shape) == 1)
+  }, options)
+  if (length(options) == 0) {
+    return(paste0("is ", format_shape(value), ", not square"))
+  }
+  slices <- lapply(options, slices_along, value = value)
+  is_sound <- if (length(options) > 1) {
+    vapply(slices, function(squares) all(vapply(squares, is_symmetric, NA)), NA)
+  }
+  if (length(unique(lengths(slices[is_sound]))) > 1) either_way(value) else slices[[which.max(c(is_sound, FALSE))]]
 }
 
-# Condensed RDMs lie along the last dimension, as SciPy and the RSA toolboxes have them, or along
-# the only one that has a fitting length.
-condensed_slices <- function(value) {
+spanned_axes <- function(shape, stack) {
+  if (max(stack) <= length(shape)) setdiff(which(shape > 1), stack)
+}
+
+is_symmetric <- function(square) {
+  gaps <- abs(square - t(square))
+  max(0, gaps[is.finite(gaps)]) <= 1e-2 * max(0, abs(square[is.finite(square)]))
+}
+
+either_way <- function(value) {
+  paste0(
+    "is ", format_shape(value), ", which can be read either way: set `stack` to the dimension ",
+    "that counts the matrices"
+  )
+}
+
+condensed_slices <- function(value, entry, stack) {
   shape <- dim(value)
-  fitting <- which(shape > 1 & condensed_size(shape) %% 1 == 0)
+  axes <- if (is.null(stack) || sum(shape > 1) < 2) which(shape > 1) else spanned_axes(shape, stack)
+  fitting <- axes[condensed_size(shape[axes]) %% 1 == 0]
   if (length(fitting) == 0) {
     return(paste0("is ", format_shape(value), ": neither square nor n(n - 1)/2 long"))
   }
-  axis <- if (length(shape) == 3 && shape[1] == 1 && 2 %in% fitting) 2 else max(fitting)
-  if (shape[1] > 1 && shape[axis] < max(shape[fitting])) {
-    return(paste0(
-      "is ", format_shape(value), ", so condensed RDMs could lie either way: ",
-      "load it with read_features() and pass each to rdm_to_kernel()"
-    ))
+  is_described <- vapply(fitting, function(axis) {
+    size <- condensed_size(shape[axis])
+    length(entry$stimuli %||% stimuli_beside(entry, size)[[1]]) == size ||
+      !is.null(split_pair_labels(dimnames(value)[[axis]]))
+  }, NA)
+  if (any(is_described)) fitting <- fitting[is_described]
+  axis <- if (length(fitting) == 1) fitting else customary_axis(shape, fitting)
+  if (is.null(axis)) either_way(value) else lapply(slices_along(value, axis), c)
+}
+
+# The toolbox for MATLAB writes 1 x pairs x RDMs. Others write an RDM to a row, which is beyond
+# doubt where the rows are far too few to be its pairs.
+customary_axis <- function(shape, fitting) {
+  last <- max(fitting)
+  others <- max(shape[setdiff(fitting, last)])
+  if (length(shape) == 3 && shape[1] == 1) {
+    2
+  } else if (others == 3 && shape[last] > 3 || others < 100 && shape[last] > 1000) {
+    last
   }
-  lapply(slices_along(value, axis), as.vector)
+}
+
+# Places the values along one axis at the pairs that vectors beside them list.
+listed_slices <- function(entry) {
+  for (pairs in entry$pairs) {
+    axis <- which(dim(entry$value) == nrow(pairs$cells))
+    if (length(axis) == 1 && !key_text(entry) %in% pairs$keys) {
+      entry$used <- pairs$keys
+      entry$slices <- lapply(slices_along(entry$value, axis), place_pairs, pairs)
+      break
+    }
+  }
+  entry
 }
 
 # The slices that span `axes`, named by their place along the other dimensions.
@@ -109,9 +87,29 @@ slices_along <- function(value, axes) {
     return(list(value))
   }
   places <- lapply(others[dim(value)[others] > 1], function(axis) {
-    if (is.null(dimnames(value)[[axis]])) seq_len(dim(value)[axis]) else dimnames(value)[[axis]]
+    dimnames(value)[[axis]] %||% seq_len(dim(value)[axis])
   })
-  slices <- c(asplit(value, others))
-  names(slices) <- if (length(places) > 0) do.call(paste, c(expand.grid(places), sep = "/"))
-  slices
+  name_places(c(asplit(value, others)), places)
+}
+
+feature_slices <- function(value, entry, stack) {
+  shape <- dim(value)
+  if (length(shape) < 3) {
+    return(list(value))
+  }
+  if (!is.null(stack)) {
+    axes <- setdiff(seq_along(shape), stack)
+    is_fitting <- max(stack) <= length(shape) && length(axes) > 1
+    return(if (is_fitting) slices_along(value, axes) else "has too few dimensions for that `stack`")
+  }
+  is_named <- function(size) length(entry$stimuli %||% stimuli_beside(entry, size)[[1]]) == size
+  if (!is_named(shape[1]) && is_named(shape[2])) {
+    return(paste0("is ", format_shape(value), " with its stimuli second: set `stack = 1`"))
+  }
+  # Images are square, and hidden states have fewer layers than stimuli.
+  if (!is_named(shape[1]) && !is.unsorted(c(1, shape[1:2]), strictly = TRUE) && diff(utils::tail(shape, 2)) != 0) {
+    notify("shape", "Took the first dimension of a {format_shape(value)} array for the stimuli. If
+      it counts layers, set {.code stack = 1}.")
+  }
+  list(value)
 }

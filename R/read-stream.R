@@ -49,7 +49,7 @@ read_feature_block <- function(x, rows, columns) {
 
 # The file is a sequence of runs of `stride` values. Gives part of each chosen run as a column.
 read_npy_runs <- function(x, within, runs, stride) {
-  connection <- file(x$path, "rb", raw = TRUE)
+  connection <- open_bytes(x$path)
   on.exit(close(connection))
   before <- min(within) - 1
   span <- max(within) - before

@@ -1,22 +1,20 @@
 # Sorts the entries of a file into arrays, things to skip with a message, and errors.
 
 # Gives each entry's value as a plain double array, or notes the `problem` that keeps it from being
-# one. Text describes the arrays, so it is left out unless it was asked for.
+# one. Single strings are settings, so they are left out unless they were asked for.
 numeric_entries <- function(entries) {
-  entries <- Filter(function(entry) entry$requested || !is_text(entry$value), entries)
+  is_setting <- function(x) is.null(x) || is_text(x) && length(x) <= 1
+  entries <- Filter(function(entry) entry$requested || !is_setting(entry$value), entries)
   lapply(entries, function(entry) {
     value <- as_double_array(entry$value)
-    if (inherits(value, "repcompare_unreadable")) {
-      refuse_entry(entry, value, if (length(entries) > 1) "Pick the others with {.arg variable}.")
-    }
     if (is.character(value)) entry$problem <- unclass(value) else entry$value <- value
     entry
   })
 }
 
 as_double_array <- function(value) {
-  if (is.data.frame(value) || inherits(value, c("Matrix", "dist"))) value <- as.matrix(value)
-  if (inherits(value, c("repcompare_passed_over", "repcompare_unreadable"))) {
+  if (is.data.frame(value) || inherits(value, "dist")) value <- as.matrix(value)
+  if (is_passed_over(value)) {
     value
   } else if (length(value) == 0) {
     "is empty"
@@ -41,6 +39,7 @@ refuse_entry <- function(entry, problem, hint = NULL) {
 # Drops the entries that have a problem, and says so. One that was asked for by name is an error,
 # unless it is only an empty place in a struct or cell array.
 usable_entries <- function(entries, path, hint = NULL) {
+  entries <- without_descriptions(entries)
   if (length(entries) == 0) fail("file", "It holds no numeric arrays.")
   problems <- vapply(entries, function(entry) c(entry$problem, "")[1], "")
   usable <- problems == ""
@@ -49,13 +48,8 @@ usable_entries <- function(entries, path, hint = NULL) {
     first <- which.max(fatal)
     refuse_entry(entries[[first]], problems[first], hint)
   }
-  keys <- vapply(entries, key_text, "")
-  # The other fields of a struct, such as a plotting colour, go without saying.
-  parents <- vapply(entries, function(x) paste(utils::head(x$label, -1), collapse = "/"), "")
-  is_field <- vapply(entries, function(x) identical(rev(names(x$label))[1], "key"), NA)
-  in_array <- vapply(entries, function(x) any(names(x$label) != "key"), NA)
-  beside <- is_field & in_array & parents %in% parents[usable] & !keys %in% keys[usable]
-  skipped <- which(!usable & !beside)
+  # The toolboxes give each RDM a colour for plots.
+  skipped <- which(!usable & !grepl("/colou?r$", vapply(entries, key_text, "")))
   if (!any(usable)) {
     fail("file", c("Nothing in it fits:", skipped_lines(entries[skipped]), i = hint))
   }

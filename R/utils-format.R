@@ -41,8 +41,16 @@ short_labels <- function(labels, width) {
 
 in_given_order <- function(values) factor(values, unique(values))
 
+# File names and read.csv()'s labels do not say that they are UTF-8, which a C locale cannot guess.
+as_utf8 <- function(text) {
+  is_unmarked <- Encoding(text) == "unknown" & validUTF8(text)
+  if (any(is_unmarked)) Encoding(text[is_unmarked]) <- "UTF-8"
+  enc2utf8(text)
+}
+
 # Orders names as people do: "layer2" before "layer10".
 natural_order <- function(names) {
+  names <- as_utf8(names)
   digits <- gregexpr("[0-9]+", names)
   regmatches(names, digits) <- lapply(regmatches(names, digits), function(numbers) {
     paste0(strrep("0", pmax(0, 20 - nchar(numbers))), numbers)

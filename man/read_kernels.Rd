@@ -14,7 +14,9 @@ read_kernels(
   distance = NULL,
   header = NULL,
   row_names = NULL,
-  decimal = NULL
+  decimal = NULL,
+  stack = NULL,
+  encoding = "UTF-8"
 )
 
 read_features(
@@ -26,7 +28,9 @@ read_features(
   stream = FALSE,
   header = NULL,
   row_names = NULL,
-  decimal = NULL
+  decimal = NULL,
+  stack = NULL,
+  encoding = "UTF-8"
 )
 }
 \arguments{
@@ -51,6 +55,11 @@ those that \code{\link[=rdm_to_kernel]{rdm_to_kernel()}} takes.}
 
 \item{decimal}{For text files, the decimal mark: \code{"."} or \code{","}. \code{NULL} works it out.}
 
+\item{stack}{The dimensions that count the matrices in an array, such as the layers of hidden
+states. \code{NULL} works it out.}
+
+\item{encoding}{For text files, the encoding, as \code{\link[=iconv]{iconv()}} names it.}
+
 \item{stream}{If \code{TRUE}, \code{.npy} files stay on disk, and \code{\link[=linear_kernel]{linear_kernel()}} and
 \code{\link[=compare_features]{compare_features()}} read them a block at a time. Use it for features larger than memory.}
 }
@@ -70,7 +79,7 @@ that names the file and the cause. Arrays of the wrong shape are skipped with a 
 \tabular{lll}{
    File \tab Contents \tab Package needed \cr
    \code{.npy}, \code{.npz} \tab Half, single and double precision, integers and booleans. \tab  \cr
-   \code{.mat} \tab MATLAB 5 to 7: arrays, sparse matrices, cells and structs. \tab R.matlab \cr
+   \code{.mat} \tab MATLAB 5 to 7: arrays, sparse matrices, cells and structs. \tab  \cr
    \code{.mat}, \code{.h5}, \code{.hdf5}, \code{.hdf} \tab MATLAB 7.3, h5py's arrays, rsatoolbox's RDMs. \tab hdf5r \cr
    \code{.csv}, \code{.tsv}, \code{.tab}, \code{.txt}, \code{.dat} \tab One table in UTF-8, compressed or not. \tab  \cr
    \code{.rds} \tab A matrix, array, data frame or \code{dist}, or a list of them. \tab  \cr
@@ -119,10 +128,7 @@ features <- read_features(sample_file("activations.npy"), stream = TRUE)
 features
 dim(linear_kernel(features$activations))
 
-if (requireNamespace("R.matlab", quietly = TRUE)) {
-  path <- sample_file("brain.mat")
-  names(read_kernels(path, distance = "correlation", where = list(session = 1)))
-}
+names(read_kernels(sample_file("brain.mat"), distance = "correlation", where = list(session = 1)))
 }
 \seealso{
 \code{vignette("importing", package = "repcompare")}

@@ -1,6 +1,6 @@
 """Write the readers' test files, and the sample files of the help pages, with the real producers.
 
-Run from the package's root. Needs numpy, scipy, pandas, h5py, hdf5storage and rsatoolbox.
+Run from the package's root. Needs numpy, scipy, pandas, openpyxl, h5py, hdf5storage and rsatoolbox.
 tests/testthat/helper-read.R builds the same numbers in R.
 """
 
@@ -113,6 +113,14 @@ def write_text(folder: Path) -> None:
     np.savetxt(folder / "condensed-numpy.txt", CONDENSED)
 
 
+def write_workbook(folder: Path) -> None:
+    with pd.ExcelWriter(folder / "sheets.xlsx") as workbook:
+        kernel = pd.DataFrame(KERNEL / 3, index=STIMULI, columns=STIMULI)
+        kernel.to_excel(workbook, sheet_name="kernel", startrow=2, startcol=1)
+        notes = pd.DataFrame({"note": ["No numbers here"]})
+        notes.to_excel(workbook, sheet_name="notes", index=False)
+
+
 def struct_array(rows: list[dict[str, Any]]) -> Array:
     structs = np.empty((1, len(rows)), dtype=[(field, "O") for field in rows[0]])
     for i, row in enumerate(rows):
@@ -169,6 +177,8 @@ def write_hdf5(folder: Path) -> None:
         file.create_dataset("stack", data=stack, compression="gzip", fletcher32=True)
         types = numeric_types() | {"f2": FEATURES.astype("f2"), "f8_big": FEATURES.astype(">f8")}
         file.create_group("types").update(types)
+    with h5py.File(folder / "lzf.h5", "w") as file:
+        file.create_dataset("kernel", data=np.eye(20), compression="lzf")
     rsatoolbox.rdm.RDMs(
         np.stack([CONDENSED, 2 * CONDENSED]),
         rdm_descriptors={"subject": ["s1", "s2"], "session": [1, 2]},
@@ -204,7 +214,8 @@ def main() -> None:
     shutil.rmtree(FIXTURES, ignore_errors=True)
     FIXTURES.mkdir(parents=True)
     SAMPLES.mkdir(parents=True, exist_ok=True)
-    for write in (write_numpy, write_net2brain, write_text, write_matlab, write_hdf5):
+    writers = (write_numpy, write_net2brain, write_text, write_workbook, write_matlab, write_hdf5)
+    for write in writers:
         write(FIXTURES)
     write_samples(SAMPLES)
 

@@ -41,6 +41,55 @@ local_npy <- function(values, fortran = TRUE, env = parent.frame()) {
   local_file(npy_bytes(data, "<f8", dim(values), fortran), ".npy", env)
 }
 
+# Takes named arrays of doubles, or vectors of ASCII strings.
+local_npz <- function(..., env = parent.frame()) {
+  members <- list(...)
+  files <- file.path(withr::local_tempdir(), paste0(names(members), ".npy"))
+  Map(function(values, file) {
+    shape <- dim(values) %||% length(values)
+    writeBin(con = file, if (is.character(values)) {
+      padded <- lapply(values, function(text) c(charToRaw(text), raw(20 - nchar(text))))
+      npy_bytes(unlist(padded), "|S20", shape, TRUE)
+    } else {
+      npy_bytes(writeBin(as.double(values), raw(), endian = "little"), "<f8", shape, TRUE)
+    })
+  }, members, files)
+  zip::zipr(withr::local_tempfile(fileext = ".npz", .local_envir = env), files)
+}
+
+local_rds <- function(value, env = parent.frame()) {
+  path <- withr::local_tempfile(fileext = ".rds", .local_envir = env)
+  saveRDS(value, path)
+  path
+}
+
+local_safetensors <- function(header, data, env = parent.frame()) {
+  size <- writeBin(c(nchar(header), 0L), raw(), endian = "little")
+  local_file(c(size, charToRaw(header), data), ".safetensors", env)
+}
+
+# The parts of a MATLAB file.
+mat_element <- function(type, bytes, padding = -length(bytes) %% 8) {
+  c(writeBin(as.integer(c(type, length(bytes))), raw(), endian = "little"), bytes, raw(padding))
+}
+
+mat_integers <- function(...) mat_element(5, writeBin(as.integer(c(...)), raw(), endian = "little"))
+
+mat_array <- function(flags, shape, name, ...) {
+  start <- c(mat_integers(flags, 0), mat_integers(shape), mat_element(1, charToRaw(name)))
+  mat_element(14, c(start, ...))
+}
+
+mat_doubles <- function(name, values) {
+  mat_array(6, dim(values), name, mat_element(9, writeBin(c(values), raw(), endian = "little")))
+}
+
+mat_compressed <- function(element) mat_element(15, memCompress(element), padding = 0)
+
+local_mat <- function(..., env = parent.frame()) {
+  local_file(c(file_bytes(read_fixture("v6.mat"))[1:128], ...), ".mat", env)
+}
+
 stream_of <- function(values, fortran, env = parent.frame()) {
   read_features(local_npy(values, fortran, env), stream = TRUE)[[1]]
 }

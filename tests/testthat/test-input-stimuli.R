@@ -35,6 +35,26 @@ test_that("different stimuli are refused, naming both kernels and the difference
   expect_refused(tvd(repeated, repeated[3:1, 3:1]), "stimuli", "\"a\" names several")
 })
 
+test_that("inputs that share no names match by position, and by name among themselves", {
+  labels <- list(x = c("a", "b", "c"), y = c("p", "q", "r"), z = c("r", "p", "q"))
+  expect_message(matched <- match_stimuli(labels, rep(3, 3)), "\"x\".*\"y\".*by position")
+  expect_equal(matched, list(labels = labels$x, orders = list(NULL, NULL, c(2, 3, 1))))
+})
+
+test_that("file names match the words and numbers in them", {
+  labels <- list(x = c("cat", "7", "dog"), y = c("photos/007.jpg", "Dog.png", "cat.png"))
+  expect_equal(expect_silent(match_stimuli(labels, c(3, 3)))$orders[[2]], c(3, 1, 2))
+})
+
+test_that("names match whatever their encoding", {
+  marked <- c("K\u00e4se", "Brot", "\u00d6l")
+  unmarked <- vapply(lapply(rev(marked), charToRaw), rawToChar, "")
+  labels <- list(a = marked, b = unmarked, c = iconv(rev(marked), "UTF-8", "latin1"))
+  expect_equal(match_stimuli(labels, rep(3, 3))$orders, list(NULL, 3:1, 3:1))
+  withr::local_locale(LC_CTYPE = "C")
+  expect_equal(match_stimuli(labels, rep(3, 3))$orders, list(NULL, 3:1, 3:1))
+})
+
 test_that("names that data.frame() made syntactic still find their stimuli", {
   set.seed(1)
   kernels <- random_kernels(5, 2)

@@ -1,8 +1,13 @@
-test_that("zlib streams are unpacked, and one that ends early is an error", {
+test_that("every bfloat16 is the single-precision number with the same top bits", {
+  bits <- as.raw(rbind(0:65535 %% 256, 0:65535 %/% 256))
+  singles <- readBin(c(rbind(raw(1), raw(1), matrix(bits, 2))), "double", 65536, 4, endian = "little")
+  halves <- decode_numbers(bits, "B", 2, "little")
+  expect_identical(is.na(halves), is.na(singles))
+  expect_identical(halves[!is.na(halves)], singles[!is.na(singles)])
+})
+
+test_that("the checksum is zlib's", {
   withr::local_seed(1)
-  bytes <- as.raw(sample(0:255, 2^17 + 5, replace = TRUE, prob = 1 / 1:256))
-  for (size in c(1, 2^16, length(bytes))) {
-    expect_identical(inflate(memCompress(head(bytes, size))), head(bytes, size))
-  }
-  expect_file_error(inflate(head(memCompress(bytes), 5000)), "checksum")
+  bytes <- as.raw(sample(0:255, 2^17 + 5, replace = TRUE))
+  expect_identical(adler32(bytes), decode_numbers(tail(memCompress(bytes), 4), "u", 2, "big"))
 })

@@ -17,13 +17,26 @@ test_that("variables come in the order asked for, and a wrong choice lists the r
 })
 
 test_that("structs are picked by their fields", {
-  skip_if_not_installed("R.matlab")
   path <- system.file("extdata", "brain.mat", package = "repcompare")
   read <- function(...) read_kernels(path, distance = "correlation", where = list(...))
   expect_named(read(session = 2), c("S1 | session 2", "S2 | session 2"))
   expect_named(read(session = 1:2, subject = "S2"), c("S2 | session 1", "S2 | session 2"))
   expect_file_error(read(subject = "S3"), "\"S3\".*\"S1\" and \"S2\"")
   expect_file_error(read(run = 1), "No struct has that field")
+})
+
+test_that("other known types get the line that converts them", {
+  lines <- c(
+    .pkl = "savez", .pt = "safetensors", .json = "read_json", .parquet = "to_csv", .nii.gz = "nibabel"
+  )
+  for (type in names(lines)) expect_file_error(read_kernels(local_file("1", type)), lines[[type]])
+})
+
+test_that("NumPy's two types are told apart by their contents", {
+  for (names in list(c("kernel.npy", ".npz"), c("unnamed.npz", ".npy"))) {
+    copy <- local_file(file_bytes(read_fixture(names[1])), names[2])
+    expect_identical(read_kernels(copy)[[1]], saved$kernel)
+  }
 })
 
 test_that("bad paths and arguments are refused in the user's terms", {

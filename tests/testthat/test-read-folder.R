@@ -22,6 +22,17 @@ test_that("other folders are not taken for stimuli", {
   expect_file_error(read_rdms(read_fixture("by-layer")), "features, not RDMs")
 })
 
+test_that("file names outside ASCII work in any locale", {
+  folder <- withr::local_tempdir()
+  names <- c("K\u00e4se", "\u00e9cart")
+  files <- file.path(folder, paste0(vapply(lapply(names, charToRaw), rawToChar, ""), ".npz"))
+  file.copy(read_fixture("by-stimulus", c("img1.npz", "img2.npz")), files)
+  expect_identical(rownames(read_kernels(folder)$fc), names)
+  skip_on_os("windows")
+  withr::local_locale(LC_CTYPE = "C")
+  expect_identical(rownames(read_kernels(folder)$fc), names)
+})
+
 test_that("an odd file is named", {
   folder <- local_folder(read_fixture(c("by-stimulus/img1.npz", "unnamed.npz")))
   expect_file_error(read_features(folder), "unnamed.npz.*\"conv.1\"")

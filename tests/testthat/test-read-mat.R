@@ -1,21 +1,20 @@
 for (version in c("v6", "v7", "v73")) {
   path <- read_fixture(paste0(version, ".mat"))
-  package <- if (version == "v73") "hdf5r" else "R.matlab"
 
   test_that(paste(version, "gives arrays of every type the right way round"), {
-    skip_if_not_installed(package)
+    if (version == "v73") skip_if_not_installed("hdf5r")
     expect_identical(read_kernels(path, variable = "my_kernel"), list(my_kernel = saved$kernel))
     expect_multiples(read_kernels(path, variable = "stack"), saved$kernel, paste0("stack/", 1:5))
-    expect_identical(read_features(path, variable = "block")$block, saved$block)
+    expect_identical(suppressMessages(read_features(path, variable = "block"))$block, saved$block)
     types <- read_features(path, variable = paste0("types/", names(saved$types)))
     expect_identical(unname(types), unname(saved$types))
     upper <- saved$kernel * upper.tri(saved$kernel, diag = TRUE)
     expect_identical(read_features(path, variable = "sparse")$sparse, upper)
-    expect_file_error(read_kernels(path), "\"complex\" holds complex numbers.*Pick the others")
+    expect_file_error(read_kernels(path, variable = "complex"), "holds complex numbers")
   })
 
   test_that(paste(version, "gives cells, structs and struct arrays readable names"), {
-    skip_if_not_installed(package)
+    if (version == "v73") skip_if_not_installed("hdf5r")
     expect_identical(
       read_features(path, variable = "cells"),
       list("cells/1" = saved$features, "cells/2" = saved$features[1:4, ])
@@ -32,7 +31,7 @@ for (version in c("v6", "v7", "v73")) {
   })
 
   test_that(paste(version, "is refused when truncated"), {
-    skip_if_not_installed(package)
+    if (version == "v73") skip_if_not_installed("hdf5r")
     bytes <- file_bytes(path)
     for (size in c(60, 131, 200, length(bytes) - 9)) {
       cut <- local_file(head(bytes, size), ".mat")
@@ -42,35 +41,36 @@ for (version in c("v6", "v7", "v73")) {
 }
 
 test_that("damage to compressed variables is noticed", {
-  skip_if_not_installed("R.matlab")
   read <- function(path) read_features(path, variable = c("my_kernel", "stack"))
   expect_damage_noticed(read_fixture("v7.mat"), read, 8)
 })
 
-test_that("objects are skipped, and the arrays beside them are read", {
-  skip_if_not_installed("R.matlab")
-  text <- function(x) list(type = mat_types[["int8"]], bytes = charToRaw(x))
-  flags <- mat_integers("uint32", c(mat_classes[["opaque"]], 0), "little")
-  parts <- list(flags, text("tbl"), text("MCOS"), text("table"))
-  bytes <- unlist(lapply(parts, join_mat_element, "little"))
-  object <- join_mat_element(list(type = mat_types[["array"]], bytes = bytes), "little")
-  arrays <- file_bytes(system.file("extdata", "brain.mat", package = "repcompare"))
-  path <- local_file(c(arrays, object), ".mat")
-  expect_message(kernels <- read_kernels(path, distance = "correlation"), "tbl.*MATLAB object")
-  expect_length(kernels, 4)
+test_that("objects and complex numbers are skipped, and the arrays beside them are read", {
+  text <- function(x) mat_element(1, charToRaw(x))
+  object <- mat_element(14, c(mat_integers(17, 0), text("tbl"), text("MCOS"), text("table")))
+  number <- mat_element(9, writeBin(1.5, raw(), endian = "little"))
+  waves <- mat_array(0x805, c(2, 2), "waves", mat_integers(0), mat_integers(0, 1, 1), number, number)
+  path <- local_mat(object, waves, mat_doubles("k", saved$kernel))
+  expect_message(kernels <- read_kernels(path), "tbl.*MATLAB object.*waves.*complex")
+  expect_identical(kernels, list(k = saved$kernel))
 })
 
-test_that("a complex sparse matrix is refused as complex", {
-  skip_if_not_installed("R.matlab")
-  integers <- function(...) mat_integers("int32", c(...), "little")
-  number <- list(type = mat_types[["double"]], bytes = writeBin(1.5, raw(), endian = "little"))
-  parts <- list(
-    mat_integers("uint32", c(0x805, 1), "little"), integers(2, 2),
-    list(type = mat_types[["int8"]], bytes = charToRaw("waves")),
-    integers(0), integers(0, 1, 1), number, number
-  )
-  bytes <- unlist(lapply(parts, join_mat_element, "little"))
-  sparse <- join_mat_element(list(type = mat_types[["array"]], bytes = bytes), "little")
-  path <- local_file(c(file_bytes(read_fixture("v6.mat"))[1:128], sparse), ".mat")
-  expect_file_error(read_kernels(path), "\"waves\" holds complex numbers")
+test_that("compressed variables are read whatever their size", {
+  # R reads compressed files in blocks of 8,096 bytes.
+  for (count in c(1004:1006, 2017, 8185, 8186)) {
+    values <- cbind(sqrt(seq_len(count)))
+    path <- local_mat(mat_compressed(mat_doubles("x", values)))
+    expect_identical(read_features(path)$x, values)
+  }
+})
+
+test_that("declared sizes and depths are not believed", {
+  kernel <- mat_doubles("", diag(2))
+  expect_file_error(read_kernels(local_mat(mat_array(1, c(1e9, 1), "k", kernel))), "would take")
+  expect_file_error(read_kernels(local_mat(mat_array(1, c(9, 1), "k", kernel))), "damaged")
+  sparse <- mat_array(5, c(2e9, 1), "k", mat_integers(0), mat_integers(0, 1), mat_integers(7))
+  expect_file_error(read_kernels(local_mat(sparse)), "would take 16 GB")
+  expect_file_error(read_kernels(local_mat(mat_compressed(mat_element(14, raw(1e5))))), "damaged")
+  for (level in 1:40) kernel <- mat_array(1, c(1, 1), "k", kernel)
+  expect_file_error(read_kernels(local_mat(kernel)), "32 levels")
 })

@@ -7,7 +7,7 @@ test_that("every version of the format is read, and named after the file", {
 })
 
 test_that("every type is exact in either byte order, up to its extremes", {
-  arrays <- read_features(read_fixture("types.npz"))
+  arrays <- suppressMessages(read_features(read_fixture("types.npz")))
   types <- c(saved$types, list(f2 = saved$features))
   expect_identical(arrays[names(types)], types)
   expect_identical(unname(arrays[paste0(names(types), "_big")]), unname(types))
@@ -15,7 +15,8 @@ test_that("every type is exact in either byte order, up to its extremes", {
 })
 
 test_that("C and Fortran order give NumPy's indices", {
-  arrays <- read_features(read_fixture("types.npz"), variable = c("c", "fortran", "vector"))
+  chosen <- c("c", "fortran", "vector")
+  arrays <- suppressMessages(read_features(read_fixture("types.npz"), variable = chosen))
   expect_identical(arrays, list(c = saved$block, fortran = saved$block, vector = cbind(0:3 + 0)))
 })
 
@@ -31,7 +32,7 @@ test_that("random arrays survive, and any truncation is refused", {
     if (startsWith(code, "i")) stored <- as.integer(stored)
     data <- writeBin(stored, raw(), as.integer(substring(code, 2)), endian)
     bytes <- npy_bytes(data, paste0(names(endian), code), shape, fortran)
-    expect_identical(read_features(local_file(bytes, ".npy"))[[1]], values)
+    expect_identical(suppressMessages(read_features(local_file(bytes, ".npy")))[[1]], values)
     cut <- local_file(head(bytes, sample(length(bytes) - 1, 1)), ".npy")
     expect_file_error(read_features(cut), "truncated|does not start")
   }
@@ -49,6 +50,7 @@ test_that("a header that disagrees with the data is refused before memory is tak
   expect_file_error(claim(3), "24 bytes of data")
   expect_file_error(claim(-4), "no valid shape")
   expect_file_error(claim(c(0, 4)), "0 bytes")
+  expect_file_error(read_features(local_file(npy_bytes(raw(), "<U0", 1e9), ".npy")), "<U0")
   bytes <- file_bytes(read_fixture("version2.npy"))
   expect_file_error(read_features(local_file(replace(bytes, 12, as.raw(255)), ".npy")), "header")
   expect_file_error(read_features(local_file(replace(bytes, 7, as.raw(9)), ".npy")), "version 9")

@@ -5,6 +5,27 @@ test_that("the exporter's format keeps its layers' order and names, and the stim
   expect_file_error(read_kernels(read_fixture("newer.npz")), "Update the package")
 })
 
+test_that("the exporter's features stand among its kernels", {
+  path <- local_npz(
+    wide = saved$kernel, narrow = saved$features, `__stimuli__` = letters[1:5],
+    `__features__` = "narrow", `__repcompare_format__` = 2
+  )
+  narrow <- structure(saved$features, dimnames = list(letters[1:5], NULL))
+  expect_identical(suppressMessages(read_features(path)), list(narrow = narrow))
+  kernels <- expect_silent(read_kernels(path))
+  expect_named(kernels, c("wide", "narrow"))
+  expect_equal(as.matrix(kernels$narrow), kernels$wide)
+  newer <- local_npz(a = saved$features, `__features__` = "a", `__repcompare_format__` = 3)
+  expect_file_error(read_kernels(newer), "Update the package")
+})
+
+test_that("members may have names that Windows allows no file", {
+  path <- local_npz(a_b_c_d_e = saved$kernel)
+  bytes <- file_bytes(path)
+  for (at in grepRaw("a_b_c_d_e", bytes, all = TRUE)) bytes[at + 0:8] <- charToRaw("a:b*c?d|e")
+  expect_identical(read_kernels(local_file(bytes, ".npz")), list(`a:b*c?d|e` = saved$kernel))
+})
+
 test_that("pickles and other shapes are skipped with a message", {
   expect_message(
     kernels <- read_kernels(read_fixture("mixed.npz")), "zero diagonal.*5 x 3.*[{]meta[}].*pickled",

@@ -1,9 +1,3 @@
-local_rds <- function(value, env = parent.frame()) {
-  path <- withr::local_tempfile(fileext = ".rds", .local_envir = env)
-  saveRDS(value, path)
-  path
-}
-
 test_that("lists, data frames, arrays and dists are read", {
   stack <- array(c(3 * saved$kernel, 4 * saved$kernel), c(5, 5, 2), list(NULL, NULL, c("x", "y")))
   path <- local_rds(list(a = saved$kernel, as.data.frame(2 * saved$kernel), b = stack))
@@ -16,6 +10,12 @@ test_that("Matrix objects are matrices", {
   skip_if_not_installed("Matrix")
   path <- local_rds(list(k = Matrix::Matrix(saved$kernel, sparse = TRUE)))
   expect_multiples(read_kernels(path), saved$kernel, "k")
+})
+
+test_that("an object from a package that is not here is left alone", {
+  space <- asS4(structure(list(1), class = structure("Space", package = "absent")))
+  expect_message(kernels <- read_kernels(local_rds(list(k = saved$kernel, space))), "S4.*Space")
+  expect_identical(kernels, list(k = saved$kernel))
 })
 
 test_that("other contents and damaged files are errors", {

@@ -17,6 +17,32 @@ test_that("condensed RDMs are found in rows, in columns and in the toolbox's 1 x
   expect_file_error(read_array(array(1, 7)), "neither square nor")
 })
 
+test_that("an array that can be read two ways is refused until `stack` says which", {
+  by_time <- local_npy(condensed %o% 1:15)
+  expect_file_error(read_rdms(by_time), "10 x 15.*either way.*stack")
+  expect_equal(unname(read_rdms(by_time, stack = 2)), lapply(1:15, `*`, saved$centred))
+  square <- local_npy(1:10 %o% condensed)
+  expect_refused(read_rdms(square), "asymmetric", "not symmetric")
+  expect_equal(unname(read_rdms(square, stack = 1)), lapply(1:10, `*`, saved$centred))
+  expect_file_error(read_kernels(local_npy(diag(2) %o% saved$kernel)), "either way")
+  named <- local_npz(rdm = condensed %o% 1:15, stimuli = letters[1:5])
+  expect_equal(read_rdms(named)[[2]], name_kernel(2 * saved$centred, letters[1:5]))
+})
+
+test_that("a cube is cut where its slices are symmetric", {
+  expect_multiples(read_array(saved$kernel %o% 1:5, read_kernels), saved$kernel, paste(1:5))
+})
+
+test_that("`stack` splits hidden states into layers", {
+  states <- 1:2 %o% saved$features
+  expect_message(read_features(local_npy(states)), "stack = 1")
+  layers <- read_features(local_npy(states), stack = 1)
+  expect_identical(unname(layers), list(saved$features, 2 * saved$features))
+  path <- local_npz(states = states, sentences = letters[1:5])
+  expect_file_error(read_features(path), "stack = 1")
+  expect_identical(rownames(read_features(path, stack = 1)$`states/2`), letters[1:5])
+})
+
 test_that("features and RDMs are not taken for kernels", {
   expect_file_error(read_kernels(read_fixture("features.npy")), "5 x 3, not square.*read_features")
   expect_file_error(read_kernels(read_fixture("mixed.npz"), variable = "rdm"), "zero.*distance")

@@ -1,4 +1,5 @@
 text_features <- function(lines, ...) read_features(local_file(lines, ".csv"), ...)[[1]]
+quiet_features <- function(...) suppressMessages(text_features(...))
 text_kernel <- function(lines, ...) read_kernels(local_file(lines, ".csv"), ...)[[1]]
 small <- matrix(c(1.5, 4, 2, 5.5, 3, 6), 2)
 
@@ -44,10 +45,11 @@ test_that("titles, notes, empty margins and padding are left out", {
     gsub(",", " , ", table),
     c(table[1], "stimulus,,,", table[2], "", table[3], "# 2 rows")
   )
-  for (lines in variants) expect_identical(text_features(lines), expected)
+  for (lines in variants) expect_identical(quiet_features(lines), expected)
   expect_message(values <- text_features(c("Run 2", " 1.5  2   3", " 4    5.5 6")), "line 1")
   expect_identical(unname(values), small)
-  expect_identical(unname(text_kernel(c("Layer one, v2", "1,0,0", "0,1,0", "0,0,1"))), diag(3))
+  expect_message(values <- text_kernel(c("Layer one, v2", "1,0,0", "0,1,0", "0,0,1")), "Layer one")
+  expect_identical(unname(values), diag(3))
   expect_identical(colnames(text_features(c("# a b c", "1.5 2 3", "4 5.5 6"))), c("a", "b", "c"))
 })
 
@@ -137,7 +139,7 @@ test_that("names are found beside numeric headers, units, totals and in any one 
   expect_identical(text_features(c(",0.1,0.2,0.3", rows)), expected)
   expect_identical(text_features(c("Stimulus,0.1,0.2,0.3", rows)), expected)
   colnames(expected) <- c("a", "b", "c")
-  expect_identical(text_features(c(",a,b,c", ",Hz,Hz,Hz", rows)), expected)
+  expect_identical(quiet_features(c(",a,b,c", ",Hz,Hz,Hz", rows)), expected)
   expect_identical(text_features(c("a,b,c,word", "1.5,2,3,x", "4,5.5,6,y")), expected)
   expect_message(values <- text_features(c(",a,b,c", rows, "Total,5.5,7.5,9")), "Total")
   expect_identical(values, expected)
@@ -176,7 +178,8 @@ test_that("a first stimulus without values is kept, or reported where it could b
     expect_identical(rownames(values), c("y", "z"))
   }
   expect_identical(text_kernel(c(",a,b", "a,,", "b,1,3"))[, "b"], c(a = NA, b = 3))
-  expect_identical(text_kernel(c(",a,b", "picture,,", "a,2,1", "b,1,3"))[, "b"], c(a = 1, b = 3))
+  expect_message(values <- text_kernel(c(",a,b", "picture,,", "a,2,1", "b,1,3")), "picture")
+  expect_identical(values[, "b"], c(a = 1, b = 3))
 })
 
 test_that("empty cells between unnamed rows are not skipped in silence", {
@@ -200,6 +203,63 @@ test_that("compressed text that was cut short is refused", {
     expect_file_error(read_features(cut), "truncated|damaged")
   }
   expect_identical(c(read_features(local_file("1.5,2", ".csv.gz"))[[1]]), c(1.5, 2))
+})
+
+test_that("a first row of error cells is an error", {
+  for (row in c("w,None,None", "w,#VALUE!,#DIV/0!", "w,,#REF!")) {
+    expect_file_error(text_features(c("name,a,b", row, "x,1.5,2", "y,4,5.5")), "line 2")
+  }
+  expect_file_error(text_features(c("#NUM!,#NUM!", "1.5,2", "4,5.5")), "line 1")
+  expect_file_error(text_features(c("a,b", "1.5,#NUM!", "4,#NUM!")), "line 2, column 2")
+})
+
+test_that("columns that describe the rows are left out with a message", {
+  expected <- structure(small, dimnames = list(c("x", "y"), c("a", "b", "c")))
+  tables <- list(
+    c("name,kind,a,b,c", "x,toy,1.5,2,3", "y,toy,4,5.5,6"),
+    c("kind,name,a,b,c,day", "toy,x,1.5,2,3,2024-01-02", "toy,y,4,5.5,6,2024-01-02"),
+    c(",name,a,b,c", "0,x,1.5,2,3", "1,y,4,5.5,6"),
+    c("name,subject,a,b,c,note", "x,7,1.5,2,3,", "y,7,4,5.5,6,seen twice")
+  )
+  for (lines in tables) {
+    expect_message(values <- text_features(lines), "Left out column")
+    expect_identical(values, expected)
+  }
+  expect_message(kernel <- text_kernel(c(",a,b,size", "a,2,1,0.5", "b,1,3,7")), "size")
+  expect_identical(unname(kernel), rbind(c(2, 1), c(1, 3)))
+})
+
+test_that("other encodings and line ends are read", {
+  text <- "K\u00e4se;1,5;2\r\n\u00d6l;4;5,5\r\n"
+  expected <- matrix(c(1.5, 4, 2, 5.5), 2, dimnames = list(c("K\u00e4se", "\u00d6l"), NULL))
+  for (encoding in c("CP1252", "UTF-16")) {
+    bytes <- iconv(text, "UTF-8", encoding, toRaw = TRUE)[[1]]
+    expect_file_error(text_features(bytes), "`encoding`")
+    expect_identical(text_features(bytes, encoding = encoding), expected)
+  }
+  withr::local_locale(LC_CTYPE = "C")
+  expect_identical(text_features(charToRaw(gsub("\n", "", text))), expected)
+})
+
+test_that("triangles and staircases are whole RDMs", {
+  rdm <- as.matrix(dist(saved$features))^2
+  for (keep in list(`>`, `>=`, `<`, `<=`, `!=`)) {
+    kept <- keep(row(rdm), col(rdm))
+    blanked <- ifelse(kept, rdm, "")
+    named <- c(",a,b,c,d,e", apply(cbind(letters[1:5], blanked), 1, paste, collapse = ","))
+    tables <- list(apply(blanked, 1, paste, collapse = ","), named)
+    if (sum(kept) < 20) {
+      stairs <- vapply(1:5, function(i) paste(rdm[i, kept[i, ]], collapse = " "), "")
+      tables <- c(tables, list(stairs), if (kept[2, 1]) list(paste(letters[1:5], stairs)))
+    }
+    for (lines in tables) {
+      kernel <- suppressMessages(read_rdms(local_file(lines, ".txt")))[[1]]
+      expect_equal(unname(kernel), saved$centred, label = toString(lines))
+      if (startsWith(lines[3], "b") || startsWith(lines[3], "c")) {
+        expect_identical(rownames(kernel), letters[1:5])
+      }
+    }
+  }
 })
 
 test_that("a padded title with a number in it is not a row of the table", {

@@ -1,0 +1,47 @@
+# The safetensors format: the length of a JSON header, the header, then the bare values.
+
+safetensors_types <- c(
+  F64 = "f8", F32 = "f4", F16 = "f2", BF16 = "B2", I64 = "i8", I32 = "i4", I16 = "i2", I8 = "i1",
+  U64 = "u8", U32 = "u4", U16 = "u2", U8 = "u1", BOOL = "b1"
+)
+
+read_safetensors <- function(path, reading) {
+  require_package("jsonlite", "Reading a safetensors file")
+  size <- decode_numbers(bytes_at(path, 0, 8), "u", 8, "little")
+  if (!isTRUE(size <= min(file.size(path) - 8, 1e8))) refuse_damaged()
+  tensors <- parse_json_bytes(bytes_at(path, 8, size))
+  if (!is_struct(tensors)) refuse_damaged()
+  names <- setdiff(names(tensors), "__metadata__")
+  contents <- lapply(rlang::set_names(names[natural_order(names)]), function(name) {
+    read_tensor(path, name, tensors[[name]], 8 + size, reading)
+  })
+  # Metadata are strings, so a list of stimuli is kept as JSON within them.
+  notes <- lapply(tensors[["__metadata__"]], function(text) {
+    unlist(parse_json_bytes(charToRaw(toString(text)))) %||% text
+  })
+  structure(contents, notes = notes)
+}
+
+# NULL for what is not JSON.
+parse_json_bytes <- function(bytes) {
+  tryCatch(jsonlite::parse_json(as_utf8(rawToChar(bytes))), error = function(error) NULL)
+}
+
+read_tensor <- function(path, name, tensor, start, reading) {
+  if (!is.list(tensor) || !rlang::is_string(tensor[["dtype"]])) refuse_damaged()
+  code <- safetensors_types[tensor[["dtype"]]]
+  if (is.na(code)) {
+    return(passed_over(paste("has the unsupported type", tensor[["dtype"]])))
+  }
+  shape <- c(numeric(), unlist(tensor[["shape"]]))
+  ends <- unlist(tensor[["data_offsets"]])
+  size <- as.numeric(substring(code, 2))
+  is_sound <- are_counts(c(shape, ends), 0, Inf) && length(ends) == 2 &&
+    isTRUE(diff(ends) == prod(shape) * size) && start + ends[2] <= file.size(path)
+  if (!is_sound) refuse_damaged()
+  header <- list(
+    offset = start + ends[1], shape = shape, fortran = FALSE,
+    kind = substr(code, 1, 1), size = size, endian = "little"
+  )
+  if (reading$wanted(name, diff(ends))) read_stored_array(path, header, reading)
+}

@@ -1,0 +1,13 @@
+skip_if_not_installed("readxl")
+path <- read_fixture("sheets.xlsx")
+
+test_that("each sheet is read as a table, at full precision", {
+  expected <- list(kernel = name_kernel(saved$kernel / 3, saved$stimuli))
+  expect_message(kernels <- read_kernels(path), "notes.*no table of numbers")
+  expect_equal(kernels, expected, tolerance = 1e-14)
+  expect_identical(expect_silent(read_kernels(path, variable = "kernel")), kernels)
+})
+
+test_that("a damaged workbook is refused", {
+  expect_file_error(read_kernels(local_file(head(file_bytes(path), -30), ".xlsx")), "truncated")
+})
