@@ -4,7 +4,11 @@
 take_routes <- function(comparison, stimuli) {
   members <- comparison$kernels
   threads <- comparison$settings$threads
-  only_features <- all(vapply(members, is_representation, NA))
+  of_features <- vapply(members, is_representation, NA)
+  if (!any(of_features)) {
+    return(comparison)
+  }
+  only_features <- all(of_features)
   costs <- if (only_features) route_costs(stimuli, vapply(members, ncol, 1), comparison$pairs)
   if (only_features && min(costs[c("joint", "pairwise")]) < costs[["kernels"]]) {
     comparison$entries <- mark_by_moments(comparison$entries)

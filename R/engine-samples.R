@@ -17,8 +17,10 @@ sample_size <- function(rows, pool) if (leaves_out(rows)) pool - length(rows) el
 leaves_out <- function(rows) is.null(rows) || rows[1] < 0
 
 sample_seeds <- function(comparison, count) {
-  if (any(is_sampled(comparison$entries, comparison$settings))) draw_seeds(count) else numeric(count)
+  if (takes_draws(comparison)) draw_seeds(count) else numeric(count)
 }
+
+takes_draws <- function(comparison) any(is_sampled(comparison$entries, comparison$settings))
 
 # Samples of up to `stimuli` that are made only when their turn comes. `make` takes some of the
 # numbers 1 to `count`, each once and in order, and returns those samples.
@@ -52,7 +54,7 @@ subset_samples <- function(comparison, sizes) {
   make <- function(chosen) {
     make_samples(comparison, lapply(sizes[chosen], draw), seeds = seeds[chosen])
   }
-  if (any(is_sampled(comparison$entries, comparison$settings))) {
+  if (takes_draws(comparison)) {
     # The seeds follow the subsets in the random stream, so that every method gets the same subsets.
     make <- with_own_random_state(make)
     for (size in sizes) sample.int(comparison$size, size)

@@ -11,7 +11,8 @@
 #' | Which layer or model has the most similar structure? | `"alignment_distance"` |
 #' | Do stimuli keep their nearest neighbours? | `"mutual_knn_distance"` |
 #'
-#' A metric that is undefined for a pair, such as a correlation with a constant RDM, is `NA`.
+#' `vignette("metrics")` scores them all on tasks with a known answer. A metric that is undefined
+#' for a pair, such as a correlation with a constant RDM, is `NA`.
 #'
 #' @section Between predictions:
 #' A linear readout with Gaussian weights and noise predicts the distribution
@@ -108,7 +109,7 @@
 #'   positive semi-definite kernels.
 #' * **Any number of stimuli** is possible, from features, for all metrics between predictions, the
 #'   alignment, linear and debiased CKA, `"procrustes_angle"`, `"gulp"`, `"rsa_angle"` and
-#'   `"rsa_distance"`. The others need kernels, and are bound by their [size limit][repcompare-package].
+#'   `"rsa_distance"`. The others need kernels, which have a [size limit][repcompare-package].
 #' * **Chance is at 1**, whatever the spectra, for the alignment, debiased CKA and the four
 #'   correlations between RDMs. Only those can rank models against noisy data.
 #' * **The triangle inequality** holds for `"tvd"`, `"jsd"`, `"hellinger"`, `"wasserstein"`,

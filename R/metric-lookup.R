@@ -15,12 +15,14 @@ built_in_metrics <- local({
 })
 
 # A list of entries, named as in the column `metric` of results.
-find_metrics <- function(metrics, arg = rlang::caller_arg(metrics)) {
-  force(arg)
+find_metrics <- function(metrics, arg = "metrics") {
   if (length(metrics) == 0 || !(is.list(metrics) || is.character(as_text(metrics)))) {
     refuse_argument(metrics, "the names of metrics", arg)
   }
   table <- built_in_metrics()
+  if (is.character(metrics) && all(metrics %in% names(table))) {
+    return(table[unique(metrics)])
+  }
   metrics <- unique(metric_list(metrics))
   entries <- lapply(metrics, function(one) {
     if (inherits(one, "repcompare_metric") && !is.null(one$compare)) {
@@ -39,7 +41,7 @@ find_metrics <- function(metrics, arg = rlang::caller_arg(metrics)) {
 }
 
 # For arguments that take a single metric.
-find_metric <- function(metric, arg = rlang::caller_arg(metric)) {
+find_metric <- function(metric, arg = "metric") {
   if (length(metric_list(metric)) != 1) refuse_argument(metric, "a single metric", arg)
   find_metrics(metric, arg)
 }
@@ -89,7 +91,8 @@ stored_metrics <- function(x, metrics = x[["metric"]]) {
   stored <- attr(x, "metrics", exact = TRUE)
   metrics <- unique(as.character(metrics[!is.na(metrics)]))
   lapply(stats::setNames(nm = metrics), function(name) {
-    built_in_metric(name, table) %||% own_entry(stored[[name]] %||% list(label = name, lower = -Inf))
+    unknown <- list(label = name, lower = -Inf)
+    built_in_metric(name, table) %||% own_entry(stored[[name]] %||% unknown)
   })
 }
 

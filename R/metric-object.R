@@ -26,11 +26,11 @@
 #' @examples
 #' kernels <- example_kernels()[c("resnet18/layer1.0", "resnet18/layer2.0")]
 #' norms <- new_metric("norm_distance", \(x, y) 1 - cor(diag(x), diag(y)), range = c(0, 2))
-#' compare_kernels(kernels, metrics = list("tvd", metric("jsd"), norms))
+#' compare_kernels(kernels, metrics = list("tvd", metric("jaccard_distance", k = 5), norms))
 #' @export
 metric <- function(name, ...) {
   if (missing(name)) fail("argument", "{.arg name} must name one of the built-in metrics.")
-  table <- metric_table()
+  table <- built_in_metrics()
   defaults <- table[[check_choice(as_text(name), names(table), "name")]]$parameters
   given <- list(...)
   if (length(given) > 1 || !all(rlang::names2(given) %in% names(defaults))) {

@@ -1,12 +1,14 @@
 #' @description
 #' How different are two representations of the same stimuli? repcompare answers with the total
 #' variation and Jensen-Shannon distances of Schütt (2024), beside CKA, RSA and other [metrics].
-#' Start with `vignette("repcompare")`.
+#' Start with `vignette("repcompare")`, which leads from your question to a call and to the other
+#' vignettes.
 #'
 #' @section Get kernels:
 #' * [linear_kernel()] from features, and [rdm_to_kernel()] from dissimilarities.
 #' * [representation()] for features in the place of a kernel.
-#' * [read_kernels()] and [read_features()] from NumPy, MATLAB, HDF5, text and `.rds` files.
+#' * [read_kernels()] and [read_features()] from NumPy, safetensors, MATLAB, HDF5, Excel, text and
+#'   `.rds` files.
 #' * [example_kernels()] of three image networks.
 #'
 #' @section Compare them:
@@ -26,8 +28,7 @@
 #' * [compare_conditions()] for differences between training runs.
 #'
 #' @section Plot:
-#' * `plot()` for [distances][plot.repcompare_distances], [stability][plot.repcompare_stability],
-#'   [evidence][plot.repcompare_evidence] and [groups][plot.repcompare_group].
+#' * `plot()` for [tables of pairs][plot.repcompare_distances] and nearly every other result.
 #' * [plot_map()] for a map, and [plot_metrics()] for one metric against another.
 #' * [plot_predictions()], [plot_noise()] and [plot_variance()] to see the method at work.
 #'
@@ -43,22 +44,13 @@
 #' * [rank_models()] for tests over subjects and stimuli, and [compare_group()] for any metric.
 #' * [compare_sites()] and [test_sites()] for time courses and searchlights.
 #'
-#' @section Vignettes:
-#' | Call | Subject |
-#' | --- | --- |
-#' | `vignette("repcompare")` | Getting started |
-#' | `vignette("paper")` | The paper's figures and table |
-#' | `vignette("method")` | The mathematics |
-#' | `vignette("performance")` | Speed, memory and clusters |
-#' | `vignette("experiments")` | Planning an experiment |
-#' | `vignette("importing")` | From PyTorch or MATLAB to a plot |
-#' | `vignette("brains")` | Models against brains |
-#'
 #' @section Options:
 #' | Option | Default | Meaning |
 #' | --- | --- | --- |
 #' | `repcompare.threads` | [parallelly::availableCores()] | Threads, unless `threads` is given |
 #' | `repcompare.max_stimuli` | `20000` | The most stimuli in a kernel |
+#' | `repcompare.max_values` | `5e8` | The most pairs x samples x metrics in a call |
+#' | `repcompare.max_file_bytes` | see [read_kernels()] | The most that a file may unpack to |
 #' | `cli.progress_show_after` | Set by cli | Seconds before a progress bar; `Inf` for none |
 #'
 #' @section Conditions:

@@ -51,7 +51,7 @@ new_distances <- function(comparison, values) {
 # Near 1 the paper's estimate rests on the few draws that land in the overlap. Near 0 its
 # divergence drowns in its own error, and may be negative.
 warn_paper_sampler <- function(columns, draws) {
-  sampled <- is_sampled(metric_table(), list(method = "paper"))[columns$metric]
+  sampled <- is_sampled(built_in_metrics(), list(method = "paper"))[columns$metric]
   near_one <- sampled & (1 - columns$estimate) * draws < 20
   least_z <- c(jsd = 6, js_divergence = 3)[columns$metric]
   near_zero <- !is.na(least_z) & columns$estimate < least_z * columns$se

@@ -3,6 +3,9 @@
 
 # What the user wrote for `kernels` and `against`, NA where that would say nothing, or NULL.
 side_titles <- function(pairs) {
+  if (is.null(pairs$against)) {
+    return(NULL)
+  }
   lacks_model <- function(names) length(names) > 1 && !all(grepl("/", names, fixed = TRUE))
   wanted <- c(lacks_model(pairs$kernels), lacks_model(pairs$against))
   package <- topenv()
@@ -11,7 +14,7 @@ side_titles <- function(pairs) {
     identical(environment(called), package) && "against" %in% names(formals(called))
   }
   frame <- Find(takes_sides, seq_len(sys.nframe()))
-  if (!is.null(pairs$against) && any(wanted) && !is.null(frame)) {
+  if (any(wanted) && !is.null(frame)) {
     arguments <- c(names(formals(sys.function(frame)))[1], "against")
     code <- lapply(arguments, \(name) do.call(substitute, list(as.name(name), sys.frame(frame))))
     # Which layers were taken shows in their names, unless both sides are parts of one list.

@@ -55,5 +55,5 @@ random numbers that it draws follow \code{\link[=set.seed]{set.seed()}}.
 \examples{
 kernels <- example_kernels()[c("resnet18/layer1.0", "resnet18/layer2.0")]
 norms <- new_metric("norm_distance", \(x, y) 1 - cor(diag(x), diag(y)), range = c(0, 2))
-compare_kernels(kernels, metrics = list("tvd", metric("jsd"), norms))
+compare_kernels(kernels, metrics = list("tvd", metric("jaccard_distance", k = 5), norms))
 }

@@ -18,7 +18,8 @@ the parameter shown in brackets, and \code{\link[=new_metric]{new_metric()}} add
 }
 
 
-A metric that is undefined for a pair, such as a correlation with a constant RDM, is \code{NA}.
+\code{vignette("metrics")} scores them all on tasks with a known answer. A metric that is undefined
+for a pair, such as a correlation with a constant RDM, is \code{NA}.
 }
 \section{Between predictions}{
 
@@ -127,7 +128,7 @@ and debiased CKA and all metrics between RDMs. CKA can then be negative. All oth
 positive semi-definite kernels.
 \item \strong{Any number of stimuli} is possible, from features, for all metrics between predictions, the
 alignment, linear and debiased CKA, \code{"procrustes_angle"}, \code{"gulp"}, \code{"rsa_angle"} and
-\code{"rsa_distance"}. The others need kernels, and are bound by their \link[=repcompare-package]{size limit}.
+\code{"rsa_distance"}. The others need kernels, which have a \link[=repcompare-package]{size limit}.
 \item \strong{Chance is at 1}, whatever the spectra, for the alignment, debiased CKA and the four
 correlations between RDMs. Only those can rank models against noisy data.
 \item \strong{The triangle inequality} holds for \code{"tvd"}, \code{"jsd"}, \code{"hellinger"}, \code{"wasserstein"},

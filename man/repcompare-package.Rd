@@ -8,14 +8,16 @@
 \description{
 How different are two representations of the same stimuli? repcompare answers with the total
 variation and Jensen-Shannon distances of Schütt (2024), beside CKA, RSA and other \link{metrics}.
-Start with \code{vignette("repcompare")}.
+Start with \code{vignette("repcompare")}, which leads from your question to a call and to the other
+vignettes.
 }
 \section{Get kernels}{
 
 \itemize{
 \item \code{\link[=linear_kernel]{linear_kernel()}} from features, and \code{\link[=rdm_to_kernel]{rdm_to_kernel()}} from dissimilarities.
 \item \code{\link[=representation]{representation()}} for features in the place of a kernel.
-\item \code{\link[=read_kernels]{read_kernels()}} and \code{\link[=read_features]{read_features()}} from NumPy, MATLAB, HDF5, text and \code{.rds} files.
+\item \code{\link[=read_kernels]{read_kernels()}} and \code{\link[=read_features]{read_features()}} from NumPy, safetensors, MATLAB, HDF5, Excel, text and
+\code{.rds} files.
 \item \code{\link[=example_kernels]{example_kernels()}} of three image networks.
 }
 }
@@ -51,8 +53,7 @@ Start with \code{vignette("repcompare")}.
 \section{Plot}{
 
 \itemize{
-\item \code{plot()} for \link[=plot.repcompare_distances]{distances}, \link[=plot.repcompare_stability]{stability},
-\link[=plot.repcompare_evidence]{evidence} and \link[=plot.repcompare_group]{groups}.
+\item \code{plot()} for \link[=plot.repcompare_distances]{tables of pairs} and nearly every other result.
 \item \code{\link[=plot_map]{plot_map()}} for a map, and \code{\link[=plot_metrics]{plot_metrics()}} for one metric against another.
 \item \code{\link[=plot_predictions]{plot_predictions()}}, \code{\link[=plot_noise]{plot_noise()}} and \code{\link[=plot_variance]{plot_variance()}} to see the method at work.
 }
@@ -78,24 +79,12 @@ Start with \code{vignette("repcompare")}.
 }
 }
 
-\section{Vignettes}{
-\tabular{ll}{
-   Call \tab Subject \cr
-   \code{vignette("repcompare")} \tab Getting started \cr
-   \code{vignette("paper")} \tab The paper's figures and table \cr
-   \code{vignette("method")} \tab The mathematics \cr
-   \code{vignette("performance")} \tab Speed, memory and clusters \cr
-   \code{vignette("experiments")} \tab Planning an experiment \cr
-   \code{vignette("importing")} \tab From PyTorch or MATLAB to a plot \cr
-   \code{vignette("brains")} \tab Models against brains \cr
-}
-}
-
 \section{Options}{
 \tabular{lll}{
    Option \tab Default \tab Meaning \cr
    \code{repcompare.threads} \tab \code{\link[parallelly:availableCores]{parallelly::availableCores()}} \tab Threads, unless \code{threads} is given \cr
    \code{repcompare.max_stimuli} \tab \code{20000} \tab The most stimuli in a kernel \cr
+   \code{repcompare.max_values} \tab \code{5e8} \tab The most pairs x samples x metrics in a call \cr
    \code{cli.progress_show_after} \tab Set by cli \tab Seconds before a progress bar; \code{Inf} for none \cr
 }
 }

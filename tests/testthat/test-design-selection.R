@@ -40,7 +40,7 @@ test_that("the result names the stimuli and tabulates the chosen pairs", {
   expect_equal(chosen$distances, compare_kernels(
     kernels_on(kernels["x"], chosen$names), kernels_on(against, chosen$names), "jsd",
     method = "exact"
-  ))
+  ), ignore_attr = "sides")
   expect_output(print(chosen), "4 of 8 stimuli.*Their names.*4 stimuli, noise 0.0385, exact")
 })
 

@@ -6,7 +6,8 @@ expect_like_kernels <- function(features, dense = features, metrics = core_metri
   kernels <- lapply(dense, linear_kernel)
   expected <- withr::with_seed(1, compare_kernels(kernels, NULL, metrics, method = method, ...))
   expect_near(c(actual$estimate, actual$se), c(expected$estimate, expected$se), 1e-8)
-  expect_equal(attributes(actual), attributes(expected), tolerance = 1e-6)
+  unlike <- if (identical(features, dense)) FALSE else "advice"
+  expect_equal(actual[0, ], expected[0, ], ignore_attr = unlike)
 }
 
 in_batches <- function(features, ends) {
@@ -166,11 +167,13 @@ test_that("features go against a second set, in batches too", {
         method = "exact", pairs = pairs
       )
       run <- function(x, y) compare_features(x, method = "exact", against = y, pairs = pairs)
-      expect_equal(run(features, others), expected)
-      expect_equal(run(in_batches(features, ends), in_batches(others, ends)), expected)
+      expect_equal(run(features, others), expected, ignore_attr = "sides")
+      batched <- run(in_batches(features, ends), in_batches(others, ends))
+      expect_equal(batched, expected, ignore_attr = "sides")
     }
     expect_identical(compare_features(features, "tvd", against = others[[1]])$to, rep("against", 2))
-    expect_refused(run(in_batches(features, ends), in_batches(others, ends[-3])), "stimuli", "batches")
+    short <- in_batches(others, ends[-3])
+    expect_refused(run(in_batches(features, ends), short), "stimuli", "batches")
     expect_bad_argument(run(in_batches(features, ends), others), "both")
   }
 })

@@ -40,9 +40,9 @@ test_that("intervals are normal ones within the metric's range", {
   expect_equal(intervals$upper, sampled$estimate + qnorm(0.95) * sampled$se)
   expect_equal(intervals$lower, sampled$estimate - qnorm(0.95) * sampled$se)
   distances$se <- 10
-  expect_identical(unlist(confint(distances)[1:2, c("lower", "upper")], use.names = FALSE), c(
-    0, 0, 1, pi / 2
-  ))
+  # Between indefinite kernels the CKA angle reaches pi.
+  limits <- confint(distances)[1:2, c("lower", "upper")]
+  expect_identical(unlist(limits, use.names = FALSE), c(0, 0, 1, pi))
 })
 
 test_that("printing says how the table was made and which error it shows", {
