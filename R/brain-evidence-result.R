@@ -91,7 +91,9 @@ print.repcompare_evidence <- function(x, n = 20, digits = 4, ...) {
 evidence_notes <- function(x) {
   left_out <- table(x$voxels[x$voxels != "used"])
   tested <- !is.null(x$pooled$p_value)
-  clear <- if (tested) x$pooled$p_adjusted <= 0.05 else x$pooled$log_evidence >= 3
+  # Fewer than 19 shuffles cannot reach 0.05.
+  by_test <- tested && x$settings$permutations >= 19
+  clear <- if (by_test) x$pooled$p_adjusted <= 0.05 else x$pooled$log_evidence >= 3
   c(
     if (length(left_out) > 0) paste("Voxels left out:", toString(paste(left_out, names(left_out)))),
     if (!any(clear, na.rm = TRUE)) "No model is clearly better than noise alone.",

@@ -68,7 +68,8 @@ kernel_gradients <- function(kernels, entries, settings, stimuli) {
   }
   values <- list(estimate = entry$transform(found$estimate))
   if (!is.null(found$se)) values$se <- entry$se(found$estimate, found$se)
-  distance <- new_distances(comparison, as_values(stats::setNames(list(values), names(entries)), 1, 1))
+  values <- as_values(stats::setNames(list(values), names(entries)), 1, 1)
+  distance <- new_distances(comparison, values)
   slope <- if (is.na(found$estimate)) NA else entry$slope(found$estimate)
   c(as.list(distance)[c("estimate", "se")], lapply(found[c("x", "y")], `*`, slope))
 }

@@ -11,7 +11,9 @@ orientation <- function(spectra) ifelse(colSums(atanh(as.matrix(spectra))) > 0, 
 
 # The `estimate` and `se` of a quantity, for each column of `spectra`.
 spectrum_distance <- function(spectra, quantity, settings, seed, progress = no_progress) {
-  closed_form <- function(terms) list(estimate = settings$readouts * colSums(as.matrix(terms)), se = 0)
+  closed_form <- function(terms) {
+    list(estimate = settings$readouts * colSums(as.matrix(terms)), se = 0)
+  }
   switch(quantity,
     bhattacharyya = closed_form(bhattacharyya_terms(spectra)),
     symmetric_kl = closed_form(2 * spectra^2 / ((1 - spectra) * (1 + spectra))),

@@ -56,7 +56,8 @@ describe_kernels <- function(kernels, threads = NULL, ...) {
     dominant = I(lapply(dominant, `[[`, "stimuli"))
   )
   spectra <- Map(function(part, total) part$spectrum / total, parts, positive_total)
-  new_result(columns, "repcompare_description", list(spectra = stats::setNames(spectra, names(members))))
+  names(spectra) <- names(members)
+  new_result(columns, "repcompare_description", list(spectra = spectra))
 }
 
 # A member's trace, divided up in two ways: into the `mean` and the falling `spectrum` of the rest,
@@ -75,10 +76,11 @@ variance_parts <- function(member, name, threads) {
 
 parts_of_kernel <- function(member, name, threads) {
   check_stimulus_limit(nrow(member))
-  set <- list(kernels = stats::setNames(list(with_kernel(member, name, threads)), name))
-  set <- c(set, list(facts = inspect_members(set$kernels, FALSE, "skip", threads), size = nrow(member)))
+  kernels <- stats::setNames(list(with_kernel(member, name, threads)), name)
+  facts <- inspect_members(kernels, FALSE, "skip", threads)
+  set <- list(kernels = kernels, facts = facts, size = nrow(member))
   member <- check_members(set, valid = NULL)[[1]]
-  unit <- set$facts$largest_entry
+  unit <- facts$largest_entry
   plain <- member_kernel(member) / unit
   shifted <- member_kernel(member, drop_mean = TRUE) / unit
   centred <- double_centre(shifted)

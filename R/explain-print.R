@@ -17,8 +17,10 @@ print.repcompare_explanation <- function(x, n = 3, ends = 3, ...) {
     return(invisible(x))
   }
   for (k in leading_directions(x, n)) {
-    writeLines(c("", paste("#", direction_title(x, k))))
-    writeLines(c(listed("high", direction_end(x, k, ends)), listed("low", direction_end(x, k, -ends))))
+    writeLines(c(
+      "", paste("#", direction_title(x, k)),
+      listed("high", direction_end(x, k, ends)), listed("low", direction_end(x, k, -ends))
+    ))
   }
   top <- utils::head(order(-x$stimuli$influence), ends)
   shares <- sprintf("%.1f%%", 100 * x$stimuli$influence[top] / parts$bhattacharyya[1])
@@ -41,7 +43,8 @@ direction_title <- function(x, k) {
   ratio <- x$directions$variance_ratio[k]
   sprintf(
     "Direction %d, %.1f%% of the distance: %s varies %.3g times as much%s", k,
-    100 * x$directions$share[k], ifelse(ratio > 1, "y", "x"), pmax(ratio, 1 / ratio), mean_note(x, k)
+    100 * x$directions$share[k], ifelse(ratio > 1, "y", "x"), pmax(ratio, 1 / ratio),
+    mean_note(x, k)
   )
 }
 

@@ -100,6 +100,6 @@ check_predictions <- function(set, noise, center, threads = thread_count()) {
     facts$asymmetry <- set$facts$asymmetry[doubtful]
     ratios[doubtful] <- rounding_ratios(facts, set$size, noise, center)
   }
-  report_rounding(stats::setNames(ratios, names(set$kernels)), noise)
+  report_rounding(stats::setNames(ratios, names(set$kernels)), noise, center)
   center
 }

@@ -3,6 +3,9 @@
 # Single precision and six printed digits move a kernel by at most this share of its norm.
 rounding_tolerance <- 5e-6
 
+large_mean_hint <- "A large mean costs no digits if you pass the features as a {.fn representation},
+                    or centre them before forming the kernel."
+
 # Each kernel's rounding error, as a share of the smallest variance that it predicts.
 rounding_ratios <- function(facts, size, noise, center) {
   signal <- (1 - noise) * size / if (center) facts$centred_trace else facts$trace
@@ -14,23 +17,25 @@ rounding_ratios <- function(facts, size, noise, center) {
   signal * rounding / (noise + if (center) 0 else signal * pmax(facts$lowest_eigenvalue, 0))
 }
 
-report_rounding <- function(ratios, noise) {
+report_rounding <- function(ratios, noise, center) {
   worst <- which.max(ratios)
-  if (ratios[worst] > 0.25) refuse_singular(names(worst), noise)
+  if (ratios[worst] > 0.25) refuse_singular(names(worst), noise, center)
   if (ratios[worst] > 1e-3) {
     caution("rounding", c(
       "Rounding errors in {.val {names(worst)}} reach {signif(ratios[[worst]], 2)} of the noise, so
        its distances may be off by about as much.",
-      i = "Raise {.arg noise}, or compute the kernels in double precision."
+      i = "Raise {.arg noise}, or compute the kernels in double precision.",
+      i = if (center) large_mean_hint
     ))
   }
 }
 
-refuse_singular <- function(name, noise) {
+refuse_singular <- function(name, noise, center = FALSE) {
   fail("singular", c(
     "{.val {name}} is singular to within its rounding errors at
      {.code noise = {signif(noise, 3)}}.",
-    i = "To compare it, add noise: raise {.arg noise} or leave it at its default."
+    i = "To compare it, add noise: raise {.arg noise} or leave it at its default.",
+    i = if (center) large_mean_hint
   ))
 }
 
@@ -48,7 +53,7 @@ check_centred_rounding <- function(set, threads) {
       "The mean of {.val {names(set$kernels)[suspects[which.max(ratios)]]}} is so large that
        rounding makes up about {signif(100 * min(max(ratios), 1), 2)}% of what is left without it.",
       x = "Metrics that remove the mean, such as CKA and RSA, may be far off.",
-      i = "Pass its features as a {.fn representation}, or centre them before forming the kernel."
+      i = large_mean_hint
     ))
   }
 }

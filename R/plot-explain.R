@@ -25,7 +25,7 @@ plot.repcompare_description <- function(x, ...) {
   means <- means[which(means$share > 1e-4 & means$kernel %in% points$kernel), ]
   breaks <- 10^(0:log10(max(points$component)))
   few <- nlevels(kernels) <= 7
-  colour <- if (few) ggplot2::aes(colour = .data$kernel) else ggplot2::aes(colour = depth(.data$kernel))
+  colour <- ggplot2::aes(colour = if (few) .data$kernel else depth(.data$kernel))
 
   ggplot2::ggplot(points, ggplot2::aes(.data$component, .data$share, group = .data$kernel)) +
     ggplot2::geom_line(colour, function(all) all[all$kernel %in% all$kernel[all$component > 1], ]) +

@@ -18,9 +18,12 @@ names(alexnet) <- sub(" .*", "", names(alexnet))
 scans <- objects("92_brainRDMs.mat", "correlation")
 four_subjects <- average_kernels(scans, by = sub(" \\| Session.*", "", names(scans)))
 
-fingers <- R.matlab::readMat(file.path(folder, "fingers", "data_recipe_finger7T.mat"))
-trials <- lapply(fingers[c("Y", "condVec", "partVec")], lapply, `[[`, 1)
-models <- setNames(fingers$Model["G.cent", 1, ], c("muscles", "natural use", "somatotopy"))
+fingers <- file.path(folder, "fingers", "data_recipe_finger7T.mat")
+trials <- lapply(setNames(nm = c("Y", "condVec", "partVec")), function(variable) {
+  setNames(read_features(fingers, variable = variable), paste0("subject", 1:7))
+})
+models <- read_kernels(fingers, field = "G_cent")
+names(models) <- c("muscles", "natural use", "somatotopy")
 subjects <- Map(crossvalidated_kernel, trials$Y, trials$condVec, trials$partVec)
 
 set.seed(1)

@@ -85,6 +85,7 @@ vignettes.
    \code{repcompare.threads} \tab \code{\link[parallelly:availableCores]{parallelly::availableCores()}} \tab Threads, unless \code{threads} is given \cr
    \code{repcompare.max_stimuli} \tab \code{20000} \tab The most stimuli in a kernel \cr
    \code{repcompare.max_values} \tab \code{5e8} \tab The most pairs x samples x metrics in a call \cr
+   \code{repcompare.max_file_bytes} \tab see \code{\link[=read_kernels]{read_kernels()}} \tab The most that a file may unpack to \cr
    \code{cli.progress_show_after} \tab Set by cli \tab Seconds before a progress bar; \code{Inf} for none \cr
 }
 }

@@ -1,4 +1,24 @@
-release_fixture <- function(...) testthat::test_path("fixtures", "release-1", ...)
+release_fixture <- function(..., release = 1) {
+  testthat::test_path("fixtures", paste0("release-", release), ...)
+}
+
+stored_results <- function(names, release) {
+  read <- function(name) readRDS(release_fixture(paste0(name, ".rds"), release = release))
+  lapply(setNames(nm = names), read)
+}
+
+expect_signatures_kept <- function(release, exports) {
+  signatures <- new.env()
+  sys.source(release_fixture("signatures.txt", release = release), signatures)
+  testthat::expect_length(signatures, exports)
+  for (name in names(signatures)) {
+    promised <- as.list(formals(signatures[[name]]))
+    promised <- promised[names(promised) != "..."]
+    offered <- as.list(formals(getExportedValue("repcompare", name)))
+    offered <- offered[names(offered) != "..."][seq_along(promised)]
+    testthat::expect_identical(offered, promised, label = name)
+  }
+}
 
 release_features <- function() {
   layer <- function(k) {
@@ -32,5 +52,44 @@ release_results <- function() {
     selection = select_stimuli(kernels, 4),
     evidence = compare_evidence(kernels, responses),
     sampled = compare_kernels(kernels[1], kernels[2:3], "tvd")
+  )
+}
+
+# An object of every class that release 2.0 added or gave new parts, stored in the same way.
+release_2_results <- function() {
+  withr::local_seed(1)
+  features <- release_features()
+  kernels <- lapply(features, tcrossprod)
+  norms <- function(x, y) 1 - stats::cor(diag(x), diag(y))
+  environment(norms) <- baseenv()
+  own <- new_metric("norms", norms, "Lengths of patterns", range = c(0, 2))
+  metrics <- list("alignment_distance", metric("jaccard_distance", k = 3), own)
+
+  stimuli <- rep(rownames(features[[1]]), 3)
+  runs <- rep(1:3, each = 12)
+  trials <- lapply(1:6, function(subject) {
+    signal <- features[[2]][stimuli, ] %*% cos(outer(1:4, subject + 1:5))
+    unname(outer(signal, c(0, 1, 1)) + sin(subject * seq_len(36 * 15)^2))
+  })
+  subjects <- lapply(trials, crossvalidated_kernel, stimuli, runs)
+  sites <- lapply(trials, function(responses) {
+    compare_sites(kernels, crossvalidated_kernel(responses, stimuli, runs, sites = "time"))
+  })
+  between_runs <- compare_kernels(subjects, metrics = "cka_distance")
+  list(
+    representation = representation(features[[1]], "cosine", standardize = TRUE),
+    metric = metrics[[2]],
+    own_metric = own,
+    matched = compare_kernels(kernels[1:2], kernels[2:3], metrics, pairs = "matched"),
+    advised = compare_features(lapply(features, `+`, 9), "tvd", method = "exact"),
+    jackknife = jackknife(kernels[1], kernels[2:3], metrics),
+    baseline = permutation_baseline(kernels, NULL, metrics[1], 19, keep_null = TRUE),
+    description = describe_kernels(kernels),
+    explanation = explain_distance(kernels[[1]], kernels[[2]]),
+    conditions = compare_conditions(between_runs, rep(c("odd", "even"), 3)),
+    ranking = rank_models(kernels, subjects),
+    sites = sites[[1]],
+    site_tests = test_sites(sites, "time"),
+    evidence = compare_evidence(kernels, trials, stimuli, runs, mixture = TRUE, permutations = 3)
   )
 }

@@ -103,5 +103,6 @@ test_that("a representation has the gradient of its features, also against a ker
   kernels <- distance_gradient(tcrossprod(features$x), tcrossprod(features$y), "hellinger")
   mixed <- distance_gradient(representation(features$x), tcrossprod(features$y), "hellinger")
   expect_equal(mixed, replace(kernels, "x", list(2 * kernels$x %*% features$x)))
-  expect_bad_argument(distance_gradient(representation(features$x, "cosine"), diag(20)), "normalize")
+  normalized <- representation(features$x, "cosine")
+  expect_bad_argument(distance_gradient(normalized, diag(20)), "normalize")
 })

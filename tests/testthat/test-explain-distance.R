@@ -31,7 +31,8 @@ test_that("the parts are the distances that they are said to be", {
   chance <- withr::with_seed(3, {
     permutation_baseline(kernels, NULL, metrics, 7, method = "exact", center = TRUE)$chance
   })
-  expected <- rbind(distances(kernels), distances(kernels, center = TRUE), distances(spectra), chance)
+  centred <- distances(kernels, center = TRUE)
+  expected <- rbind(distances(kernels), centred, distances(spectra), chance)
   expect_equal(as.matrix(parts[metrics]), expected, ignore_attr = TRUE)
 })
 
@@ -39,7 +40,7 @@ test_that("features that may have no kernel are explained as their kernels are",
   set.seed(3)
   features <- related_features(60)
   for (center in c(FALSE, TRUE)) {
-    run <- function(x) withr::with_seed(1, explain_distance(x$x, x$y, center = center, shuffles = 2))
+    run <- \(x) withr::with_seed(1, explain_distance(x$x, x$y, center = center, shuffles = 2))
     expected <- run(lapply(features, tcrossprod))
     actual <- without_kernels(run(lapply(features, representation)))
     expect_equal(actual$directions[1:5, ], expected$directions[1:5, ])

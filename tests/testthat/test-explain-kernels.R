@@ -22,7 +22,8 @@ test_that("dominant stimuli are named, longest first, even when they are many", 
     one[7, ] <- 30 * x[7, ]
     many <- x
     many[1:12, 1] <- 1000 + 12:1
-    result <- describe_kernels(lapply(list(none = x, one = one, many = unname(many)), representation))
+    features <- list(none = x, one = one, many = unname(many))
+    result <- describe_kernels(lapply(features, representation))
     expect_identical(unclass(result$dominant), list(integer(), "token {7}", 1:12))
     centred <- rowSums(scale(one, scale = FALSE)^2)
     expect_equal(result$dominant_share[1:2], c(0, centred[[7]] / sum(centred)))

@@ -10,7 +10,9 @@ expect_same_result <- function(features, run, route = identity, tolerance = 1e-7
 
 shifted_layers <- function(stimuli, widths = c(3, 5, 4)) {
   base <- random_features(stimuli, 2)
-  layers <- lapply(widths, \(width) cbind(base, random_features(stimuli, width - 2) + runif(1, 0, 2)))
+  layers <- lapply(widths, function(width) {
+    cbind(base, random_features(stimuli, width - 2) + runif(1, 0, 2))
+  })
   labels <- paste0("s", seq_len(stimuli))
   layers <- lapply(layers, `rownames<-`, labels)
   layers[[2]] <- 3 * layers[[2]][sample(stimuli), ]

@@ -18,3 +18,9 @@ test_that("exact kernels with few digits pass", {
   categories <- outer(1:12 %% 3, 1:12 %% 3, "==")
   expect_silent(cka(1e6 + categories, 1000 + diag(1:12)))
 })
+
+test_that("centred predictions stop there, and name the mean", {
+  set.seed(2)
+  kernels <- lapply(random_layers(30, 2, 4), function(x) signif(tcrossprod(x + 3000), 6))
+  expect_refused(compare_kernels(kernels, NULL, "tvd", center = TRUE), "singular", "large mean")
+})

@@ -51,7 +51,8 @@ test_that("a parameter is part of a metric's name, and that text stands for the 
   set.seed(3)
   kernels <- random_kernels(20, 2)
   near <- metric("jaccard_distance", k = 5)
-  metrics <- c(near, metric("jaccard_distance", k = 10), "jaccard_distance", "jaccard_distance(k = 5)")
+  usual <- metric("jaccard_distance", k = 10)
+  metrics <- c(near, usual, "jaccard_distance", "jaccard_distance(k = 5)")
   result <- compare_kernels(kernels, metrics = metrics)
   expect_identical(result$metric, c("jaccard_distance(k = 5)", "jaccard_distance"))
   expect_false(result$estimate[1] == result$estimate[2])
@@ -80,7 +81,8 @@ test_that("CKA and RSA take the kernel of an RDM that no patterns could have", {
   set.seed(4)
   rdms <- replicate(2, runif(28)^3, simplify = FALSE)
   kernels <- lapply(rdms, rdm_to_kernel, "squared_euclidean")
-  result <- compare_kernels(kernels, NULL, c("rsa_distance", "rsa_spearman_distance", "cka_distance"))
+  metrics <- c("rsa_distance", "rsa_spearman_distance", "cka_distance")
+  result <- compare_kernels(kernels, NULL, metrics)
   expect_equal(result$estimate, c(
     1 - cor(rdms[[1]], rdms[[2]]), 1 - cor(rdms[[1]], rdms[[2]], method = "spearman"),
     plain_cka(kernels[[1]], kernels[[2]])

@@ -1,21 +1,10 @@
 # The fixtures are frozen: every release must keep what release 1.0 offered and stored.
 current <- release_results()
-stored <- sapply(names(current), function(name) readRDS(release_fixture(paste0(name, ".rds"))),
-  simplify = FALSE
-)
+stored <- stored_results(names(current), 1)
 tables <- Filter(is.data.frame, stored)
 
 test_that("the exports keep their arguments, in order and with their defaults", {
-  signatures <- new.env()
-  sys.source(release_fixture("signatures.txt"), signatures)
-  expect_length(signatures, 33)
-  for (name in names(signatures)) {
-    promised <- as.list(formals(signatures[[name]]))
-    promised <- promised[names(promised) != "..."]
-    offered <- as.list(formals(getExportedValue("repcompare", name)))
-    offered <- offered[names(offered) != "..."][seq_along(promised)]
-    expect_identical(offered, promised, label = name)
-  }
+  expect_signatures_kept(release = 1, exports = 33)
 })
 
 test_that("the same calls still give the stored classes, columns and numbers", {

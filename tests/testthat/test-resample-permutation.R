@@ -69,11 +69,13 @@ test_that("undefined and saturated distances are pointed out", {
 
 test_that("the shuffled distances come back on request, and follow their rows", {
   set.seed(8)
-  result <- permutation_baseline(random_kernels(9), NULL, c("tvd", "cka_angle"), 19, keep_null = TRUE)
+  metrics <- c("tvd", "cka_angle")
+  result <- permutation_baseline(random_kernels(9), NULL, metrics, 19, keep_null = TRUE)
   expect_identical(lengths(result$null), rep(19L, 6))
   result <- result[c(4, 1), ]
   expect_equal(vapply(result$null, mean, 1), result$chance)
-  expect_equal(mapply(\(null, x) (1 + sum(null <= x)) / 20, result$null, result$estimate), result$p_value)
+  nearer <- mapply(\(null, x) sum(null <= x), result$null, result$estimate)
+  expect_equal((1 + nearer) / 20, result$p_value)
   expect_output(print(result), "p_adjusted")
 })
 

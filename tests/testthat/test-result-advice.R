@@ -1,4 +1,6 @@
-advice_for <- function(...) paste(advice_lines(compare_kernels(..., method = "exact")), collapse = " ")
+advice_for <- function(...) {
+  paste(advice_lines(compare_kernels(..., method = "exact")), collapse = " ")
+}
 
 test_that("the example networks' heads get advice on their mean, in print and plot", {
   kernels <- example_kernels()[c("resnet18/layer4.1", "resnet18/avgpool", "resnet18/fc")]
