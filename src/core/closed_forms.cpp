@@ -4,9 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "column_blocks.h"
 #include "constants.h"
-#include "log_product.h"
 #include "products.h"
 #include "spectrum.h"
 #include "triangular.h"
@@ -18,24 +16,10 @@ namespace {
 // mostly cancel, so a hundred times less is usual.
 constexpr double kTolerance = 1e-10;
 
-// Half the logarithm of the determinant. Leaves the Cholesky factor.
-double factor_log_volume(PaddedMatrix& covariance, Executor& executor) {
-  return cholesky(covariance, executor) ? log_product(covariance.view().diagonal()) : kUndefined;
-}
-
-// The lower triangle of the mean of two matrices.
-void average(const PaddedMatrix& a, const PaddedMatrix& b, PaddedMatrix& mean, Executor& executor) {
-  const Index size = a.rows();
-  for_column_blocks(size, size, executor, [&](Index first, Index count) {
-    const auto part = [&](auto view) { return view.block(first, first, size - first, count); };
-    part(mean.view()) = (part(a.view()) + part(b.view())) * 0.5;
-  });
-}
-
 double bhattacharyya(const Moments& first, const Moments& second, PaddedMatrix& scratch,
                      Executor& executor) {
-  average(first.covariance, second.covariance, scratch, executor);
-  return factor_log_volume(scratch, executor) - (first.log_volume + second.log_volume) / 2;
+  return log_volume_of_mean(first.covariance, second.covariance, scratch, executor) -
+         (first.log_volume + second.log_volume) / 2;
 }
 
 // Half the trace of (P1 - P2) (C2 - C1), from the upper triangles.
@@ -61,9 +45,9 @@ Moments::Moments(const MatrixView& of_kernel, const Readout& by_readout, bool wi
                  Executor& executor)
     : kernel(of_kernel), readout(by_readout), covariance(predictive_covariance(kernel, readout)) {
   PaddedMatrix factor(covariance.rows(), covariance.cols());
-  average(covariance, covariance, factor, executor);
-  log_volume = factor_log_volume(factor, executor);
+  log_volume = log_volume_of_mean(covariance, covariance, factor, executor);
   if (!with_precision || std::isnan(log_volume)) return;
+  factor.view().triangularView<Eigen::StrictlyUpper>().setZero();
   const PaddedMatrix inverse = invert_lower(factor, executor);
   precision = std::move(factor);
   multiply(inverse.view().transpose(), inverse.view(), precision.view(), executor, Update::kAssign,

@@ -13,7 +13,6 @@ constexpr Index kColumnsPerBlock = 32;
 // One pass over a matrix, on threads if it is large: calls task(first, count) for its columns.
 template <class Task>
 void for_column_blocks(Index rows, Index cols, Executor& executor, const Task& task) {
-  constexpr double kOperationsPerEntry = 20;  // What fetching one costs.
   executor.share(kOperationsPerEntry * rows * cols, count_blocks(cols, kColumnsPerBlock),
                  [&](Index block) {
                    const Index first = block * kColumnsPerBlock;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <optional>
 
 #include "closed_forms.h"
@@ -30,7 +31,8 @@ class SampleComparison {
 
   void run() {
     if (!sample_.rows.empty()) {
-      executor_.for_each(kernel_count_, [&](Index k) {
+      const double entries = std::pow(sample_.rows.size(), 2) * kernel_count_;
+      executor_.share(kOperationsPerEntry * entries, kernel_count_, [&](Index k) {
         subsets_[k] = take_subset(comparison_.kernels[k], comparison_.rows(k, sample_));
       });
     }
@@ -68,7 +70,9 @@ class SampleComparison {
       }
     };
     if (executor_.shares_threads(size(), end - begin)) return work(0);
-    executor_.for_each(std::min<Index>(executor_.threads(), end - begin), work);
+    constexpr double kOperationsPerIntegral = 1e6;
+    const double each = 2 * std::pow(size(), 3) + kOperationsPerIntegral;
+    executor_.share(each * (end - begin), std::min<Index>(executor_.threads(), end - begin), work);
   }
 
   void compare_closed_forms() const {

@@ -7,6 +7,9 @@
 
 namespace repcompare {
 
+// What fetching an entry of a matrix costs, for Executor::share().
+constexpr double kOperationsPerEntry = 20;
+
 // Runs tasks on the calling thread and on others that are joined before each call returns, which
 // keeps the process safe to fork. Only the thread that made the executor calls `poll`, so `poll`
 // alone may talk to the host.

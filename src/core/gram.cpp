@@ -9,20 +9,18 @@
 namespace repcompare {
 namespace {
 
-using Values = Eigen::Map<Array>;
-
-// Fills `values` with those of the stimuli from `first` on.
-void read(const Feature& feature, Index first, Values values) {
+// Writes the feature's values for `count` stimuli from `first` on, as tuned::Routines::rescale
+// does.
+double read(const Feature& feature, Index first, Index count, double* values, double* squares) {
+  const double* source = values;
   if (feature.doubles != nullptr) {
-    values = Eigen::Map<const Array>(feature.doubles + first, values.size()) * feature.scale -
-             feature.shift;
-    return;
+    source = feature.doubles + first;
+  } else {
+    std::transform(
+        feature.integers + first, feature.integers + first + count, values,
+        [](int value) { return value == std::numeric_limits<int>::min() ? kUndefined : value; });
   }
-  for (Index i = 0; i < values.size(); ++i) {
-    const int value = feature.integers[first + i];
-    const bool missing = value == std::numeric_limits<int>::min();
-    values[i] = missing ? kUndefined : value * feature.scale - feature.shift;
-  }
+  return tuned::routines().rescale(source, count, feature.scale, feature.shift, values, squares);
 }
 
 // Short runs end before the processor would notice them.
@@ -34,26 +32,27 @@ void prefetch(const Feature& feature, Index first, Index count) {
 // Copies `count` stimuli from `first` on into the rows of the panel from `target` on.
 void read_stimuli(const std::vector<Representation>& representations, Index first, Index count,
                   Index target, PaddedMatrix& panel) {
-  const auto column = [&](Index col) { return Values(panel.at(target, col), count); };
-  column(0).setOnes();
+  std::fill_n(panel.at(target, 0), count, 1.0);
   Index start = 1;
   for (const Representation& features : representations) {
     const auto width = static_cast<Index>(features.size());
-    Values norms = column(start + width);
-    norms.setZero();
+    double* norms = panel.at(target, start + width);
+    std::fill_n(norms, count, 0.0);
     for (Index j = 0; j < width; ++j) {
       if (j + 1 < width) prefetch(features[j + 1], first, count);
-      read(features[j], first, column(start + j));
-      norms += column(start + j).square();
+      read(features[j], first, count, panel.at(target, start + j), norms);
     }
     start += width + 1;
   }
 }
 
 // Returns the mean. Measured from its first value, a constant feature becomes exactly zero.
-double remove_mean(Values values) {
-  const double first = values[0], rest = (values - first).mean();
-  values = values - first - rest;
+double remove_mean(double* values, Index count) {
+  const auto subtract = [&](double shift) {
+    return tuned::routines().rescale(values, count, 1, shift, values, nullptr);
+  };
+  const double first = values[0], rest = subtract(first) / count;
+  subtract(rest);
   return first + rest;
 }
 
@@ -89,9 +88,8 @@ void add_kernel(const Representation& features, bool centre, const Target& kerne
     if (panel.cols() < count) panel = PaddedMatrix(kernel.rows(), count);
     for_column_blocks(rows, count, executor, [&](Index begin, Index cols) {
       for (Index col = begin; col < begin + cols; ++col) {
-        const Values values(panel.at(0, col), rows);
-        read(features[first + col], 0, values);
-        if (centre) *panel.at(rows, col) = remove_mean(values);
+        read(features[first + col], 0, rows, panel.at(0, col), nullptr);
+        if (centre) *panel.at(rows, col) = remove_mean(panel.at(0, col), rows);
       }
     });
     return panel.view().leftCols(count);

@@ -14,7 +14,7 @@ namespace {
 using Complex = std::complex<double>;
 
 // |H| <= 1 within 1/2 of the real axis, so the rule's error is about exp(-pi / step) = 2e-14.
-constexpr double kStep = 0.1;
+constexpr double kSpacing = 0.1;
 constexpr double kTailTolerance = 1e-10;
 constexpr Index kDivergenceNodes = 96;
 constexpr Index kMostTvdNodes = 2048;
@@ -50,8 +50,8 @@ double trapezoid_weight(std::size_t node, double step) {
 std::array<double, kDivergenceNodes> divergence_weights() {
   std::array<double, kDivergenceNodes> weights{};
   for (std::size_t node = 0; node < weights.size(); ++node) {
-    const double t = static_cast<double>(node) * kStep;
-    weights[node] = trapezoid_weight(node, kStep) / (2 * kLn2 * std::cosh(kPi * t));
+    const double t = static_cast<double>(node) * kSpacing;
+    weights[node] = trapezoid_weight(node, kSpacing) / (2 * kLn2 * std::cosh(kPi * t));
   }
   return weights;
 }
@@ -112,7 +112,7 @@ bool GridIntegrals::extend_grid(double step, Index nodes) {
 std::optional<double> GridIntegrals::tvd() {
   // Small contrasts widen the strip in which H is tame; this bounds their root sum of squares.
   const double spread = std::sqrt(-4 * log_affinity_);
-  const double step = spread < 0.7 ? kStep / spread : kStep;
+  const double step = spread < 0.7 ? kSpacing / spread : kSpacing;
   if (!extend_grid(step, kMostTvdNodes)) return std::nullopt;
   double overlap = 0;
   for (std::size_t node = 0; node < grid_.size(); ++node) {
@@ -124,7 +124,7 @@ std::optional<double> GridIntegrals::tvd() {
 
 double GridIntegrals::divergence() {
   static const auto weights = divergence_weights();
-  extend_grid(kStep, kDivergenceNodes);
+  extend_grid(kSpacing, kDivergenceNodes);
   double total = 0;
   for (std::size_t node = 0; node < weights.size(); ++node) {
     total += weights[node] * (node < grid_.size() ? 1 - grid_[node] : 1);

@@ -7,6 +7,7 @@
 #include "constants.h"
 #include "triangular.h"
 #include "tridiagonal.h"
+#include "tuned.h"
 
 namespace repcompare {
 namespace {
@@ -24,53 +25,68 @@ Array map_columns(Index size, Executor& executor, const Value& value) {
 // Undefined if an entry is not finite.
 double largest_entry(const MatrixView& kernel, Executor& executor) {
   const Array largest = map_columns(kernel.cols(), executor, [&](Index col) {
-    return kernel.col(col).cwiseAbs().maxCoeff() + (kernel.col(col) * 0).sum();
+    return tuned::routines().largest_magnitude(kernel.col(col).data(), kernel.rows());
   });
   return largest.allFinite() ? largest.maxCoeff() : kUndefined;
 }
 
-// Calls use(col, values) with each column of the antisymmetric part.
-template <class Use>
-void visit_antisymmetric_part(const MatrixView& kernel, Executor& executor, const Use& use) {
+// Each entry below the diagonal meets its mirror image once. The images of a few columns lie in
+// short runs, which the processor would not fetch ahead by itself.
+double asymmetry_of(const MatrixView& kernel, double scale, Executor& executor) {
   const Index size = kernel.rows();
+  Array squares = Array::Zero(size);
   for_column_blocks(size, size, executor, [&](Index first, Index count) {
-    Eigen::ArrayXXd block(size, count);
-    for (Index row = 0; row < size; ++row) {
-      for (Index j = 0; j < count; ++j) block(row, j) = kernel(first + j, row);
-    }
-    for (Index j = 0; j < count; ++j) {
-      block.col(j) = kernel.col(first + j).array() * 0.5 - block.col(j) * 0.5;
-      use(first + j, block.col(j));
+    for (Index row = first + 1; row < size; ++row) {
+      const double* ahead = kernel.col(std::min(row + kLine, size - 1)).data() + first;
+      for (Index j = 0; j < count; j += kLine) __builtin_prefetch(ahead + j);
+      for (Index col = first; col < std::min(first + count, row); ++col) {
+        const double entry = kernel(row, col), image = kernel(col, row);
+        if (entry != image) squares[col] += std::pow(entry * scale - image * scale, 2);
+      }
     }
   });
+  return std::sqrt(squares.sum() / 2);
 }
 
-// Also copies the symmetric part, unless `symmetric` is empty.
-void measure(const MatrixView& kernel, KernelFacts& facts, PaddedMatrix& symmetric,
-             Executor& executor) {
-  const Index size = kernel.rows();
+// The antisymmetric part, the centred part and the means are orthogonal, so their squares add up.
+void measure(const MatrixView& symmetric, KernelFacts& facts, Executor& executor) {
+  const Index size = symmetric.rows();
   const double count = static_cast<double>(size), scale = 1 / facts.largest_entry;
   // Measured from one entry, a large constant neither cancels nor seems to vary.
-  const double corner = kernel(0, 0) * scale;
-  Array means(size), squares(size), asymmetries(size);
-  visit_antisymmetric_part(kernel, executor, [&](Index col, const auto& antisymmetric) {
-    const auto values = (kernel.col(col).array() - antisymmetric) * scale;
-    means[col] = (values - corner).mean();
-    squares[col] = values.square().sum();
-    asymmetries[col] = (antisymmetric * scale).square().sum();
-    if (symmetric.rows() > 0) symmetric.view().col(col) = values;
-  });
-  facts.asymmetry = std::sqrt(asymmetries.sum());
-  facts.norm = std::sqrt(squares.sum() + asymmetries.sum());
-  facts.trace = (kernel.diagonal() * scale).sum();
-  facts.centred_trace = (kernel.diagonal().array() * scale - corner - means).sum();
-  facts.offset = std::sqrt(count * (means + corner).square().sum());
-
+  const double corner = symmetric(0, 0) * scale;
+  const auto shifted = symmetric.array() * scale - corner;
+  const Array means =
+      map_columns(size, executor, [&](Index col) { return shifted.col(col).mean(); });
   const Array margins = means - means.mean() / 2;
-  facts.centred_norm = std::sqrt(
-      map_columns(size, executor, [&](Index col) {
-        return (kernel.col(col).array() * scale - corner - margins - margins[col]).square().sum();
-      }).sum());
+  const Array squares = map_columns(size, executor, [&](Index col) {
+    return (shifted.col(col) - margins - margins[col]).square().sum();
+  });
+  facts.trace = (symmetric.diagonal() * scale).sum();
+  facts.centred_trace = (symmetric.diagonal().array() * scale - corner - means).sum();
+  facts.centred_norm = std::hypot(std::sqrt(squares.sum()), facts.asymmetry);
+  facts.offset = std::sqrt(count * (means + corner).square().sum());
+  facts.norm = std::sqrt(std::pow(facts.centred_norm, 2) + 2 * std::pow(facts.offset, 2) -
+                         std::pow(count * (means.mean() + corner), 2));
+}
+
+double lowest_eigenvalue(const MatrixView& symmetric, const KernelFacts& facts,
+                         Definiteness definiteness, Executor& executor) {
+  if (definiteness == Definiteness::kSkip) return kUndefined;
+  const Index size = symmetric.rows();
+  PaddedMatrix scaled(size, size);
+  const auto fill = [&] {
+    for_column_blocks(size, size, executor, [&](Index first, Index count) {
+      scaled.view().middleCols(first, count) =
+          symmetric.middleCols(first, count) * (1 / facts.largest_entry);
+    });
+  };
+  if (definiteness == Definiteness::kCheck) {
+    fill();
+    scaled.view().diagonal().array() += kRounding * facts.norm;
+    if (cholesky(scaled, executor)) return 0;
+  }
+  fill();
+  return eigenvalues(tridiagonalise(scaled, executor)).minCoeff();
 }
 
 }  // namespace
@@ -82,16 +98,13 @@ KernelFacts inspect_kernel(const MatrixView& kernel, Definiteness definiteness,
   facts.largest_entry = largest_entry(kernel, executor);
   if (!std::isnormal(facts.largest_entry)) return facts;
 
-  PaddedMatrix symmetric;
-  if (definiteness != Definiteness::kSkip) symmetric = PaddedMatrix(kernel.rows(), kernel.rows());
-  measure(kernel, facts, symmetric, executor);
-  if (definiteness == Definiteness::kSkip) return facts;
-  if (definiteness == Definiteness::kCheck) {
-    symmetric.view().diagonal().array() += kRounding * facts.norm;
-    if (cholesky(symmetric, executor)) return facts;
-    measure(kernel, facts, symmetric, executor);
-  }
-  facts.lowest_eigenvalue = eigenvalues(tridiagonalise(symmetric, executor)).minCoeff();
+  facts.asymmetry = asymmetry_of(kernel, 1 / facts.largest_entry, executor);
+  Eigen::MatrixXd part;
+  if (facts.asymmetry > 0) part = kernel / 2 + kernel.transpose() / 2;
+  const MatrixView symmetric(facts.asymmetry > 0 ? part.data() : kernel.data(), kernel.rows(),
+                             kernel.cols());
+  measure(symmetric, facts, executor);
+  facts.lowest_eigenvalue = lowest_eigenvalue(symmetric, facts, definiteness, executor);
   return facts;
 }
 

@@ -12,7 +12,7 @@ namespace repcompare {
 namespace {
 
 // The columns whose share is taken out of the rest of the matrix by one product.
-constexpr Index kPanel = 48;
+constexpr Index kPivotsPerPanel = 48;
 
 // Swaps rows and columns i < j, but not their diagonal entries, within the lower triangle.
 void swap_symmetrically(Eigen::MatrixXd& matrix, Index i, Index j) {
@@ -34,8 +34,8 @@ Eigen::MatrixXd pivoted_factor(Eigen::MatrixXd symmetric, double tolerance, Exec
     const Index left = size - rank;
     Index best = 0;
     if (!(pivots.tail(left).maxCoeff(&best) > tolerance)) break;
-    if (rank == first + kPanel) {
-      const auto panel = symmetric.block(rank, first, left, kPanel);
+    if (rank == first + kPivotsPerPanel) {
+      const auto panel = symmetric.block(rank, first, left, kPivotsPerPanel);
       multiply(panel, panel.transpose(), symmetric.bottomRightCorner(left, left), executor,
                Update::kSubtract, tuned::kOnlyLowerC);
       first = rank;

@@ -14,7 +14,7 @@ namespace {
 using Eigen::MatrixXd;
 
 // What rounding may leave of a voxel's values when they are fitted exactly.
-constexpr double kRounding = 1e-13;
+constexpr double kFitRounding = 1e-13;
 
 // Patterns have a row per voxel throughout.
 struct Site {
@@ -46,7 +46,7 @@ Site usable_voxels(const MatrixView& responses, const TrialDesign& design, const
   const Array after = mean_sizes(site.trials);
   Index kept = 0;
   for (Index row = 0; row < count; ++row) {
-    if (!(after[row] > kRounding * before[row])) continue;
+    if (!(after[row] > kFitRounding * before[row])) continue;
     if (kept < row) site.trials.row(kept) = site.trials.row(row);
     site.voxels.push_back(voxels[row]);
     ++kept;
@@ -84,7 +84,8 @@ Precision precision_without(const Run& run, const MatrixXd& other_sums, const Si
   }
   remove_nuisance(design, residuals);
   for (const Index trial : run.trials) residuals.col(trial).setZero();
-  const Array varies = (mean_sizes(residuals) > kRounding * mean_sizes(site.trials)).cast<double>();
+  const Array varies =
+      (mean_sizes(residuals) > kFitRounding * mean_sizes(site.trials)).cast<double>();
   residuals.array().colwise() *= varies;
   return Precision::of_residuals(std::move(residuals), run.others_freedom, executor);
 }

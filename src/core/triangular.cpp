@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "column_blocks.h"
+#include "constants.h"
+#include "log_product.h"
 #include "products.h"
 #include "tuned.h"
 
@@ -48,7 +50,8 @@ void solve_block(const PaddedMatrix& lower, Index first, Index end, PaddedMatrix
 
 bool factor_block(PaddedMatrix& matrix, Index first, Index end, Executor& executor) {
   if (end - first <= kLargestDirectFactor) {
-    return tuned::routines().cholesky(end - first, matrix.at(first, first), matrix.stride());
+    double* block = matrix.at(first, first);
+    return tuned::routines().cholesky(end - first, block, block, block, matrix.stride());
   }
   const Index middle = halfway(first, end), rest = end - middle;
   if (!factor_block(matrix, first, middle, executor)) return false;
@@ -100,6 +103,23 @@ bool cholesky(PaddedMatrix& matrix, Executor& executor) {
     for (Index col = first; col < first + count; ++col) std::fill_n(matrix.at(0, col), col, 0.0);
   });
   return true;
+}
+
+double log_volume_of_mean(const PaddedMatrix& a, const PaddedMatrix& b, PaddedMatrix& scratch,
+                          Executor& executor) {
+  const Index size = a.rows();
+  bool positive = false;
+  if (size <= kLargestDirectFactor) {
+    positive =
+        tuned::routines().cholesky(size, a.at(0, 0), b.at(0, 0), scratch.at(0, 0), a.stride());
+  } else {
+    for_column_blocks(size, size, executor, [&](Index first, Index count) {
+      const auto part = [&](auto view) { return view.block(first, first, size - first, count); };
+      part(scratch.view()) = (part(a.view()) + part(b.view())) * 0.5;
+    });
+    positive = factor_block(scratch, 0, size, executor);
+  }
+  return positive ? log_product(scratch.view().diagonal()) : kUndefined;
 }
 
 void solve_transposed(const PaddedMatrix& lower, PaddedMatrix& x, Executor& executor, bool upper) {

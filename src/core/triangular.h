@@ -9,6 +9,11 @@ namespace repcompare {
 // Returns false if it is not positive definite.
 bool cholesky(PaddedMatrix& matrix, Executor& executor);
 
+// Half the logarithm of the determinant of (a + b) / 2, or undefined if that is not positive
+// definite. `scratch` is as large as they are, and gets the factor in its lower triangle.
+double log_volume_of_mean(const PaddedMatrix& a, const PaddedMatrix& b, PaddedMatrix& scratch,
+                          Executor& executor);
+
 // Replaces x by x lower'^-1, in a third of the time if x is `upper` triangular.
 void solve_transposed(const PaddedMatrix& lower, PaddedMatrix& x, Executor& executor,
                       bool upper = false);

@@ -92,8 +92,10 @@ struct Routines {
   const char* name;
   void (*multiply)(const Product& product);
   void (*multiply_packed)(const PackedProduct& product, const Tile& tile);
-  // Factors the lower triangle, and spoils the upper. False if it is not positive definite.
-  bool (*cholesky)(Index size, double* matrix, Index stride);
+  // Factors the mean of two lower triangles into that of `factor`, which may be both of them, and
+  // spoils its upper one. False if the mean is not positive definite.
+  bool (*cholesky)(Index size, const double* first, const double* second, double* factor,
+                   Index stride);
   // Replaces x by x lower'^-1.
   void (*substitute)(Index rows, Index cols, double* x, Index x_stride, const double* lower,
                      Index lower_stride);
@@ -111,6 +113,11 @@ struct Routines {
   void (*determinants)(const RecurrenceStep* steps, Index count, double first, double step,
                        Determinants* result);
   double (*squared_distance)(const double* x, const double* y, Index count);
+  // Undefined if a value is not finite.
+  double (*largest_magnitude)(const double* x, Index count);
+  // Sets y = x * scale - shift and returns its sum. Adds its squares to `squares`, unless null.
+  double (*rescale)(const double* x, Index count, double scale, double shift, double* y,
+                    double* squares);
   // kDrawsPerBlock rows of squared standard normals.
   void (*draw_squares)(const RandomState& state, Index cols, double* table, Index stride);
   // For the log ratios offset - forms[i]; sampling.h defines the tilt and the terms.

@@ -93,3 +93,17 @@ test_that("a large singular kernel passes by its factor, and a constant one has 
   expect_identical(facts$lowest_eigenvalue, c(0, 0))
   expect_identical(facts$centred_norm[2], 0)
 })
+
+test_that("inspection sees a single odd entry wherever it lies", {
+  kernel <- diag(37) + 1
+  with_entry <- function(value) lapply(seq_along(kernel), \(at) replace(kernel, at, value))
+  for_each_instruction_set(function() {
+    for (value in c(NA, -Inf)) {
+      facts <- core_inspect(with_entry(value), "skip", 2, no_progress)
+      expect_true(all(is.na(facts$largest_entry)))
+    }
+    facts <- core_inspect(with_entry(-4), "skip", 2, no_progress)
+    expect_identical(facts$largest_entry, rep(4, 37^2))
+    expect_equal(4 * facts$asymmetry, c(1 - diag(37)) * 5 / sqrt(2))
+  })
+})

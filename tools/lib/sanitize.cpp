@@ -5,6 +5,7 @@
 #include <cmath>
 #include <iostream>
 #include <map>
+#include <numeric>
 #include <random>
 #include <sstream>
 #include <stdexcept>
@@ -12,15 +13,19 @@
 #include <vector>
 
 #include "core/band_reduction.h"
+#include "core/clusters.h"
 #include "core/comparison.h"
 #include "core/contour_integrals.h"
 #include "core/eigensystem.h"
 #include "core/gram.h"
 #include "core/inspection.h"
+#include "core/measures/driver.h"
 #include "core/pivoted_cholesky.h"
 #include "core/products.h"
 #include "core/sampling.h"
+#include "core/sites.h"
 #include "core/spectrum.h"
+#include "core/stress.h"
 #include "core/triangular.h"
 #include "core/tuned.h"
 
@@ -34,6 +39,10 @@ Eigen::MatrixXd random_matrix(Index rows, Index cols, std::mt19937& random) {
   Eigen::MatrixXd matrix(rows, cols);
   std::generate_n(matrix.data(), matrix.size(), [&] { return normal(random); });
   return matrix;
+}
+
+repcompare::MatrixView view(const Eigen::MatrixXd& matrix) {
+  return {matrix.data(), matrix.rows(), matrix.cols()};
 }
 
 void append(std::vector<double>& results, const Eigen::ArrayXXd& values) {
@@ -64,6 +73,10 @@ void run_comparison(const repcompare::Comparison& comparison, const repcompare::
     }
     repcompare::compare(comparison, samples, columns, executor);
     append(results["comparison"], values);
+    for (const std::string& name : repcompare::measures::names()) {
+      repcompare::measures::run({name, 1, 1}, comparison, samples, values.data(), executor);
+      append(results[name], values.col(0));
+    }
   }
 }
 
@@ -109,6 +122,55 @@ void run_factors(Index size, std::mt19937& random, repcompare::Executor& executo
   append(results["band"], values);
 }
 
+// Large enough for threads to share the one pair.
+void run_large_pair(std::mt19937& random, repcompare::Executor& executor, Results& results) {
+  constexpr Index kSize = repcompare::kLargestInverted + 5;
+  Eigen::MatrixXd first(kSize, kSize), second(kSize, kSize);
+  repcompare::outer_product(random_matrix(kSize, 3, random), first, executor);
+  repcompare::outer_product(random_matrix(kSize, 4, random), second, executor);
+  const repcompare::Comparison pair{
+      {{view(first), view(second)}, {{0, 1}}, {false, false}}, repcompare::Method::kExact, 0, 1};
+  std::vector<double>& values = results["large pair"] = {0, 0, 0};
+  repcompare::Columns columns;
+  columns[repcompare::kTvd] = {&values[0], &values[2]};
+  columns[repcompare::kBhattacharyya] = {&values[1], &values[2]};
+  repcompare::compare(pair, {{{}, {}, {0.99, kSize, true}, 1}}, columns, executor);
+}
+
+// Three runs of four stimuli, with sites of fewer and of more voxels than trials, and an empty one.
+void run_sites(unsigned seed, std::mt19937& random, repcompare::Executor& executor,
+               Results& results) {
+  using Source = repcompare::Whitening::Source;
+  Eigen::MatrixXd responses = random_matrix(12, 30, random);
+  responses(5, 2) = std::nan("");
+  const Eigen::MatrixXd means = Eigen::MatrixXd::Constant(12, 1, 0.5);
+  const Eigen::MatrixXd inverse = Eigen::MatrixXd::Identity(4, 4) / 2;
+  repcompare::TrialDesign design{
+      {0, 1, 2, 3, 3, 2, 1, 0, 1, 3, 0, 2}, {}, view(means), view(inverse)};
+  for (Index t = 0; t < 12; t += 4)
+    design.runs.push_back({{t, t + 1, t + 2, t + 3}, view(inverse), 3});
+  std::vector<repcompare::Indices> sites = {{0, 2, 7}, {2}, repcompare::Indices(30)};
+  std::iota(sites[2].begin(), sites[2].end(), 0);
+  const auto source = static_cast<Source>(seed % 4);
+  Eigen::MatrixXd noise = random_matrix(9, 30, random), kernels(16, 3);
+  if (source == Source::kCovariance) noise = Eigen::MatrixXd::Identity(30, 30).array() + 0.3;
+  repcompare::site_kernels(view(responses), design, {source, view(noise)}, sites, kernels.data(),
+                           executor);
+  append(results["sites"], kernels);
+}
+
+// Two models at five sites in a line, and a map of five points.
+void run_clusters_and_map(std::mt19937& random, repcompare::Executor& executor, Results& results) {
+  const repcompare::ClusterRule rule{{{1}, {0, 2}, {1, 3}, {2, 4}, {3}},
+                                     repcompare::Array::Ones(10)};
+  const Eigen::MatrixXd terms = random_matrix(10, 6, random);
+  const Eigen::MatrixXd signs = random_matrix(6, 150, random).cwiseSign();
+  append(results["clusters"], repcompare::flipped_maxima(view(terms), view(signs), rule, executor));
+  const auto misfit =
+      repcompare::map_misfit(terms.topLeftCorner(5, 2), terms.bottomRightCorner(5, 5));
+  append(results["map"], misfit.gradient);
+}
+
 Results run_case(unsigned seed) {
   std::mt19937 random(seed);
   const Index size = seed < 18 ? seed + 1 : static_cast<Index>(1 + random() % 140);
@@ -121,7 +183,7 @@ Results run_case(unsigned seed) {
   Results results;
   repcompare::Executor executor(3, [](double /*done*/) {});
   for (const Eigen::MatrixXd& kernel : kernels) {
-    comparison.kernels.emplace_back(kernel.data(), size, size);
+    comparison.kernels.push_back(view(kernel));
     const auto facts = repcompare::inspect_kernel(
         comparison.kernels.back(),
         seed % 2 == 0 ? repcompare::Definiteness::kLowest : repcompare::Definiteness::kCheck,
@@ -140,14 +202,17 @@ Results run_case(unsigned seed) {
          repcompare::sample_gradient(contrasts, {seed % 2 == 0, 300, 1, 7}, seed % 3 == 0));
   const Eigen::MatrixXd shifted =
       kernels[0] + kernels[0].norm() * Eigen::MatrixXd::Identity(size, size);
-  const auto axes = repcompare::contrast_eigensystem({shifted.data(), size, size},
-                                                     comparison.kernels[0], executor);
+  const auto axes =
+      repcompare::contrast_eigensystem(view(shifted), comparison.kernels[0], executor);
   results["eigensystem"].push_back(axes.values.sum());
   results["eigensystem"].push_back(
       repcompare::eigensystem(comparison.kernels[2], executor).vectors.norm());
   run_products(size, random, executor, results);
   // Once large enough for the blocked routes, and for threads to share them.
   run_factors(seed == 0 ? 410 : size, random, executor, results);
+  if (seed == 1) run_large_pair(random, executor, results);
+  run_sites(seed, random, executor, results);
+  run_clusters_and_map(random, executor, results);
   return results;
 }
 

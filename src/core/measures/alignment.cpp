@@ -39,9 +39,11 @@ double readout_gain(const Array& spectrum) {
 class Alignment : public Summary {
  public:
   Alignment(PaddedMatrix signal, Array spectrum, double dimensions)
-      : signal_(std::move(signal)),
+      : covariance_(std::move(signal)),
         spectrum_(std::move(spectrum)),
-        shuffled_(spectrum_, dimensions) {}
+        shuffled_(spectrum_, dimensions) {
+    covariance_.view().diagonal().array() += 1;
+  }
 
   double distance(const Summary& summary, Executor& executor) const override {
     const auto& other = static_cast<const Alignment&>(summary);
@@ -50,14 +52,13 @@ class Alignment : public Summary {
     if (!(chance - least > kNarrowestScale * static_cast<double>(aligned.size())))
       return kUndefined;
 
-    PaddedMatrix mean((signal_.view() + other.signal_.view()) / 2);
-    mean.view().diagonal().array() += 1;
-    if (!cholesky(mean, executor)) return kUndefined;
-    return std::max(2 * log_product(mean.view().diagonal()) - least, 0.0) / (chance - least);
+    PaddedMatrix scratch(aligned.size(), aligned.size());
+    const double found = 2 * log_volume_of_mean(covariance_, other.covariance_, scratch, executor);
+    return std::isnan(found) ? kUndefined : std::max(found - least, 0.0) / (chance - least);
   }
 
  private:
-  PaddedMatrix signal_;
+  PaddedMatrix covariance_;
   Array spectrum_;  // The signal's, sorted.
   ShuffledDeterminant shuffled_;
 };

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "../constants.h"
+#include "../tuned.h"
 #include "measure.h"
 
 namespace repcompare::measures {
@@ -129,7 +130,7 @@ class Driver {
       const Eigen::MatrixXd subset = take_subset(job_.kernels[k], rows);
       const MatrixView kernel =
           rows.empty() ? job_.kernels[k] : MatrixView(subset.data(), subset.rows(), subset.cols());
-      const double largest = kernel.cwiseAbs().maxCoeff();
+      const double largest = tuned::routines().largest_magnitude(kernel.data(), kernel.size());
       if (!(largest > 0)) return;
       summaries[k] = measure_.prepare(
           {kernel, 1 / largest, request_.parameter, sample.readout, request_.readouts}, executor_);
@@ -139,8 +140,9 @@ class Driver {
   void for_each(Factoring step, const Sample& sample, std::size_t tasks,
                 const std::function<void(Index)>& task) const {
     const auto count = static_cast<Index>(tasks);
-    if ((measure_.factoring & step) == 0) return executor_.for_each(count, task);
-    executor_.for_each_matrix(static_cast<double>(size_of(job_, sample)), count, task);
+    const auto size = static_cast<double>(size_of(job_, sample));
+    if (measure_.factoring & step) return executor_.for_each_matrix(size, count, task);
+    executor_.share(4 * kOperationsPerEntry * size * size * count, count, task);
   }
 
   const Request& request_;

@@ -70,17 +70,3 @@ TARGET inline void multiply(const Product& p) {
     }
   }
 }
-
-TARGET inline double squared_distance(const double* x, const double* y, Index count) {
-  Vec sums[4] = {};
-  Index i = 0;
-  for (; i + 4 * kLanes <= count; i += 4 * kLanes) {
-    UNROLL for (Index v = 0; v < 4; ++v) {
-      const Vec difference = load(x + i + v * kLanes) - load(y + i + v * kLanes);
-      sums[v] += difference * difference;
-    }
-  }
-  double total = sum((sums[0] + sums[1]) + (sums[2] + sums[3]));
-  for (; i < count; ++i) total += (x[i] - y[i]) * (x[i] - y[i]);
-  return total;
-}

@@ -6,6 +6,7 @@
 #include "elementary.h"
 #include "product.h"
 #include "packed.h"
+#include "passes.h"
 #include "substitution.h"
 #include "householder.h"
 #include "bulges.h"
@@ -15,6 +16,7 @@
 // clang-format on
 
 inline constexpr Routines kRoutines = {
-    kName,          multiply,         multiply_packed, cholesky,     substitute,
-    tridiagonalise, eliminate,        chase_bulge,     determinants, squared_distance,
-    draw_squares,   sum_tilted_terms, sum_paper_terms};
+    kName,        multiply,         multiply_packed,   cholesky,
+    substitute,   tridiagonalise,   eliminate,         chase_bulge,
+    determinants, squared_distance, largest_magnitude, rescale,
+    draw_squares, sum_tilted_terms, sum_paper_terms};

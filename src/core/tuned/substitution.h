@@ -31,12 +31,24 @@ INLINE Corner factor_corner(const double* matrix, Index stride, Index size) {
   return corner;
 }
 
+// B is the mean of two matrices with the layout of X. Taking it here hides the time to fetch them.
+struct Mean {
+  const double *first, *second;
+};
+
 // With kFactor, the tile holds the corner, and finds it on the way.
 template <bool kFactor, Index kVectors = 3>
-INLINE void substitute_tile(const Product& p, Index row, Index col, Corner& corner) {
+INLINE void substitute_tile(const Product& p, const Mean& b, Index row, Index col, Corner& corner) {
   if constexpr (kVectors > 1) {
     if (row + (kVectors - 1) * kLanes >= p.rows) {
-      return substitute_tile<kFactor, kVectors - 1>(p, row, col, corner);
+      return substitute_tile<kFactor, kVectors - 1>(p, b, row, col, corner);
+    }
+  }
+  const Index start = row + col * p.c_stride;
+  UNROLL for (Index j = 0; j < kTileCols; ++j) {
+    UNROLL for (Index i = 0; i < kVectors * kLanes; i += 8) {
+      __builtin_prefetch(b.first + start + i + j * p.c_stride);
+      __builtin_prefetch(b.second + start + i + j * p.c_stride);
     }
   }
   Vec x[kTileCols][kVectors] = {};
@@ -44,8 +56,9 @@ INLINE void substitute_tile(const Product& p, Index row, Index col, Corner& corn
   double* columns = p.c + col * p.c_stride;
   UNROLL for (Index j = 0; j < kTileCols; ++j) {
     UNROLL for (Index v = 0; v < kVectors; ++v) {
-      x[j][v] = load(columns + row + v * kLanes + j * p.c_stride) - x[j][v];
-      if (kFactor) store(columns + row + v * kLanes + j * p.c_stride, x[j][v]);
+      const Index entry = start + v * kLanes + j * p.c_stride;
+      x[j][v] = (load(b.first + entry) + load(b.second + entry)) * 0.5 - x[j][v];
+      if (kFactor) store(p.c + entry, x[j][v]);
     }
   }
   if (kFactor) corner = factor_corner(columns + col, p.c_stride, std::min(kTileCols, p.cols - col));
@@ -58,14 +71,16 @@ INLINE void substitute_tile(const Product& p, Index row, Index col, Corner& corn
   }
 }
 
-TARGET inline bool cholesky(Index size, double* matrix, Index stride) {
-  const Product p = {size, size, size, matrix, stride, matrix, stride, 1, matrix, stride};
+TARGET inline bool cholesky(Index size, const double* first, const double* second, double* factor,
+                            Index stride) {
+  const Product p = {size, size, size, factor, stride, factor, stride, 1, factor, stride};
+  const Mean b = {first, second};
   for (Index col = 0; col < size; col += kTileCols) {
     Corner corner;
     Index row = col - col % kLanes;
-    substitute_tile<true>(p, row, col, corner);
+    substitute_tile<true>(p, b, row, col, corner);
     if (!corner.positive) return false;
-    while ((row += 3 * kLanes) < size) substitute_tile<false>(p, row, col, corner);
+    while ((row += 3 * kLanes) < size) substitute_tile<false>(p, b, row, col, corner);
   }
   return true;
 }
@@ -76,6 +91,8 @@ TARGET inline void substitute(Index rows, Index cols, double* x, Index x_stride,
   for (Index col = 0; col < cols; col += kTileCols) {
     Corner corner = read_corner(lower + col + col * lower_stride, lower_stride,
                                 std::min(kTileCols, cols - col));
-    for (Index row = 0; row < rows; row += 3 * kLanes) substitute_tile<false>(p, row, col, corner);
+    for (Index row = 0; row < rows; row += 3 * kLanes) {
+      substitute_tile<false>(p, {x, x}, row, col, corner);
+    }
   }
 }
