@@ -5,7 +5,8 @@
 #' positive semi-definite matrix in the Frobenius norm, and says how much that removed.
 #'
 #' The result is no longer unbiased: the noise's positive eigenvalues stay. Where much is removed,
-#' much of the rest is noise too, so [average_kernels()] first and project afterwards.
+#' much of the rest is noise too, so [average_kernels()] first and project afterwards. The
+#' alignment, CKA and RSA need no projection, and should get the kernel as it is.
 #'
 #' @param kernel A symmetric matrix.
 #' @return The kernel, with its stimulus names, and centred if it was before. Its attribute

@@ -21,7 +21,8 @@ positive semi-definite matrix in the Frobenius norm, and says how much that remo
 }
 \details{
 The result is no longer unbiased: the noise's positive eigenvalues stay. Where much is removed,
-much of the rest is noise too, so \code{\link[=average_kernels]{average_kernels()}} first and project afterwards.
+much of the rest is noise too, so \code{\link[=average_kernels]{average_kernels()}} first and project afterwards. The
+alignment, CKA and RSA need no projection, and should get the kernel as it is.
 }
 \examples{
 crossnobis <- c(1.2, 0.9, 2.1, -0.2, 0.8, 1.1)

@@ -19,7 +19,7 @@ Array signed_contrasts(const Predictive& from, const Predictive& to, Index size,
                        Executor& executor) {
   if (!from.defined() || !to.defined()) return Array::Constant(size, repcompare::kUndefined);
   if (to.precedes(from)) return -signed_contrasts(to, from, size, executor);
-  return contrasts(from, to, repcompare::Whitener(size).whiten(from, to, executor), executor);
+  return contrasts(from, to, repcompare::Whitener().whiten(from, to, executor), executor);
 }
 
 // A vector is a single column.

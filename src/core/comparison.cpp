@@ -58,12 +58,12 @@ class SampleComparison {
     return {subsets_[k].data(), subsets_[k].rows(), subsets_[k].cols()};
   }
 
-  // Calls task(pair, scratch) for some pairs. Each thread keeps one result of make_scratch().
-  template <class MakeScratch, class Task>
-  void for_pairs(Index begin, Index end, const MakeScratch& make_scratch, const Task& task) const {
+  // Calls task(pair, scratch) for some pairs. Each thread keeps one Scratch.
+  template <class Scratch, class Task>
+  void for_pairs(Index begin, Index end, const Task& task) const {
     std::atomic<Index> next{begin};
     const auto work = [&](Index /*thread*/) {
-      auto scratch = make_scratch();
+      Scratch scratch;
       for (Index pair = next++; pair < end; pair = next++) {
         throw_if_cancelled();
         task(pair, scratch);
@@ -80,9 +80,8 @@ class SampleComparison {
     executor_.for_each_matrix(size(), kernel_count_, [&](Index k) {
       moments[k].emplace(kernel(k), sample_.readout, wants(kSymmetricKl), executor_);
     });
-    const Index scratch_size = wants(kBhattacharyya) ? size() : 0;
-    const auto make_scratch = [&] { return PaddedMatrix(scratch_size, scratch_size); };
-    for_pairs(0, pair_count_, make_scratch, [&](Index pair, PaddedMatrix& scratch) {
+    for_pairs<PaddedMatrix>(0, pair_count_, [&](Index pair, PaddedMatrix& scratch) {
+      if (wants(kBhattacharyya) && scratch.rows() == 0) scratch = PaddedMatrix(size(), size());
       const auto [first, second] = comparison_.pairs[pair];
       const ClosedForms forms = closed_forms(*moments[first], *moments[second], scratch, executor_);
       write(kBhattacharyya, pair, readouts() * forms.bhattacharyya);
@@ -105,8 +104,7 @@ class SampleComparison {
 
   void compare_block(Index begin, Index end) const {
     std::vector<std::optional<Array>> spectra(end - begin);
-    const auto make_whitener = [&] { return Whitener(size()); };
-    for_pairs(begin, end, make_whitener, [&](Index pair, Whitener& whitener) {
+    for_pairs<Whitener>(begin, end, [&](Index pair, Whitener& whitener) {
       spectra[pair - begin] = compare_pair(pair, whitener);
       executor_.report_done(spectra[pair - begin] ? 1 - kSampledShare : 1);
     });

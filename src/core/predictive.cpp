@@ -8,7 +8,7 @@
 namespace repcompare {
 
 Predictive::Predictive(const MatrixView& kernel, const Readout& readout, Executor& executor)
-    : kernel_(kernel), readout_(readout), factor_(covariance()) {
+    : kernel_(kernel), readout_(readout), factor_(predictive_covariance(kernel, readout)) {
   defined_ = cholesky(factor_, executor);
   if (!defined_) return;
   if (kernel.rows() <= kLargestInverted) inverse_factor_ = invert_lower(factor_, executor);

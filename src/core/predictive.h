@@ -17,7 +17,6 @@ class Predictive {
   bool defined() const { return defined_; }
   const MatrixView& kernel() const { return kernel_; }
   const Readout& readout() const { return readout_; }
-  PaddedMatrix covariance() const { return predictive_covariance(kernel_, readout_); }
   const PaddedMatrix& factor() const { return factor_; }
   // Only up to kLargestInverted stimuli. Beyond, solving with the factor is as quick.
   const PaddedMatrix& inverse_factor() const { return inverse_factor_; }

@@ -21,6 +21,9 @@ constexpr double kLargestLambda = 1e4;
 constexpr double kWidestLambdaRatio = 1e6;
 constexpr double kSmallestSquaredDeviation = 1e-4;
 
+// Larger scratch space is given back, in case a pair goes on to contrasts_by_sum().
+constexpr Index kLargestKeptScratch = 2000;
+
 // Contrasts nearer to -1 or 1 than this are refined.
 constexpr double kNearLimit = 1e-2;
 
@@ -53,20 +56,19 @@ void refine_extremes(const PaddedMatrix& inverse, const MatrixView& smaller, con
   }
 }
 
-// The upper triangle of R R', where R = first^-1 second for two Cholesky factors.
-PaddedMatrix whiten_by_solving(const PaddedMatrix& first, const PaddedMatrix& second,
-                               Executor& executor) {
+// The upper triangle of R R', where R = first^-1 second for two Cholesky factors. `ratio` gets R',
+// and must be zero below its diagonal.
+void whiten_by_solving(const PaddedMatrix& first, const PaddedMatrix& second, PaddedMatrix& ratio,
+                       PaddedMatrix& whitened, Executor& executor) {
   const Index size = first.rows();
-  PaddedMatrix ratio(size, size), whitened(size, size);
   for_column_blocks(size, size, executor, [&](Index col, Index count) {
     for (Index row = 0; row < col + count; ++row) {
       for (Index j = col; j < col + count; ++j) *ratio.at(row, j) = *second.at(j, row);
     }
   });
   solve_transposed(first, ratio, executor, true);
-  multiply(ratio.view().transpose(), ratio.view(), whitened.view(), executor, Update::kAdd,
+  multiply(ratio.view().transpose(), ratio.view(), whitened.view(), executor, Update::kAssign,
            tuned::kLowerA | tuned::kUpperB | tuned::kOnlyUpperC);
-  return whitened;
 }
 
 }  // namespace
@@ -93,23 +95,21 @@ WhitenedDifference whiten_difference(PaddedMatrix first, PaddedMatrix second, Ex
   return {std::move(inverse), std::move(difference)};
 }
 
-Whitener::Whitener(Index size) {
-  if (size > kLargestInverted) return;
-  ratio_ = PaddedMatrix(size, size);
-  whitened_ = PaddedMatrix(size, size);
-}
-
 std::optional<WhitenedPair> Whitener::whiten(const Predictive& first, const Predictive& second,
                                              Executor& executor) {
-  Tridiagonal matrix;
-  if (ratio_.rows() > 0) {
+  const Index size = first.factor().rows();
+  if (ratio_.rows() != size) {
+    ratio_ = PaddedMatrix(size, size);
+    whitened_ = PaddedMatrix(size, size);
+  }
+  if (size <= kLargestInverted) {
     multiply_lower(first.inverse_factor(), second.factor(), tuned::kLowerB, ratio_, executor);
     multiply_symmetric(ratio_, ratio_, tuned::kLowerA, whitened_, executor);
-    matrix = tridiagonalise(whitened_, executor);
   } else {
-    PaddedMatrix whitened = whiten_by_solving(first.factor(), second.factor(), executor);
-    matrix = tridiagonalise(whitened, executor);
+    whiten_by_solving(first.factor(), second.factor(), ratio_, whitened_, executor);
   }
+  Tridiagonal matrix = tridiagonalise(whitened_, executor);
+  if (size > kLargestKeptScratch) *this = Whitener();
   const double squared_deviation =
       (matrix.diagonal - 1).square().sum() + 2 * matrix.squared_off_diagonal.sum();
   if (squared_deviation < kSmallestSquaredDeviation || spectral_bound(matrix) > kLargestLambda) {

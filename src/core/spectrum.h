@@ -17,11 +17,9 @@ struct WhitenedPair {
   double half_log_determinant;
 };
 
-// Holds the scratch space for pairs of one size, unless that is large.
+// Keeps its scratch space from one pair to the next.
 class Whitener {
  public:
-  explicit Whitener(Index size);
-
   // Empty for pairs so near or so far apart that the cached factors would cost digits.
   std::optional<WhitenedPair> whiten(const Predictive& first, const Predictive& second,
                                      Executor& executor);

@@ -11,7 +11,8 @@
 namespace repcompare {
 namespace {
 
-constexpr Index kLargestSingleStage = 700;
+// Up to here a triangle takes under 5 MB, and one stage is the quicker if the cache holds that.
+constexpr Index kLargestSingleStage = 1100;
 
 // The eigenvalue of the trailing 2 x 2 block that is nearer to its last entry.
 double wilkinson_shift(double before, double last, double squared_coupling) {

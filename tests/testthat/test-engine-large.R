@@ -32,6 +32,13 @@ test_that("one large pair matches the formulas, on any number of threads", {
   }
 })
 
+test_that("a large pair does not depend on the one that used its scratch space before", {
+  set.seed(6)
+  kernels <- replicate(3, outer_product(matrix(rnorm(611 * 20), 611), 2), simplify = FALSE)
+  run <- function(x) compare_kernels(x, metrics = "jsd", method = "exact", threads = 1)$estimate
+  for_each_instruction_set(function() expect_identical(run(kernels)[3], run(kernels[2:3])))
+})
+
 test_that("closed forms keep their digits at any distance, and do not depend on their company", {
   set.seed(2)
   metrics <- c("bhattacharyya", "symmetric_kl")
@@ -53,7 +60,7 @@ test_that("closed forms keep their digits at any distance, and do not depend on 
 
 test_that("the band reduction keeps the eigenvalues, whatever the size leaves over", {
   set.seed(3)
-  for (n in c(701, 720, 777)) {
+  for (n in c(1101, 1128)) {
     for (values in list(rnorm(n), c(1, -1, numeric(n - 2)))) {
       x <- commuting_pair(values, 0 * values, 0)$kernels$x
       for_each_instruction_set(function() {

@@ -99,7 +99,9 @@ Prepared rbf_chord(const Input& input, Executor& /*executor*/) {
   Array rdm = clean_rdm(input);
   const double spread = 2 * input.parameter * input.parameter * median(rdm, input.size());
   if (!(spread > 0)) return nullptr;
-  rdm = rdm.unaryExpr([=](double square) { return std::expm1(-square / spread); });
+  for_each_column(rdm, input.size(), [&](Index /*col*/, auto entries) {
+    entries = entries.unaryExpr([=](double square) { return std::expm1(-square / spread); });
+  });
   return as_direction(double_centred(std::move(rdm), input.size()), 0);
 }
 

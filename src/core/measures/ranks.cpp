@@ -20,6 +20,15 @@ struct Entry {
   Position position;
 };
 
+// Calls step(0), ..., step(count - 1). An RDM can have a hundred million entries.
+template <class Step>
+void cancellable_loop(Index count, const Step& step) {
+  for (Index i = 0; i < count; ++i) {
+    if (i % 4096 == 0) throw_if_cancelled();
+    step(i);
+  }
+}
+
 // Deals the entries into buckets of equal width and sorts each. That is several times faster than
 // one sort, and can be cancelled.
 std::vector<Entry> sorted_entries(const Array& values) {
@@ -28,17 +37,16 @@ std::vector<Entry> sorted_entries(const Array& values) {
   const double density = static_cast<double>(buckets - 1) / (values.maxCoeff() - least + kRounding);
   const auto bucket = [&](Index i) { return static_cast<Index>((values[i] - least) * density); };
   std::vector<Position> starts(buckets + 1);
-  for (Index i = 0; i < values.size(); ++i) ++starts[bucket(i)];
+  cancellable_loop(values.size(), [&](Index i) { ++starts[bucket(i)]; });
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   std::vector<Entry> entries(values.size());
-  for (Index i = 0; i < values.size(); ++i) {
+  cancellable_loop(values.size(), [&](Index i) {
     entries[--starts[bucket(i)]] = {values[i], static_cast<Position>(i)};
-  }
-  for (Index b = 0; b < buckets; ++b) {
-    if (b % 4096 == 0) throw_if_cancelled();
+  });
+  cancellable_loop(buckets, [&](Index b) {
     std::sort(entries.begin() + starts[b], entries.begin() + starts[b + 1],
               [](const Entry& left, const Entry& right) { return left.value < right.value; });
-  }
+  });
   return entries;
 }
 
@@ -61,10 +69,8 @@ struct Ranking {
   // Calls visit(begin, end) with each run's part of `order`.
   template <class Visit>
   void for_each_run(const Visit& visit) const {
-    for (std::size_t run = 0; run < ends.size(); ++run) {
-      if (run % 4096 == 0) throw_if_cancelled();
-      visit(run == 0 ? 0 : ends[run - 1], ends[run]);
-    }
+    cancellable_loop(ends.size(),
+                     [&](Index run) { visit(run == 0 ? 0 : ends[run - 1], ends[run]); });
   }
 };
 
@@ -129,7 +135,7 @@ class TauA : public Summary {
   double distance(const Summary& summary, Executor& /*executor*/) const override {
     const auto& other = static_cast<const TauA&>(summary);
     std::vector<Position> levels(levels_.size());
-    for (std::size_t i = 0; i < levels.size(); ++i) levels[i] = other.levels_[ranking_.order[i]];
+    cancellable_loop(levels.size(), [&](Index i) { levels[i] = other.levels_[ranking_.order[i]]; });
     Tally tally(other.ranking_.ends.size());
     std::int64_t agreement = 0;
     ranking_.for_each_run([&](Index begin, Index end) {
