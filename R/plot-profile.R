@@ -134,7 +134,7 @@ value_axis <- function(axis, value, title) {
     return(scale(title, breaks = whole_log_breaks, labels = format_count, guide = guide))
   }
   scale <- if (axis == "x") ggplot2::scale_x_continuous else ggplot2::scale_y_continuous
-  scale(title, n.breaks = if (axis == "x") 4, guide = guide)
+  scale(title, guide = guide)
 }
 
 profile_scales <- function(shown, joined) {
