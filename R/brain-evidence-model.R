@@ -17,10 +17,6 @@ evidence_subject <- function(responses, stimuli, runs, nuisance, set, threads) {
   ))
 }
 
-scale_columns <- function(values, scales) {
-  values / rep.int(scales, rep(nrow(values), length(scales)))
-}
-
 # Once the nuisance is gone, signal can reach only the dimensions that contrast stimuli. In an
 # orthonormal basis of these, `from_signal` gives the coordinates of a signal over the stimuli
 # shown, and `from_sums` those of trials summed by stimulus.

@@ -137,7 +137,7 @@ feature_values.repcompare_representation <- function(features, name, rows, colum
   block <- feature_block(features$features, name, rows, columns)
   for (step in features$steps) {
     spread <- function(values) {
-      if (step$margin == 1) values[rows] else rep(values[columns], each = length(rows))
+      if (step$margin == 1) values[rows] else down_columns(values[columns], length(rows))
     }
     block <- (block - spread(step$shift)) * spread(step$scale)
   }

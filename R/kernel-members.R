@@ -54,7 +54,7 @@ member_kernel <- function(member, drop_mean = FALSE) {
   if (drop_mean) {
     return(member$centred)
   }
-  member$centred + (member$margins + rep(member$margins, each = member$size))
+  member$centred + (member$margins + down_columns(member$margins, member$size))
 }
 
 is_streamed <- function(member) {

@@ -39,6 +39,9 @@ refuse_singular <- function(name, noise, center = FALSE) {
   ))
 }
 
+# Of a centred kernel's norm, this much may be rounding.
+tolerable_share <- 0.02
+
 # A large mean uses up a kernel's digits, so that little but rounding may be left without it. What
 # does not vary at all is reported as undefined.
 check_centred_rounding <- function(set, threads) {
@@ -48,7 +51,7 @@ check_centred_rounding <- function(set, threads) {
   ratios <- vapply(suspects, function(k) {
     rounding_norm(set$kernels[[k]], lapply(set$facts, `[`, k), threads) / set$facts$centred_norm[k]
   }, 1)
-  if (any(ratios > 0.02)) {
+  if (any(ratios > tolerable_share)) {
     caution("rounding", c(
       "The mean of {.val {names(set$kernels)[suspects[which.max(ratios)]]}} is so large that
        rounding makes up about {signif(100 * min(max(ratios), 1), 2)}% of what is left without it.",
@@ -60,24 +63,27 @@ check_centred_rounding <- function(set, threads) {
 
 # The norm of a kernel's errors, judged by its asymmetry, slightly negative eigenvalues and digits.
 rounding_norm <- function(kernel, facts, threads) {
-  lowest <- core_inspect(list(kernel), "lowest", threads, no_progress)$lowest_eigenvalue
-  negativity <- -lowest / facts$norm
   step <- digit_step(kernel) / facts$largest_entry
+  by_digits <- nrow(kernel) * step / sqrt(12)
+  # With ample digits, only negative eigenvalues matter, and a factor rules those out sooner.
+  wanted <- if (by_digits > tolerable_share * facts$centred_norm) "lowest" else "check"
+  lowest <- core_inspect(list(kernel), wanted, threads, no_progress)$lowest_eigenvalue
+  negativity <- -lowest / facts$norm
   # Exact kernels of counts have few digits too. Rounding would not have left one singular.
   is_exact <- abs(negativity) < 1e-14 || (negativity < 0 && step > 1e-4)
   max(
     facts$asymmetry,
     if (negativity < rounding_tolerance) -lowest * sqrt(nrow(kernel)) / 2,
-    if (!is_exact) nrow(kernel) * step / sqrt(12)
+    if (!is_exact) by_digits
   )
 }
 
 # The largest power of 2 or 10 of which the kernel's largest entries are all multiples.
 digit_step <- function(kernel) {
-  values <- abs(kernel[unique(round(seq(1, length(kernel), length.out = 999)))])
+  values <- abs(kernel[round(seq.int(1, length(kernel), length.out = 999))])
   largest <- max(values)
   steps <- c(2^(floor(log2(largest)) - 0:40), 10^(floor(log10(largest)) - 0:12))
-  values <- values[values >= stats::median(values)]
-  divides <- function(step) all(abs(values - step * round(values / step)) <= 1e-15 * largest)
-  max(Filter(divides, steps), 0)
+  divides <- function(step, values) abs(values - step * round(values / step)) <= 1e-15 * largest
+  divides_most <- function(step) all(divides(step, values[values >= stats::median(values)]))
+  max(Filter(divides_most, steps[divides(steps, largest)]), 0)
 }

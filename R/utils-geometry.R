@@ -3,18 +3,17 @@
 # What double precision may leave behind in an entry of `kernel`.
 entry_rounding <- function(kernel) 64 * .Machine$double.eps * max(diag(kernel))
 
+# As rep(values, each = rows), which gives each column of a matrix its value, but five times as fast.
+down_columns <- function(values, rows) rep.int(values, rep.int(rows, length(values)))
+
+scale_columns <- function(values, scales) values / down_columns(scales, nrow(values))
+
 double_centre <- function(square) {
   margins <- rowMeans(square) - mean(square) / 2
   square - outer(margins, margins, "+")
 }
 
 squared_distances <- function(kernel) outer(diag(kernel), diag(kernel), "+") - 2 * kernel
-
-# NULL if the entries are no larger than `rounding`.
-unit_vector <- function(x, rounding) {
-  norm <- sqrt(sum(x^2))
-  if (norm > rounding * sqrt(length(x))) x / norm
-}
 
 chord <- function(first, second) sqrt(sum((first - second)^2))
 

@@ -29,6 +29,7 @@ test_that("dominant stimuli are named, longest first, even when they are many", 
     expect_equal(result$dominant_share[1:2], c(0, centred[[7]] / sum(centred)))
     expect_output(print(result), "token \\{7\\}.*1, 2 and 10 more.*stimuli dominate one, many")
     expect_output(print(result[1, ]), "Neither the mean")
+    expect_identical(describe_kernels(representation(one + 1000))$dominant[[1]], "token {7}")
   }
 })
 

@@ -27,6 +27,7 @@ test_that("pairs within one set come as names, positions or an earlier table", {
   run <- function(pairs) compare_kernels(kernels, NULL, "tvd", method = "exact", pairs = pairs)
   all <- run("all")
   expect_identical(run(all[3:2, ])$estimate, all$estimate[3:2])
+  expect_identical(run(all[c(3, 2, 3), ])$estimate, all$estimate[3:2])
   expect_identical(run(cbind(200, 100))$estimate, all$estimate[1])
   expect_identical(run(cbind(3, 2:3))$estimate, c(all$estimate[3], 0))
   expect_identical(attr(run(cbind(1, 2)), "pairs"), "listed")

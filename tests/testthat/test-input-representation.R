@@ -101,9 +101,12 @@ test_that("a grouped jackknife runs on 100,000 stimuli", {
 test_that("leaving out a stimulus that held nearly everything keeps the digits", {
   set.seed(7)
   features <- shifted_layers(45)
-  features$a[7, ] <- 1e4
-  run <- function(x) attr(jackknife(x, NULL, c("tvd", "cka_distance")), "replicates")[, 7]
-  expect_same_result(features, run, without_kernels)
+  features$a[7, ] <- 1e7
+  metrics <- c("tvd", "cka_distance")
+  result <- without_kernels(jackknife(lapply(features, representation), NULL, metrics))
+  rest <- lapply(features, function(x) linear_kernel(x[rownames(x) != "s7", ]))
+  expected <- compare_kernels(rest, NULL, metrics, method = "exact")$estimate
+  expect_equal(unname(attr(result, "replicates")[, 7]), expected, tolerance = 1e-7)
 })
 
 test_that("features are standardised as by scale(), and then normalised", {

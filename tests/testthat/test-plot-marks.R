@@ -30,6 +30,12 @@ test_that("ties are the matches whose paired difference from the best includes z
   expect_setequal(lower <= 0, c(TRUE, FALSE))
 })
 
+test_that("a small but steady gap is no tie, however wide each interval", {
+  table <- jackknife(kernels[1], list(a = kernels$far, b = kernels$far + diag(0.5, 25)), "tvd")
+  expect_gt(min(table$upper), max(table$estimate))
+  expect_length(framed(plot(table, type = "heatmap", best = TRUE), "tied"), 0)
+})
+
 test_that("a jackknife without leave-out values says that it shows no ties", {
   plot <- plot(stored_result("jackknife"), best = TRUE)
   expect_length(framed(plot, "best"), 6)

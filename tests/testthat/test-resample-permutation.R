@@ -97,3 +97,11 @@ test_that("the best of many unrelated pairs is significant no more often than it
   single <- permutation_baseline(kernels[3:4], NULL, "cka_distance", 199)
   expect_identical(single$p_adjusted, single$p_value)
 })
+
+test_that("pairs compete for the best in their own standard deviations", {
+  set.seed(10)
+  kernels <- c(model_kernels(c("a", "b"), 12, 1), model_kernels(c("c", "d"), 12, 40))
+  result <- permutation_baseline(kernels, NULL, "cka_angle", 49, keep_null = TRUE)
+  scores <- scale(rbind(result$estimate, do.call(cbind, result$null)))
+  expect_equal(result$p_adjusted, colMeans(outer(apply(scores, 1, min), scores[1, ], "<=")))
+})
