@@ -403,8 +403,8 @@ def _read_batch(given: Any, model: nn.Module, options: _Options) -> _Batch:
         _check_unpadded(batch, model)
     if batch.real is not None and not batch.real.any(dim=1).all():
         raise ExportError("A text has no tokens but padding.")
-    if not _takes(model, "attention_mask"):
-        inputs.pop("attention_mask", None)
+    if "attention_mask" in inputs and not _takes(model, "attention_mask"):
+        del inputs["attention_mask"]
     return batch
 
 
@@ -458,12 +458,16 @@ def _check_unpadded(batch: _Batch, model: nn.Module) -> None:
         for key, value in batch.inputs.items()
         if ("mask" in key or "length" in key) and _varies_between_stimuli(value, len(batch.first))
     ]
-    ids = batch.first
-    if ids.ndim == 2 and not ids.is_floating_point():
-        signs += [f"the token {pad}" for pad in _pad_tokens(model) if _fills_edges(ids == pad)]
+    first = batch.first
+    if first.ndim == 2 and not first.is_floating_point():
+        signs += [f"the token {pad}" for pad in _pad_tokens(model) if _fills_edges(first == pad)]
+    elif first.ndim in (2, 3) and first.shape[1] > 2:
+        ends_in_zeros = (first[:, -2:] == 0).flatten(1).all(dim=1)
+        if _varies_between_stimuli(ends_in_zeros, len(first)):
+            signs.append("their final zeros")
     if signs:
         raise ExportError(
-            f"To judge by {signs[0]}, the texts are padded. Give dictionaries with a stimuli x "
+            f"To judge by {signs[0]}, the inputs are padded. Give dictionaries with a stimuli x "
             'tokens "attention_mask" that is 0 for padding, even if the model takes none.'
         )
 
@@ -560,15 +564,14 @@ class _ChannelFinder:
             return [-1]
         if self.maker is None:
             return [1] if values.ndim == 4 and values.shape[2] == values.shape[3] else []
-        if not isinstance(self.maker, self.CONVOLUTION):
-            width = self.made.shape[-1]
-            if module is self.maker:
-                return [-1]
-        else:
-            width = self.made.shape[1]
-            if (values.shape[2:], values.stride(-1)) == (self.made.shape[2:], self.made.stride(-1)):
+        made = self.made
+        if isinstance(self.maker, self.CONVOLUTION):
+            if values.shape[2:] == made.shape[2:] and values.stride(-1) == made.stride(-1):
                 return [1]
-        return [axis for axis in (1, -1) if values.shape[axis] == width]
+            return [axis for axis in (1, -1) if values.shape[axis] == made.shape[1]]
+        fitting = [axis for axis in (1, -1) if values.shape[axis] == made.shape[-1]]
+        same_positions = values.shape[:-1] == made.shape[:-1]
+        return [-1] if module is self.maker or (same_positions and not fitting) else fitting
 
 
 def _kept_tokens(batch: _Batch, count: int, skip: Collection[str], name: str) -> torch.Tensor:

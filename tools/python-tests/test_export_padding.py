@@ -54,8 +54,16 @@ def test_tuples_that_would_lose_an_input_are_refused(model: nn.Module, batch: An
     "batch", [IDS, {"input": IDS + 1, "mask": MASK}, {"input": IDS + 1, "lengths": MASK.sum(dim=1)}]
 )
 def test_unmarked_padding_is_refused(batch: Any) -> None:
-    with pytest.raises(ExportError, match="the texts are padded"):
+    with pytest.raises(ExportError, match="the inputs are padded"):
         compute_kernels(nn.Embedding(11, 4, padding_idx=0), "", [batch], tokens="mean")
+
+
+@pytest.mark.parametrize("shape", [(6,), (6, 2)])
+def test_sounds_and_sequences_that_end_in_zeros_need_a_mask(shape: tuple[int, ...]) -> None:
+    x = torch.randn(3, *shape)
+    x[1, 3:] = 0
+    with pytest.raises(ExportError, match="final zeros"):
+        compute_kernels(nn.Identity(), "", x, tokens="mean")
 
 
 def test_an_end_of_text_token_is_padding_only_where_it_fills_the_texts_out() -> None:

@@ -67,6 +67,7 @@ def channels_last(x: torch.Tensor) -> torch.Tensor:
         ([nn.Conv1d(2, 5, 1), nn.MaxPool1d(2)], (2, 8), 2),
         ([nn.Conv1d(2, 5, 1), Apply(channels_last)], (2, 7), 1),
         ([nn.Conv1d(2, 5, 1), Apply(channels_last), nn.Linear(5, 7)], (2, 7), 1),
+        ([nn.Conv1d(2, 5, 1), Apply(channels_last), nn.Linear(5, 8), nn.GLU()], (2, 7), 1),
         ([nn.Conv2d(2, 5, 1), nn.ReLU()], (2, 5, 5), (2, 3)),
         ([nn.Conv2d(2, 5, 1), Apply(lambda x: torch.cat([x, x], 1))], (2, 5, 5), (2, 3)),
         ([nn.Conv2d(2, 5, 1), Apply(channels_last), nn.LayerNorm(5), nn.ReLU()], (2, 3, 3), (1, 2)),
