@@ -21,8 +21,8 @@ activations and the kernels. That file takes 4 bytes per activation and stimulus
 the output, because the system's temporary folder is often kept in memory.
 """
 
-# This is one file so that it can be copied. Its sections are: the interface, layers, loaders,
-# batches, tokens, running the model, storage, pretrained models and the command line.
+# This is one file so that it can be copied. Its sections are: the interface, loaders, batches,
+# tokens, models, storage, pretrained models and the command line.
 
 from __future__ import annotations
 
@@ -34,11 +34,12 @@ import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
-from functools import partial
-from itertools import islice
+from functools import partial, reduce
+from itertools import chain, islice
+from operator import iadd
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -60,8 +61,13 @@ __all__ = [
 FORMAT_VERSION = 1
 FEATURES_FORMAT_VERSION = 2  # Only for files that hold features, so that others open anywhere.
 TOKEN_CHOICES = ("all", "mean", "first", "last", "each")
-SKIP_CHOICES = ("first", "special")
-NORMALIZE_CHOICES = ("none", "cosine", "correlation")
+CHOICES: dict[str, tuple[Any, ...]] = {
+    "tokens": TOKEN_CHOICES,
+    "skip": ("first", "special"),
+    "normalize": ("none", "cosine", "correlation"),
+    "channel_axis": (None, 1, -1),
+}
+POOLING_ADVICE = 'Pool texts of unequal length with tokens="mean", "first" or "last".'
 IMAGE_SUFFIXES = {".bmp", ".gif", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
 BLOCK_VALUES = 2**23  # Activations multiplied at a time: 64 MB in double precision.
 
@@ -117,16 +123,15 @@ def export_kernels(
             its kernel. By default only if `tokens="each"`.
         channel_axis: 1 or -1, for pooling layers whose channels cannot be told from their
             positions by the convolutions and linear layers before them.
-        check: Whether to run some stimuli again, to see that their patterns stay the same.
+        check: Whether to refuse shuffling, unmarked padding, and patterns that change when a
+            stimulus is run again.
     """
     path = Path(path)
     if path.is_dir() or not path.parent.is_dir():
         raise ExportError(f"Cannot write {path}: it must be a file in a folder that exists.")
-    if stimuli is not None:
-        _check_distinct(map(str, stimuli), "stimulus")
+    _check_distinct(() if stimuli is None else stimuli, "stimulus")
     options = _Options(tokens, pixels, skip, standardize, normalize, features, channel_axis, check)
-    with _record(model, layers, batches, options, scratch or path.parent) as store:
-        names, kernels = store.stimulus_names(stimuli), store.matrices()
+    kernels, names = _export(model, layers, batches, options, scratch or path.parent, stimuli)
     narrow = [name for name, matrix in kernels.items() if matrix.shape[1] < len(matrix)]
     save_kernels(kernels, path, stimuli=names, features=narrow)
     return kernels
@@ -137,14 +142,11 @@ def compute_kernels(
     layers: Sequence[str] | Mapping[str, str],
     batches: Iterable[Any],
     *,
-    tokens: str = "all",
-    pixels: bool = False,
     scratch: str | Path = ".",
     **options: Any,
 ) -> dict[str, np.ndarray]:
-    """Return the kernels that `export_kernels` would write; see there for the other options."""
-    with _record(model, layers, batches, _Options(tokens, pixels, **options), scratch) as store:
-        return store.matrices()
+    """Return the kernels that `export_kernels` would write; see there for the options."""
+    return _export(model, layers, batches, _Options(**options), scratch)[0]
 
 
 def save_kernels(
@@ -192,8 +194,8 @@ def save_kernels(
 
 @dataclass
 class _Options:
-    tokens: str
-    pixels: bool
+    tokens: str = "all"
+    pixels: bool = False
     skip: str | Collection[str] = ()
     standardize: bool = False
     normalize: str = "none"
@@ -204,102 +206,44 @@ class _Options:
     def __post_init__(self) -> None:
         self.skip = [self.skip] if isinstance(self.skip, str) else self.skip
         self.features = self.tokens == "each" if self.features is None else self.features
-        _check_choice("tokens", self.tokens, TOKEN_CHOICES)
-        _check_choice("normalize", self.normalize, NORMALIZE_CHOICES)
-        _check_choice("channel_axis", self.channel_axis, (None, 1, -1))
-        for kind in self.skip:
-            _check_choice("skip", kind, SKIP_CHOICES)
+        self.picks_tokens = self.tokens != "all" or bool(self.skip)
+        for argument, choices in CHOICES.items():
+            for value in self.skip if argument == "skip" else [getattr(self, argument)]:
+                if value not in choices:
+                    raise ExportError(f"{argument} must be one of {choices}, not {value!r}.")
         if self.pixels and self.tokens == "each":
             raise ExportError('With tokens="each" there is no kernel of the pixels.')
 
-    @property
-    def picks_tokens(self) -> bool:
-        return self.tokens != "all" or bool(self.skip)
 
-
-@contextmanager
-def _record(
+def _export(
     model: nn.Module,
     layers: Sequence[str] | Mapping[str, str],
     batches: Iterable[Any],
     options: _Options,
     scratch: str | Path,
-) -> Iterator[_Store]:
-    model = getattr(model, "_orig_mod", model)  # What torch.compile() wrapped.
-    found = _find_layers(model, layers)
-    names = ["pixels", *found] if options.pixels else list(found)
+    stimuli: Sequence[object] | None = None,
+) -> tuple[dict[str, np.ndarray], Sequence[object] | None]:
+    """Return the layers' matrices and the names of their rows."""
+    runner = _Runner(getattr(model, "_orig_mod", model), layers, options)  # Without compilation.
+    names = ["pixels", *runner.layers] if options.pixels else list(runner.layers)
     _check_distinct(names, "layer")
     if isinstance(batches, (torch.Tensor, Mapping)):
         batches = [batches]
     with tempfile.TemporaryFile(dir=scratch) as file:
-        store = _Store(names, options, file)
-        with _Runner(model, found, options) as runner:
+        store = _Store(names, file)
+        with runner.watching():
             for given in _in_fixed_order(batches) if options.check else batches:
-                batch = _read_batch(given, runner.model, options)
-                store.add(runner.patterns(batch), batch.token_names)
-        if store.count == 0:
-            raise ExportError("There are no stimuli: the batches are empty or used up.")
-        yield store
+                batch = _read_batch(given, runner.model, _has_decoder(runner.whole_model), options)
+                for row, patterns in enumerate(runner.patterns(batch)):
+                    store.add(patterns, batch.token_names[row] if batch.token_names else None)
+        stimuli = store.row_names(stimuli)
+        return store.matrices(options), stimuli
 
 
-def _check_choice(argument: str, value: object, choices: Sequence[object]) -> None:
-    if value not in choices:
-        raise ExportError(f"{argument} must be one of {choices}, not {value!r}.")
-
-
-def _check_distinct(names: Iterable[str], kind: str) -> None:
-    repeated = [name for name, count in Counter(names).items() if count > 1]
-    if repeated:
-        raise ExportError(f"The {kind} name {repeated[0]!r} occurs more than once.")
-
-
-# Layers -------------------------------------------------------------------------------------------
-
-
-class _Layer(NamedTuple):
-    module: nn.Module
-    in_decoder: bool
-
-
-def _find_layers(model: nn.Module, layers: Sequence[str] | Mapping[str, str]) -> dict[str, _Layer]:
-    named = model.named_modules(remove_duplicate=False)
-    modules = {_uncompiled(name): module for name, module in named}
-    if not isinstance(layers, Mapping):
-        patterns = [layers] if isinstance(layers, str) else layers
-        layers = {name: name for pattern in patterns for name in _expand(pattern, modules)}
-    if not layers:
-        raise ExportError("Name at least one layer.")
-    found = {}
-    for label, name in layers.items():
-        if _uncompiled(name) not in modules:
-            nearest = get_close_matches(str(name), modules, cutoff=0)
-            raise ExportError(f"The model has no layer {name!r}. The nearest are {nearest}.")
-        found[label or "output"] = _Layer(modules[_uncompiled(name)], "decoder" in name.split("."))
-    return found
-
-
-def _uncompiled(name: str) -> str:
-    return ".".join(part for part in str(name).split(".") if part != "_orig_mod")
-
-
-def _expand(pattern: str, names: Iterable[str]) -> list[str]:
-    """Return the names that match, or else the pattern, for the error message."""
-    plain = _uncompiled(pattern)
-    peers = (name for name in names if name and name.count(".") == plain.count("."))
-    return [name for name in peers if fnmatchcase(name, plain)] or [pattern]
-
-
-def _encoder_for(model: nn.Module, layers: Iterable[_Layer]) -> Any:
-    """Return the encoder of a model like Whisper or T5 if it has all the layers, or else None."""
-    if not (_has_decoder(model) and hasattr(model, "get_encoder")):
-        return None
-    encoder = model.get_encoder()
-    inside = set(encoder.modules())
-    return encoder if all(layer.module in inside for layer in layers) else None
-
-
-def _has_decoder(model: nn.Module) -> bool:
-    return bool(getattr(getattr(model, "config", None), "is_encoder_decoder", False))
+def _check_distinct(names: Iterable[object], kind: str) -> None:
+    for name, count in Counter(map(str, names)).items():
+        if count > 1:
+            raise ExportError(f"The {kind} name {name!r} occurs more than once.")
 
 
 # Loaders ------------------------------------------------------------------------------------------
@@ -310,12 +254,12 @@ def _in_fixed_order(batches: Iterable[Any]) -> Iterator[Any]:
     loader = getattr(batches, "iterable", batches)  # What a progress bar wraps.
     if not isinstance(loader, DataLoader):
         yield from batches
-    elif isinstance(loader.dataset, IterableDataset):
-        first = None
-        for batch in batches:
-            first = batch if first is None else first
-            yield batch
-        _check_first_batch(loader, first)  # Only now, since a stream may be good for one reading.
+        return
+    if isinstance(loader.dataset, IterableDataset):  # It may be good for just one reading.
+        stream = iter(batches)
+        first = list(islice(stream, 1))
+        yield from chain(first, stream)
+        _check_first_batch(loader, first)
     else:
         _check_sampler(loader)
         _check_first_batch(loader, next(iter(loader), None))
@@ -339,8 +283,7 @@ def _check_sampler(loader: Any) -> None:
 
 
 def _check_first_batch(loader: Iterable[Any], first: Any) -> None:
-    again = next(iter(loader), None)
-    for old, new in zip(_tensors(first), _tensors(again), strict=False):
+    for old, new in zip(_tensors(first), _tensors(next(iter(loader), None)), strict=False):
         if old.shape != new.shape or not torch.allclose(old, new, equal_nan=True):
             raise ExportError(
                 "The DataLoader gives other inputs each time it is read. Turn off its shuffling "
@@ -353,34 +296,30 @@ def _check_first_batch(loader: Iterable[Any], first: Any) -> None:
 POSITIONAL = ""  # The key of an input that the model takes without a name.
 
 
-@dataclass(frozen=True)
-class _Batch:
+class _Batch(NamedTuple):
     inputs: dict[str, Any]
-    real: torch.Tensor | None = None  # Stimuli x tokens, and false for padding.
-    special: torch.Tensor | None = None
-    token_names: Sequence[Sequence[str]] | None = None
+    targets: dict[str, Any]  # The inputs of a decoder, whose tokens the masks do not describe.
+    real: torch.Tensor | None  # Stimuli x tokens, and false for padding.
+    special: torch.Tensor | None
+    token_names: Sequence[Sequence[str]] | None
 
     @property
     def first(self) -> torch.Tensor:
-        return _first_tensor(self.inputs, "A batch")
+        return _first_tensor([self.inputs, self.targets], "A batch")
 
     def rows(self, rows: list[int]) -> _Batch:
         size = len(self.first)
-        return self._map(lambda x: x[rows] if x.shape[:1] == (size,) else x)
+        return _Batch(*_map_tensors(lambda x: x[rows] if x.shape[:1] == (size,) else x, [*self]))
 
-    def without_padding(self) -> Iterator[tuple[list[int], _Batch]]:
+    def without_padding(self, real: torch.Tensor) -> Iterator[tuple[list[int], _Batch]]:
         """Yield the rows whose tokens fill the same span, and a batch of just that span."""
-        assert self.real is not None
         spans = defaultdict(list)
-        for row, real in enumerate(self.real):
-            positions = real.nonzero()
-            spans[int(positions[0]), int(positions[-1]) + 1].append(row)
-        for (start, stop), rows in spans.items():
-            yield rows, self.rows(rows)._map(partial(_crop, self.real.shape[1], start, stop))
-
-    def _map(self, function: Callable[[torch.Tensor], torch.Tensor]) -> _Batch:
-        inputs, real, special = _map_tensors(function, (self.inputs, self.real, self.special))
-        return replace(self, inputs=inputs, real=real, special=special)
+        for row, text in enumerate(real):
+            spans[int(text.nonzero()[0]), int(text.nonzero()[-1]) + 1].append(row)
+        for span, rows in spans.items():
+            part = self.rows(rows)
+            cropped = _Batch(*_map_tensors(partial(_crop, real.shape[1], *span), [*part]))
+            yield rows, cropped._replace(targets=part.targets)
 
 
 def _crop(length: int, start: int, stop: int, values: torch.Tensor) -> torch.Tensor:
@@ -389,20 +328,25 @@ def _crop(length: int, start: int, stop: int, values: torch.Tensor) -> torch.Ten
     return values.narrow(axes[0], start, stop - start) if axes and values.ndim <= 3 else values
 
 
-def _read_batch(given: Any, model: nn.Module, options: _Options) -> _Batch:
+def _read_batch(given: Any, model: nn.Module, has_decoder: bool, options: _Options) -> _Batch:
     inputs = _named_inputs(given, model)
-    token_names = inputs.pop("token_names", None)
-    special = inputs.pop("special_tokens_mask", None)
+    token_names, special = inputs.pop("token_names", None), inputs.pop("special_tokens_mask", None)
     if "special" in options.skip and special is None:
         raise ExportError(
             'To skip special tokens, give the batches a "special_tokens_mask": use text_batches(), '
             "or call the tokeniser with return_special_tokens_mask=True."
         )
-    batch = _Batch(inputs, _real_tokens(inputs), special, token_names)
-    if batch.real is None and options.picks_tokens:
-        _check_unpadded(batch, model)
+    prefixes = ("decoder_", "tgt", "labels") if has_decoder else ("decoder_", "tgt")
+    targets = {key: inputs.pop(key) for key in list(inputs) if key.startswith(prefixes)}
+    batch = _Batch(inputs, targets, _real_tokens(inputs), special, token_names)
     if batch.real is not None and not batch.real.any(dim=1).all():
         raise ExportError("A text has no tokens but padding.")
+    sign = options.check and batch.real is None and next(_padding_signs(batch, model, options), "")
+    if sign:
+        raise ExportError(
+            f"To judge by {sign}, the inputs are padded. Give dictionaries with a stimuli x tokens "
+            '"attention_mask" that is 0 for padding, even if the model takes none; or check=False.'
+        )
     if "attention_mask" in inputs and not _takes(model, "attention_mask"):
         del inputs["attention_mask"]
     return batch
@@ -414,11 +358,13 @@ def _named_inputs(given: Any, model: nn.Module) -> dict[str, Any]:
     if isinstance(first, Mapping):
         return dict(first)
     inputs = {POSITIONAL: first}
-    masked = others and _looks_like_mask(others[0], first) and _takes(model, "attention_mask")
-    if masked and others[0][:, 0].any():  # Token types and inverted masks start with zeros.
-        inputs["attention_mask"] = others.pop(0)
-    if any(_looks_like_mask(other, first) for other in others) or any(
-        tensor.ndim > 1 for tensor in _tensors(others[:-1])
+    if others and _looks_like_mask(others[0], first) and _takes(model, "attention_mask"):
+        # Token types and inverted masks start with zeros too, but not over one repeated token.
+        mask = others[0].bool()
+        if mask[:, 0].any() or len(first[~mask].unique()) == 1:
+            inputs["attention_mask"] = others.pop(0)
+    if any(_looks_like_mask(other, first) for other in others) or (
+        any(x.ndim > 1 for x in _tensors(others[:-1])) and len(_parameters(model)) > 1
     ):
         raise ExportError(
             "A batch holds more than an input and its label. Give the inputs alone, or a "
@@ -431,15 +377,13 @@ def _looks_like_mask(value: Any, tokens: Any) -> bool:
     """Whether `value` marks one unbroken run among each stimulus's token ids or vectors."""
     if not (isinstance(value, torch.Tensor) and isinstance(tokens, torch.Tensor)):
         return False
-    sequences = tokens.ndim == 3 or (tokens.ndim == 2 and not tokens.is_floating_point())
-    if not sequences or value.shape != tokens.shape[:2] or ((value != 0) & (value != 1)).any():
+    if not (tokens.ndim == 3 or _are_ids(tokens)) or value.shape != tokens.shape[:2]:
         return False
-    return bool((value.bool().diff(dim=1).sum(dim=1) <= 1).all())
+    return bool(((value == 0) | (value == 1)).all() and value.bool().diff().sum(dim=1).max() <= 1)
 
 
-def _takes(model: nn.Module, argument: str) -> bool:
-    parameters = inspect.signature(model.forward).parameters.values()
-    return any(p.name == argument or p.kind is p.VAR_KEYWORD for p in parameters)
+def _are_ids(values: torch.Tensor) -> bool:
+    return values.ndim == 2 and not values.is_floating_point()
 
 
 def _real_tokens(inputs: Mapping[str, Any]) -> torch.Tensor | None:
@@ -451,44 +395,50 @@ def _real_tokens(inputs: Mapping[str, Any]) -> torch.Tensor | None:
     return None
 
 
-def _check_unpadded(batch: _Batch, model: nn.Module) -> None:
-    """Refuse to pool inputs that show signs of padding but do not say where it is."""
-    signs = [
-        f"the input {key!r}"
-        for key, value in batch.inputs.items()
-        if ("mask" in key or "length" in key) and _varies_between_stimuli(value, len(batch.first))
-    ]
+def _padding_signs(batch: _Batch, model: nn.Module, options: _Options) -> Iterator[str]:
+    """Without pooling, padding is left to the model, unless that expects a mask."""
     first = batch.first
-    if first.ndim == 2 and not first.is_floating_point():
-        signs += [f"the token {pad}" for pad in _pad_tokens(model) if _fills_edges(first == pad)]
-    elif first.ndim in (2, 3) and first.shape[1] > 2:
-        ends_in_zeros = (first[:, -2:] == 0).flatten(1).all(dim=1)
-        if _varies_between_stimuli(ends_in_zeros, len(first)):
-            signs.append("their final zeros")
-    if signs:
-        raise ExportError(
-            f"To judge by {signs[0]}, the inputs are padded. Give dictionaries with a stimuli x "
-            'tokens "attention_mask" that is 0 for padding, even if the model takes none.'
-        )
+    if _are_ids(first) and (options.picks_tokens or "attention_mask" in _parameters(model)):
+        yield from (f"the token {token}" for token in _filling_tokens(first, model))
+    if not options.picks_tokens:
+        return
+    for key, value in batch.inputs.items():
+        if ("mask" in key or "length" in key) and _varies(value, len(first)):
+            yield f"the input {key!r}"
+    if first.is_floating_point() and first.ndim in (2, 3) and first.shape[1] > 2:
+        if _varies((first[:, -2:] == 0).flatten(1).all(dim=1), len(first)):
+            yield "their final zeros"
+        if (
+            "input_features" in batch.inputs
+            and (first[..., -2:].flatten(1).diff() == 0).all(1).any()
+        ):
+            yield "their final silence"
 
 
-def _pad_tokens(model: nn.Module) -> list[int]:
+def _filling_tokens(ids: torch.Tensor, model: nn.Module) -> Iterator[int]:
+    """Yield the model's pad or end tokens if they fill out the texts."""
+    config = getattr(model, "config", None)
     embedding = next((part for part in model.modules() if isinstance(part, nn.Embedding)), None)
-    config = getattr(model, "config", None)  # Models like GPT-2 are padded with their end of text.
     tokens = [getattr(config, name, None) for name in ("pad_token_id", "eos_token_id")]
-    tokens.append(getattr(embedding, "padding_idx", None))
-    return [token for token in tokens if isinstance(token, int)]
+    for token in [*tokens, getattr(embedding, "padding_idx", None)]:
+        if isinstance(token, int):
+            marked = ids == token
+            uneven = _varies(marked.sum(dim=1), len(ids)) and marked[:, [0, -1]].any()
+            if uneven or (ids.shape[1] > 1 and marked[:, -2:].all()):
+                yield token
 
 
-def _fills_edges(marked: torch.Tensor) -> bool:
-    uneven = _varies_between_stimuli(marked.sum(dim=1), len(marked))
-    return bool(marked[:, -2:].all() or (uneven and marked[:, [0, -1]].any()))
+def _pads_targets(key: str, value: Any, model: nn.Module) -> bool:
+    if key == "decoder_input_ids":
+        return bool(list(_filling_tokens(value, model)))
+    if key == "decoder_attention_mask":
+        return not value.all()
+    return bool((value < 0).any() if key == "labels" else "padding" in key and value.any())
 
 
-def _varies_between_stimuli(value: Any, size: int) -> bool:
-    if not isinstance(value, (torch.Tensor, list)):
-        return False
-    values = torch.as_tensor(value)
+def _varies(value: Any, size: int) -> bool:
+    """Whether `value` has an entry for each of `size` stimuli, and not the same for all."""
+    values = torch.as_tensor(value if isinstance(value, (torch.Tensor, list)) else 0)
     return values.shape[:1] == (size,) and bool((values != values[0]).any())
 
 
@@ -501,20 +451,17 @@ def _tensors(value: Any) -> Iterator[torch.Tensor]:
 
 
 def _first_tensor(value: Any, description: str) -> torch.Tensor:
-    tensor = next(_tensors(value), None)
-    if tensor is None:
-        raise ExportError(f"{description} holds no PyTorch tensor.")
-    return tensor
+    for tensor in _tensors(value):
+        return tensor
+    raise ExportError(f"{description} holds no PyTorch tensor.")
 
 
 def _map_tensors(function: Callable[[torch.Tensor], torch.Tensor], value: Any) -> Any:
-    if isinstance(value, torch.Tensor):
-        return function(value)
     if type(value) is dict:
         return {key: _map_tensors(function, item) for key, item in value.items()}
     if type(value) in (tuple, list):
         return type(value)(_map_tensors(function, item) for item in value)
-    return value
+    return function(value) if isinstance(value, torch.Tensor) else value
 
 
 # Tokens -------------------------------------------------------------------------------------------
@@ -527,74 +474,64 @@ class _Pattern(NamedTuple):
     positions: tuple[int, ...] = ()
 
 
-class _ChannelFinder:
+_Key = tuple[str, int]  # A layer, and which of its calls within a pass.
+_Patterns = dict[_Key, _Pattern]  # One input's.
+
+
+class _Channels:
     """Tells an output's channels from its positions, by the last layer that made channels."""
 
-    CONVOLUTION = nn.modules.conv._ConvNd
-    MAKERS = (CONVOLUTION, nn.Linear, nn.LayerNorm, nn.Embedding, nn.RNNBase, nn.MultiheadAttention)
+    BEFORE = (nn.modules.conv._ConvNd, nn.modules.batchnorm._NormBase, nn.GroupNorm)
+    MAKERS = (*BEFORE, nn.Linear, nn.LayerNorm, nn.Embedding, nn.RNNBase, nn.MultiheadAttention)
 
     def __init__(self) -> None:
-        self.known: dict[tuple[str, int], int] = {}
-        self.start_pass()
-
-    def start_pass(self) -> None:
-        self.maker: nn.Module | None = None
-        self.made = torch.empty(0)
-        self.convolved = False
+        self.made: torch.Tensor | None = None
+        self.are_before = self.were_before = False
 
     def hook(self, module: nn.Module, _inputs: Any, output: Any) -> None:
         made = next(_tensors(output), None)
-        if made is not None and made.ndim > 2:
-            self.maker, self.made = module, made
-            self.convolved |= isinstance(module, self.CONVOLUTION)
+        normalized = getattr(module, "normalized_shape", None)
+        if made is not None and made.ndim > 2 and len(normalized or ()) < 2:
+            # ConvNeXt's kind of LayerNorm moves the channels back to the front.
+            moved = normalized and (made.shape[-1], made.stride(-1)) != (normalized[0], 1)
+            self.made, self.are_before = made, isinstance(module, self.BEFORE) or bool(moved)
+            self.were_before |= self.are_before
 
-    def axis(self, key: tuple[str, int], module: nn.Module, values: torch.Tensor) -> int:
-        if key not in self.known:
-            axes = self._possible_axes(module, values)
-            if len(axes) != 1:
-                raise ExportError(
-                    f"Cannot tell which axis of layer {key[0]!r}, {tuple(values.shape)}, holds its "
-                    "channels. Set channel_axis to 1 (before the positions) or -1 (after them)."
-                )
-            self.known[key] = axes[0]
-        return self.known[key]
-
-    def _possible_axes(self, module: nn.Module, values: torch.Tensor) -> list[int]:
-        if values.ndim == 3 and not self.convolved:
-            return [-1]
-        if self.maker is None:
-            return [1] if values.ndim == 4 and values.shape[2] == values.shape[3] else []
+    def possible_axes(self, values: torch.Tensor) -> list[int]:
         made = self.made
-        if isinstance(self.maker, self.CONVOLUTION):
-            if values.shape[2:] == made.shape[2:] and values.stride(-1) == made.stride(-1):
-                return [1]
-            return [axis for axis in (1, -1) if values.shape[axis] == made.shape[1]]
-        fitting = [axis for axis in (1, -1) if values.shape[axis] == made.shape[-1]]
-        same_positions = values.shape[:-1] == made.shape[:-1]
-        return [-1] if module is self.maker or (same_positions and not fitting) else fitting
+        if values.ndim == 3 and not self.were_before:
+            return [-1]
+        if made is None:
+            return [1] if values.ndim == 4 and values.shape[2] == values.shape[3] else []
+        fitting = [
+            a for a in (1, -1) if values.shape[a] == made.shape[1 if self.are_before else -1]
+        ]
+        if self.are_before:
+            unmoved = values.shape[2:] == made.shape[2:] and values.stride(-1) == made.stride(-1)
+            return [1] if unmoved else fitting
+        unmoved = values is made or (values.shape[:-1] == made.shape[:-1] and not fitting)
+        return [-1] if unmoved else fitting
 
 
 def _kept_tokens(batch: _Batch, count: int, skip: Collection[str], name: str) -> torch.Tensor:
     """Mark the layer's `count` tokens that are neither padding nor to be skipped."""
+
+    def fitted(mask: torch.Tensor) -> torch.Tensor:
+        if mask.shape[1] != count:
+            raise ExportError(f"Layer {name!r} has {count} tokens, the mask {mask.shape[1]}.")
+        return mask
+
     kept = torch.ones(len(batch.first), count, dtype=torch.bool)
     if batch.real is not None and not batch.real.all():
-        length = batch.real.shape[1]
-        # Strided convolutions make one token of several frames of sound.
-        stride = length // count if batch.first.is_floating_point() and length % count == 0 else 1
-        kept &= _fitting_mask(batch.real[:, ::stride], count, name)
+        stride, rest = divmod(batch.real.shape[1], count)  # Several frames of sound make a token.
+        kept &= fitted(batch.real[:, :: 1 if rest or _are_ids(batch.first) else stride])
     if "first" in skip:
         kept &= kept.cumsum(dim=1) > 1
     if "special" in skip and batch.special is not None:
-        kept &= _fitting_mask(batch.special.cpu() == 0, count, name)
+        kept &= fitted(batch.special.cpu() == 0)
     if not kept.any(dim=1).all():
         raise ExportError("A text has no tokens but those that are skipped.")
     return kept
-
-
-def _fitting_mask(mask: torch.Tensor, count: int, name: str) -> torch.Tensor:
-    if mask.shape[1] != count:
-        raise ExportError(f"Layer {name!r} has {count} tokens, but the mask has {mask.shape[1]}.")
-    return mask
 
 
 def _pool(text: torch.Tensor, kept: torch.Tensor, tokens: str, name: str) -> _Pattern:
@@ -616,71 +553,120 @@ def _whole_patterns(values: torch.Tensor, name: str) -> list[_Pattern]:
 def _as_array(values: torch.Tensor, name: str) -> np.ndarray:
     """Copy the values, before an in-place operation can change them."""
     fits_single = values.is_floating_point() and values.element_size() <= 4
-    dtype = torch.float32 if fits_single else torch.float64
-    array: np.ndarray = values.cpu().to(dtype, copy=True).numpy()
-    if not np.isfinite(array).all():
+    values = values.cpu().to(torch.float32 if fits_single else torch.float64, copy=True)
+    if not values.isfinite().all():
         raise ExportError(f"Layer {name!r} gives NaN or infinite values.")
-    return array
+    return np.asarray(values)
 
 
-# Running the model --------------------------------------------------------------------------------
-
-_Patterns = dict[tuple[str, int], _Pattern]  # One input's, by layer and by call within the pass.
+# Models -------------------------------------------------------------------------------------------
 
 
-class _Runner(ExitStack):
-    """Turns batches into patterns. On exit it leaves the model as it found it."""
+def _find_layers(
+    modules: Mapping[str, nn.Module], layers: Sequence[str] | Mapping[str, str]
+) -> dict[str, str]:
+    """Return the name of each kernel's module."""
+    if not isinstance(layers, Mapping):
+        patterns = [layers] if isinstance(layers, str) else layers
+        layers = {name: name for pattern in patterns for name in _expand(pattern, modules)}
+    if not layers:
+        raise ExportError("Name at least one layer.")
+    for name in layers.values():
+        if _uncompiled(name) not in modules:
+            nearest = get_close_matches(str(name), modules, cutoff=0)
+            raise ExportError(f"The model has no layer {name!r}. The nearest are {nearest}.")
+    return {label or "output": _uncompiled(name) for label, name in layers.items()}
 
-    def __init__(self, model: nn.Module, layers: dict[str, _Layer], options: _Options) -> None:
-        super().__init__()
-        self.whole_model = model
-        self.model = _encoder_for(model, layers.values()) or model
-        self.layers = layers
+
+def _expand(pattern: str, names: Iterable[str]) -> list[str]:
+    """Return the names that match, or else the pattern, for the error message."""
+    plain = _uncompiled(pattern)
+    peers = (name for name in names if name and name.count(".") == plain.count("."))
+    return [name for name in peers if fnmatchcase(name, plain)] or [pattern]
+
+
+def _uncompiled(name: str) -> str:
+    return ".".join(part for part in str(name).split(".") if part != "_orig_mod")
+
+
+def _has_decoder(model: nn.Module) -> bool:
+    return bool(getattr(getattr(model, "config", None), "is_encoder_decoder", False))
+
+
+def _parameters(model: nn.Module) -> Mapping[str, inspect.Parameter]:
+    return inspect.signature(model.forward).parameters
+
+
+def _takes(model: nn.Module, argument: str) -> bool:
+    return any(p.name == argument or p.kind is p.VAR_KEYWORD for p in _parameters(model).values())
+
+
+class _Runner:
+    """Turns batches into patterns."""
+
+    def __init__(
+        self, model: nn.Module, layers: Sequence[str] | Mapping[str, str], options: _Options
+    ) -> None:
+        named = model.named_modules(remove_duplicate=False)
+        self.modules = {_uncompiled(name): module for name, module in named}
+        self.layers = _find_layers(self.modules, layers)
         self.options = options
-        self.channels = _ChannelFinder()
+        self.model = self.whole_model = model
+        if _has_decoder(model) and hasattr(model, "get_encoder"):  # Like Whisper and T5.
+            inside = set(model.get_encoder().modules())
+            if all(self.modules[name] in inside for name in self.layers.values()):
+                self.model = model.get_encoder()
         self.weights = next((p for p in model.parameters() if p.is_floating_point()), None)
-        self.dtypes = {torch.float32 if self.weights is None else self.weights.dtype}
+        self.rounding = torch.finfo(torch.float32).eps
+        if self.weights is not None:
+            gpu = 1e-3 if self.weights.is_cuda else 0  # Convolutions there keep three digits.
+            self.rounding = max(torch.finfo(self.weights.dtype).eps, gpu)
+        self.axes: dict[_Key, int] = {}
         self.checked_size = 0
         self.padded_lengths: set[int | None] = set()  # None where the padding was cut off.
 
-    def __enter__(self) -> _Runner:
-        self.enter_context(torch.no_grad())
-        # Compiled code and the fused path of nn.TransformerEncoder hide their layers from hooks.
-        if "torch._dynamo" in sys.modules and hasattr(torch.compiler, "set_stance"):
-            self.enter_context(torch.compiler.set_stance("force_eager"))
-        attention = torch.backends.mha
-        self.callback(attention.set_fastpath_enabled, attention.get_fastpath_enabled())
-        attention.set_fastpath_enabled(False)
-        for module in self.whole_model.modules():
-            self.callback(setattr, module, "training", module.training)
-            if self.options.picks_tokens and isinstance(module, self.channels.MAKERS):
-                self.enter_context(module.register_forward_hook(self.channels.hook))
-        self.whole_model.eval()
-        return self
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """Put the model in evaluation mode, and afterwards leave it as it was."""
+        with torch.no_grad(), ExitStack() as undo:
+            # Compiled code and the fused path of nn.TransformerEncoder hide layers from hooks.
+            if "torch._dynamo" in sys.modules and hasattr(torch.compiler, "set_stance"):
+                undo.enter_context(torch.compiler.set_stance("force_eager"))
+            if attention := getattr(torch.backends, "mha", None):
+                undo.callback(attention.set_fastpath_enabled, attention.get_fastpath_enabled())
+                attention.set_fastpath_enabled(False)
+            for module in self.whole_model.modules():
+                undo.callback(setattr, module, "training", module.training)
+            self.whole_model.eval()
+            yield
 
     def patterns(self, batch: _Batch) -> list[_Patterns]:
-        padded = batch.real is not None and not batch.real.all()
-        results = self._run_padded(batch) if padded else self._run_and_check(batch)
+        if self.model is not self.whole_model:
+            batch = batch._replace(targets={})
+        if any(_pads_targets(*item, self.model) for item in batch.targets.items()):
+            raise ExportError("The decoder's inputs are padded. Give one stimulus at a time.")
+        if batch.real is None or batch.real.all():
+            results = self._run_and_check(batch)
+        else:
+            results = self._run_padded(batch, batch.real)
         if self.options.pixels:
-            pixels = _whole_patterns(batch.first, "pixels")
-            for patterns, pattern in zip(results, pixels, strict=True):
-                patterns["pixels", 0] = pattern
+            for patterns, row in zip(results, _whole_patterns(batch.first, "pixels"), strict=True):
+                patterns["pixels", 0] = row
         return results
 
-    def _run_padded(self, batch: _Batch) -> list[_Patterns]:
+    def _run_padded(self, batch: _Batch, real: torch.Tensor) -> list[_Patterns]:
         """Padding shifts positions and leaks through convolutions, so it is cut off if possible."""
-        assert batch.real is not None
         by_row: dict[int, _Patterns] = {}
         try:
-            for rows, part in batch.without_padding():
+            for rows, part in batch.without_padding(real):
                 by_row.update(zip(rows, self._run_and_check(part), strict=True))
             self.padded_lengths.add(None)
         except ExportError:
             raise
         except Exception:  # Some models, such as Whisper, take only inputs of one length.
             by_row = dict(enumerate(self._run_and_check(batch)))
-            self.padded_lengths.add(batch.real.shape[1])
-        shifted = None not in self.padded_lengths and not batch.real[:, 0].all()
+            self.padded_lengths.add(real.shape[1])
+        shifted = None not in self.padded_lengths and not real[:, 0].all()
         if self.options.check and (shifted or len(self.padded_lengths) > 1):
             raise ExportError(
                 "The model fails on texts without their padding, which may then change their "
@@ -689,19 +675,15 @@ class _Runner(ExitStack):
         return [by_row[row] for row in sorted(by_row)]
 
     def _run_and_check(self, batch: _Batch) -> list[_Patterns]:
+        """Once, run the last stimulus twice more: in another place, company and size of batch."""
         results = self._run(batch)
         size = len(results)
-        if self.options.check and self.checked_size < min(size, 2):
-            self.checked_size = size
-            self._check_last_stimulus(batch, results[-1])
-        return results
-
-    def _check_last_stimulus(self, batch: _Batch, patterns: _Patterns) -> None:
-        """Run it in another place, in other company, and in a batch of another size."""
-        size = len(batch.first)
-        copies = {1: 1, 2: 3}.get(size, 2)  # Not alone, which some models cannot bear.
+        if not self.options.check or self.checked_size >= min(size, 2):
+            return results
+        self.checked_size = size
+        copies = batch.rows([size - 1] * {1: 1, 2: 3}.get(size, 2))  # Some models need two.
         try:
-            changed = self._changed(patterns, self._run(batch.rows([size - 1] * copies))[0])
+            second, third = self._run(copies)[0], self._run(copies)[0]
         except ExportError:
             raise
         except Exception as error:
@@ -709,50 +691,43 @@ class _Runner(ExitStack):
                 f"The model fails on part of a batch ({error}), so it cannot be checked. If its "
                 "inputs have no stimuli along their first axis, set check=False."
             ) from error
-        if changed is None:
-            return
-        if self._changed(patterns, self._run(batch)[-1]) is not None:
+        if name := _changed(second, third, min(self.rounding**0.5, 1e-3)):
             raise ExportError(
-                f"Layer {changed!r} changes from one run to the next. Turn off what is random in "
-                "the model, or fix it (for ViT-MAE, by passing `noise`), or set check=False."
+                f"Layer {name!r} changes from one run to the next. Turn off what is random in the "
+                "model, or fix it (for ViT-MAE, by passing `noise`), or set check=False."
             )
-        raise ExportError(
-            f"A stimulus's pattern in layer {changed!r} changes with the rest of its batch. See "
-            "that the model takes stimuli along the first axis, or give it one at a time."
-        )
-
-    def _changed(self, old: _Patterns, new: _Patterns) -> str | None:
-        """Return the first layer that differs in the leading half of its digits."""
-        dtypes = self.dtypes
-        if self.weights is not None and self.weights.is_cuda:
-            dtypes = {torch.float16, *dtypes}  # Convolutions there keep no more digits than this.
-        tolerance = max(torch.finfo(dtype).eps for dtype in dtypes) ** 0.5
-        for key, (rows, _) in old.items():
-            if key not in new or new[key].rows.shape != rows.shape:
-                return key[0]
-            if np.linalg.norm(new[key].rows - rows) > tolerance * np.linalg.norm(rows):
-                return key[0]
-        return None
+        if name := _changed(results[-1], second, self.rounding**0.5):
+            raise ExportError(
+                f"A stimulus's pattern in layer {name!r} changes with the rest of its batch. See "
+                "that the model takes stimuli along the first axis, or give it one at a time."
+            )
+        return results
 
     def _run(self, batch: _Batch) -> list[_Patterns]:
         results: list[_Patterns] = [{} for _ in range(len(batch.first))]
-        inputs = _map_tensors(self._copy_input, self._used_inputs(batch))
+        inputs = _map_tensors(self._copy_input, batch.inputs | batch.targets)
         positional = [inputs.pop(POSITIONAL)] if POSITIONAL in inputs else []
-        self.channels.start_pass()
+        channels = _Channels()
+
+        def keep(name: str, _module: nn.Module, _inputs: Any, output: Any) -> None:
+            key = (name, sum(layer == name for layer, _ in results[0]))
+            values = _stimuli_first(output, len(results), name)
+            if values.is_floating_point():
+                self.rounding = max(self.rounding, torch.finfo(values.dtype).eps)
+            for row, pattern in enumerate(self._reduce(key, values, batch, channels)):
+                results[row][key] = pattern
+
         with ExitStack() as hooks:
-            for name, layer in self.layers.items():
-                hook = partial(self._keep_output, name, batch, results)
-                hooks.enter_context(layer.module.register_forward_hook(hook))
+            for module in self.model.modules():
+                if self.options.picks_tokens and isinstance(module, channels.MAKERS):
+                    hooks.enter_context(module.register_forward_hook(channels.hook))
+                if self.options.check and getattr(module, "batch_first", True) is False:
+                    hook = partial(_check_sequence_axis, len(results))
+                    hooks.enter_context(module.register_forward_pre_hook(hook))
+            for name, path in self.layers.items():
+                hooks.enter_context(self.modules[path].register_forward_hook(partial(keep, name)))
             self.model(*positional, **inputs)
         return results
-
-    def _used_inputs(self, batch: _Batch) -> dict[str, Any]:
-        targets = _decoder_inputs(batch, self.whole_model)
-        if self.model is not self.whole_model:
-            return {key: value for key, value in batch.inputs.items() if key not in targets}
-        if any(_pads_targets(key, batch.inputs[key]) for key in targets):
-            raise ExportError("The decoder's inputs are padded. Give one stimulus at a time.")
-        return batch.inputs
 
     def _copy_input(self, values: torch.Tensor) -> torch.Tensor:
         """Give it the weights' device and precision, and keep it safe from in-place layers."""
@@ -761,62 +736,69 @@ class _Runner(ExitStack):
         dtype = self.weights.dtype if values.is_floating_point() and values.ndim > 1 else None
         return values.to(self.weights.device, dtype, copy=True)
 
-    def _keep_output(self, name: str, batch: _Batch, results: list[_Patterns], *call: Any) -> None:
-        values = _first_tensor(call[-1], f"The output of layer {name!r}")
-        if values.ndim < 2 and len(results) in (1, values.numel()):  # Squeezed, or one feature.
-            values = values.reshape(len(results), -1)
-        if values.shape[:1] != (len(results),):
-            raise ExportError(
-                f"Layer {name!r} gives shape {tuple(values.shape)} for {len(results)} stimuli, "
-                "but stimuli must lie along the first axis."
-            )
-        if values.is_complex():
-            raise ExportError(f"Layer {name!r} gives complex numbers.")
-        if values.is_floating_point():
-            self.dtypes.add(values.dtype)
-        key = (name, sum(layer == name for layer, _ in results[0]))
-        if self.layers[name].in_decoder and _decoder_inputs(batch, self.whole_model):
-            batch = replace(batch, real=None, special=None)  # They describe the encoder's tokens.
-        for patterns, pattern in zip(results, self._reduce(key, values, batch), strict=True):
-            patterns[key] = pattern
-
-    def _reduce(self, key: tuple[str, int], values: torch.Tensor, batch: _Batch) -> list[_Pattern]:
+    def _reduce(
+        self, key: _Key, values: torch.Tensor, batch: _Batch, channels: _Channels
+    ) -> list[_Pattern]:
         name, options = key[0], self.options
-        if not options.picks_tokens:
-            if batch.real is not None and values.ndim > 2 and batch.real.shape == values.shape[:2]:
-                _check_equal_lengths(batch.real, name)
-            return _whole_patterns(values, name)
-        if values.ndim == 2 or values.shape[2:] == (1, 1):
+        if batch.targets and "decoder" in self.layers[name].split("."):
+            batch = batch._replace(real=None, special=None)
+        if not options.picks_tokens or values.ndim == 2 or values.shape[2:] == (1, 1):
             if options.tokens == "each":
                 raise ExportError(f"Layer {name!r} has no tokens to make stimuli of.")
+            real = batch.real if values.ndim > 2 else None
+            if real is not None and real.shape == values.shape[:2] and not real.all():
+                raise ExportError(f"Padding would enter the kernel of {name!r}. {POOLING_ADVICE}")
             return _whole_patterns(values, name)
         if values.ndim > 3 and (options.skip or options.tokens in ("first", "last")):
             raise ExportError(f"Layer {name!r} is a feature map, with no first or last token.")
-        axis = options.channel_axis or self.channels.axis(key, self.layers[name].module, values)
-        texts = values.cpu().movedim(axis, -1).flatten(1, -2)
+        if key not in self.axes:  # Settled once, since a later text may be as long as it is wide.
+            axes = (
+                [options.channel_axis] if options.channel_axis else channels.possible_axes(values)
+            )
+            if len(axes) != 1:
+                raise ExportError(
+                    f"Cannot tell which axis of layer {name!r}, {tuple(values.shape)}, holds its "
+                    "channels. Set channel_axis to 1 (before the positions) or -1 (after them)."
+                )
+            self.axes[key] = axes[0]
+        texts = values.cpu().movedim(self.axes[key], -1).flatten(1, -2)
         kept = _kept_tokens(batch, texts.shape[1], options.skip, name)
         return [_pool(*text, options.tokens, name) for text in zip(texts, kept, strict=True)]
 
 
-def _check_equal_lengths(real: torch.Tensor, name: str) -> None:
-    if not real.all():
+def _stimuli_first(output: Any, size: int, name: str) -> torch.Tensor:
+    values = _first_tensor(output, f"The output of layer {name!r}")
+    if values.ndim < 2 and size in (1, values.numel()):  # Squeezed, or one feature.
+        values = values.reshape(size, -1)
+    elif values.ndim == 3 and size == values.shape[1] == 1 < len(values):  # Sequence first.
+        values = values.transpose(0, 1)
+    if values.shape[:1] != (size,):
         raise ExportError(
-            f"The texts differ in length, so padding would enter the kernel of {name!r}. "
-            'Pool them with tokens="mean", "first" or "last".'
+            f"Layer {name!r} gives shape {tuple(values.shape)} for {size} stimuli, but stimuli "
+            "must lie along the first axis. If its sequence comes first, give one at a time."
+        )
+    if values.is_complex():
+        raise ExportError(f"Layer {name!r} gives complex numbers.")
+    return values
+
+
+def _check_sequence_axis(size: int, module: nn.Module, inputs: Any) -> None:
+    """A second run cannot show that a lone text's tokens are taken for a batch."""
+    shape = next(_tensors(inputs), torch.empty(0)).shape
+    if len(shape) == 3 and size == shape[0] == 1 < shape[1]:
+        raise ExportError(
+            f"A {type(module).__name__} takes the first axis for the sequence, but that holds the "
+            "stimuli. Use batch_first=True, or wrap the model to transpose its input."
         )
 
 
-def _decoder_inputs(batch: _Batch, model: nn.Module) -> list[str]:
-    prefixes = ("decoder_", "tgt", "labels") if _has_decoder(model) else ("decoder_", "tgt")
-    return [key for key in batch.inputs if key.startswith(prefixes)]
-
-
-def _pads_targets(key: str, value: Any) -> bool:
-    if key == "labels":
-        return bool((value < 0).any())
-    if key == "tgt_key_padding_mask":
-        return bool(value.any())
-    return key == "decoder_attention_mask" and not value.all()
+def _changed(old: _Patterns, new: _Patterns, tolerance: float) -> str | None:
+    """Return the first layer whose relative change is above the tolerance."""
+    for key, (rows, _) in old.items():
+        alike = key in new and new[key].rows.shape == rows.shape
+        if not alike or np.linalg.norm(new[key].rows - rows) > tolerance * np.linalg.norm(rows):
+            return key[0]
+    return None
 
 
 # Storage ------------------------------------------------------------------------------------------
@@ -825,123 +807,95 @@ def _pads_targets(key: str, value: Any) -> bool:
 class _Features:
     """A stimuli x features matrix whose rows lie in a file that it shares with others."""
 
-    def __init__(self, name: str, file: IO[bytes], first_rows: np.ndarray) -> None:
-        self.name = name
-        self.file = file
-        self.shape = first_rows.shape[1:]
-        self.width = first_rows[0].size
-        self.dtype = first_rows.dtype
+    def __init__(self, name: str, file: IO[bytes], row: np.ndarray) -> None:
+        self.name, self.file = name, file
+        self.shape, self.width, self.dtype = row.shape, row.size, row.dtype
         self.offsets: list[int] = []
 
-    def append(self, rows: np.ndarray) -> None:
-        if rows.shape[1:] != self.shape:
+    def append(self, row: np.ndarray) -> None:
+        if row.shape != self.shape:
             raise ExportError(
-                f"Layer {self.name!r} gives shape {self.shape} for one stimulus and "
-                f"{rows.shape[1:]} for another. Give images one size; pool texts with "
-                'tokens="mean", "first" or "last".'
+                f"Layer {self.name!r} gives shape {self.shape} for one stimulus and {row.shape} "
+                f"for another. Give images one size. {POOLING_ADVICE}"
             )
-        for row in rows:
-            self.offsets.append(self.file.tell())
-            self.file.write(row.astype(self.dtype, copy=False).tobytes())
+        self.offsets.append(self.file.tell())
+        self.file.write(row.astype(self.dtype, copy=False).tobytes())
 
     def matrix(self, options: _Options) -> np.ndarray:
         """Return the kernel, or the features if they are wanted and smaller."""
-        n = len(self.offsets)
-        blocks = self._blocks(options.standardize)
-        if options.normalize == "correlation":
-            # Measured from the first feature, a constant pattern is exactly zero.
-            first = next(self._blocks(options.standardize))[:, :1]
-            means = sum((block - first).sum(axis=1, keepdims=True) for block in blocks) / self.width
-            blocks = (block - first - means for block in self._blocks(options.standardize))
-        if options.features and self.width < n:
-            rows = np.hstack(list(blocks))
-            rows /= self._lengths(np.linalg.norm(rows, axis=1), options.normalize)[:, None]
-            return rows.astype(self.dtype, copy=False)
-        kernel = np.zeros((n, n))
-        for block in blocks:
-            kernel += block @ block.T
-        if options.normalize != "none":
-            lengths = self._lengths(np.sqrt(kernel.diagonal()), options.normalize)
-            kernel /= np.outer(lengths, lengths)
-        return kernel
+        blocks = self._normalized(partial(self._blocks, options.standardize), options.normalize)
+        if options.features and self.width < len(self.offsets):
+            return np.hstack([block.astype(self.dtype) for block in blocks])
+        return reduce(iadd, (block @ block.T for block in blocks))
 
-    def _lengths(self, norms: np.ndarray, normalize: str) -> np.ndarray:
-        if normalize == "none":
-            return np.ones_like(norms)
-        if not norms.all():
+    def _normalized(self, read: Callable[[], Iterator[Any]], how: str) -> Iterator[np.ndarray]:
+        if how == "none":
+            return read()
+        first = means = 0
+        if how == "correlation":  # Measured from its first feature, a flat pattern is exactly zero.
+            first = next(read())[:, :1]
+            means = sum((block - first).sum(axis=1, keepdims=True) / self.width for block in read())
+        squares = sum(np.square(block - first - means).sum(axis=1) for block in read())
+        if not np.all(squares):
             raise ExportError(
-                f"Stimulus {norms.argmin() + 1} has a flat pattern in layer {self.name!r}, so its "
-                f"{normalize} with others is undefined."
+                f"Stimulus {np.argmin(squares) + 1} has a flat pattern in layer {self.name!r}, so "
+                f"its {how} with others is undefined."
             )
-        return norms
+        return ((block - first - means) / np.sqrt(squares)[:, None] for block in read())
 
     def _blocks(self, standardize: bool) -> Iterator[np.ndarray]:
-        step = max(BLOCK_VALUES // len(self.offsets), 1024)
+        step, size = max(BLOCK_VALUES // len(self.offsets), 1024), self.dtype.itemsize
         for start in range(0, self.width, step):
             block = np.empty((len(self.offsets), min(step, self.width - start)), np.float64)
             for row, offset in zip(block, self.offsets, strict=True):
-                self.file.seek(offset + start * self.dtype.itemsize)
-                row[:] = np.frombuffer(self.file.read(row.size * self.dtype.itemsize), self.dtype)
-            yield _standardized(block) if standardize else block
-
-
-def _standardized(block: np.ndarray) -> np.ndarray:
-    """Scale the columns as R's scale() does, but leave constant ones at zero."""
-    block = block - block[0]
-    block -= block.mean(axis=0)
-    spread = np.sqrt(np.square(block).sum(axis=0) / max(len(block) - 1, 1))
-    block /= np.where(spread > 0, spread, 1)
-    return block
+                self.file.seek(offset + start * size)
+                row[:] = np.frombuffer(self.file.read(row.size * size), self.dtype)
+            if standardize:  # As R's scale() does, but constant features become zero.
+                block -= block[0].copy()
+                block -= block.mean(axis=0)
+                spread = np.sqrt(np.square(block).sum(axis=0) / max(len(block) - 1, 1))
+                block /= np.where(spread > 0, spread, 1)
+            yield block
 
 
 class _Store:
     """The patterns of all stimuli in all layers."""
 
-    def __init__(self, names: Sequence[str], options: _Options, file: IO[bytes]) -> None:
-        self.names = names
-        self.options = options
-        self.file = file
-        self.features: dict[tuple[str, int], _Features] = {}
-        self.count = 0
-        self.tokens: list[tuple[int, str]] = []  # Where each is a stimulus: its text and label.
+    def __init__(self, names: Sequence[str], file: IO[bytes]) -> None:
+        self.names, self.file = names, file
+        self.features: dict[_Key, _Features] = {}
+        self.tokens: list[list[str]] = []  # For each input, the labels of those that are stimuli.
 
-    def add(self, results: list[_Patterns], token_names: Sequence[Sequence[str]] | None) -> None:
-        for row, patterns in enumerate(results):
-            if self.count == 0:
-                self._start(patterns)
-            for name, _ in patterns.keys() ^ self.features.keys():
-                raise ExportError(f"Layer {name!r} runs more often for some batches than others.")
-            for key, pattern in patterns.items():
-                self.features[key].append(pattern.rows)
-            positions, *others = {pattern.positions for pattern in patterns.values()}
-            if others:
-                raise ExportError("The layers differ in their tokens. Export them one by one.")
-            for position in positions:
-                word = f" {token_names[row][position]}" if token_names else ""
-                self.tokens.append((self.count, f"{position + 1}{word}"))
-            self.count += 1
-
-    def stimulus_names(self, given: Sequence[object] | None) -> Sequence[object] | None:
-        if given is not None and len(given) != self.count:
-            raise ExportError(f"There are {len(given)} stimulus names for {self.count} inputs.")
-        if not self.tokens:
-            return given
-        texts = range(1, self.count + 1) if given is None else list(given)
-        return [f"{texts[text]}:{label}" for text, label in self.tokens]
-
-    def matrices(self) -> dict[str, np.ndarray]:
-        calls = Counter(name for name, _ in self.features)
-        return {
-            f"{name}#{call + 1}" if calls[name] > 1 else name: features.matrix(self.options)
-            for (name, call), features in self.features.items()
-        }
-
-    def _start(self, patterns: _Patterns) -> None:
-        for name in self.names:
+    def add(self, patterns: _Patterns, words: Sequence[str] | None) -> None:
+        for name in () if self.features else self.names:
             if (name, 0) not in patterns:
                 raise ExportError(f"Layer {name!r} never runs. Name its parent or its children.")
             for key in (key for key in patterns if key[0] == name):
-                self.features[key] = _Features(name, self.file, patterns[key].rows)
+                self.features[key] = _Features(name, self.file, patterns[key].rows[0])
+        for name, _ in patterns.keys() ^ self.features.keys():
+            raise ExportError(f"Layer {name!r} runs more often for some batches than others.")
+        for key, pattern in patterns.items():
+            for row in pattern.rows:
+                self.features[key].append(row)
+        positions, *others = {pattern.positions for pattern in patterns.values()}
+        if others:
+            raise ExportError("The layers differ in their tokens. Export them one by one.")
+        self.tokens.append([f"{i + 1} {words[i]}" if words else f"{i + 1}" for i in positions])
+
+    def row_names(self, given: Sequence[object] | None) -> Sequence[object] | None:
+        count = len(self.tokens)
+        if count == 0:
+            raise ExportError("There are no stimuli: the batches are empty or used up.")
+        if given is not None and len(given) != count:
+            raise ExportError(f"There are {len(given)} stimulus names for {count} inputs.")
+        texts = zip(range(1, count + 1) if given is None else given, self.tokens, strict=True)
+        return [f"{text}:{token}" for text, tokens in texts for token in tokens] or given
+
+    def matrices(self, options: _Options) -> dict[str, np.ndarray]:
+        return {
+            f"{name}#{call + 1}" if (name, 1) in self.features else name: features.matrix(options)
+            for (name, call), features in self.features.items()
+        }
 
 
 # Pretrained models --------------------------------------------------------------------------------
@@ -1005,7 +959,7 @@ def _load_transformers(name: str) -> Pretrained:
 
 
 def _main_input(model: nn.Module) -> str:
-    if "pixel_values" in inspect.signature(model.forward).parameters:
+    if "pixel_values" in _parameters(model):
         return "pixel_values"
     return str(getattr(model, "main_input_name", "pixel_values"))
 
@@ -1070,9 +1024,9 @@ def _parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     flag("--list-layers", help="print the model's layer names and stop")
     flag("--pixels", help="add the kernel of the preprocessed images")
     add("--tokens", choices=TOKEN_CHOICES, help="to keep; default: all for images, mean for texts")
-    add("--skip", nargs="+", choices=SKIP_CHOICES, default=(), help="tokens to leave out")
+    add("--skip", nargs="+", choices=CHOICES["skip"], default=(), help="tokens to leave out")
     flag("--standardize", help="give each feature mean 0 and variance 1")
-    add("--normalize", choices=NORMALIZE_CHOICES, default="none", help="each stimulus's pattern")
+    add("--normalize", choices=CHOICES["normalize"], default="none", help="each pattern")
     flag("--features", default=None, help="save features where stimuli outnumber them")
     add("--channel-axis", type=int, choices=(1, -1), help="where it cannot be told, for pooling")
     add("--no-check", dest="check", action="store_false", help="do not run any stimulus again")
@@ -1104,19 +1058,6 @@ def _read_texts(file: Path) -> list[str]:
     return [line.strip() for line in lines if line.strip()]
 
 
-def _load_for(name: str, main_input: str, kind: str) -> Pretrained:
-    pretrained = load_pretrained(name)
-    if _main_input(pretrained.model) != main_input:
-        raise ExportError(f"The model {name} takes {_main_input(pretrained.model)}, not {kind}.")
-    return pretrained
-
-
-def _print_layers(model: nn.Module) -> None:
-    for name, module in model.named_modules():
-        if name:
-            print(f"{name:<50} {type(module).__name__}")
-
-
 def _with_progress(batches: Iterable[Any], total: int, kind: str) -> Iterator[Any]:
     done = 0
     for batch in batches:
@@ -1128,35 +1069,24 @@ def _with_progress(batches: Iterable[Any], total: int, kind: str) -> Iterator[An
 
 
 def _export_stimuli(arguments: argparse.Namespace) -> None:
-    batches: Iterable[Any]
-    if arguments.stimuli.is_file():
-        names, kind, tokens = _read_texts(arguments.stimuli), "texts", arguments.tokens or "mean"
-        model, tokenizer = _load_for(arguments.model, "input_ids", kind)
-        batches = text_batches(names, tokenizer, arguments.batch_size)
-    else:
-        files = _list_images(arguments.stimuli)
-        names, kind, tokens = [file.stem for file in files], "images", arguments.tokens or "all"
-        model, preprocess = _load_for(arguments.model, "pixel_values", kind)
-        batches = image_batches(files, preprocess, arguments.batch_size)
-    passed = [
-        "pixels",
-        "scratch",
-        "skip",
-        "standardize",
-        "normalize",
-        "features",
-        "channel_axis",
-        "check",
-    ]
+    texts = arguments.stimuli.is_file()
+    kind, needed = ("texts", "input_ids") if texts else ("images", "pixel_values")
+    items: list[Any] = (_read_texts if texts else _list_images)(arguments.stimuli)
+    model, preprocess = load_pretrained(arguments.model)
+    if _main_input(model) != needed:
+        raise ExportError(f"The model {arguments.model} takes {_main_input(model)}, not {kind}.")
+    batches = (text_batches if texts else image_batches)(items, preprocess, arguments.batch_size)
+    options = {field.name: getattr(arguments, field.name) for field in fields(_Options)}
+    options["tokens"] = arguments.tokens or ("mean" if texts else "all")
+    if not (texts and arguments.tokens == "each"):  # A text is too long a name for its tokens.
+        options["stimuli"] = items if texts else [file.stem for file in items]
     kernels = export_kernels(
         model.to(arguments.device),
         arguments.layers,
-        _with_progress(batches, len(names), kind),
+        _with_progress(batches, len(items), kind),
         arguments.output,
-        # A whole text would be too long a name for each of its tokens.
-        stimuli=None if (kind, tokens) == ("texts", "each") else names,
-        tokens=tokens,
-        **{option: getattr(arguments, option) for option in passed},
+        scratch=arguments.scratch,
+        **options,
     )
     print(f"Wrote {arguments.output}: {', '.join(kernels)}", file=sys.stderr)
 
@@ -1166,10 +1096,13 @@ def main(argv: Sequence[str] | None = None) -> None:
     arguments = _parse_arguments(argv)
     try:
         if arguments.list_layers:
-            _print_layers(load_pretrained(arguments.model).model)
+            for name, module in islice(
+                load_pretrained(arguments.model).model.named_modules(), 1, None
+            ):
+                print(f"{name:<50} {type(module).__name__}")
         else:
             _export_stimuli(arguments)
-    except (ExportError, ImportError, OSError) as error:
+    except (ValueError, ImportError, OSError) as error:
         sys.exit(f"error: {error}")
 
 

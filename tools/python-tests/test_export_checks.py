@@ -107,7 +107,7 @@ def test_random_models_are_refused_unless_told_otherwise(size: int) -> None:
 )
 @pytest.mark.parametrize("sizes", [[2, 3], [1, 4]])
 def test_models_that_mix_stimuli_are_refused(model: nn.Module, sizes: list[int]) -> None:
-    with pytest.raises(ExportError, match="with the rest of its batch"):
+    with pytest.raises(ExportError, match="first axis"):
         compute_kernels(model, "", torch.randn(5, 4, 4).split(sizes))
 
 
@@ -115,6 +115,21 @@ def test_models_that_mix_stimuli_are_refused(model: nn.Module, sizes: list[int])
 def test_sequence_first_layers_are_refused_in_square_batches(size: int) -> None:
     with pytest.raises(ExportError, match="first axis"):
         compute_kernels(Apply(lambda x: x.transpose(0, 1)), "", torch.randn(size, size, 5))
+
+
+def test_a_lone_stimulus_may_follow_its_sequence_but_not_be_taken_for_it() -> None:
+    x, layer = torch.randn(3, 5, 4), nn.TransformerEncoderLayer(4, 1, 8).eval()
+    model = nn.Sequential(Apply(lambda x: x.transpose(0, 1)), layer)
+    kernels = compute_kernels(model, "1", x.split(1), tokens="mean")
+    assert_kernel_of(kernels["1"], model(x).mean(dim=0))
+    with pytest.raises(ExportError, match="batch_first=True"):
+        compute_kernels(layer, "", x.split(1))
+
+
+def test_half_precision_does_not_hide_slight_randomness() -> None:
+    model = Apply(lambda x: x + 0.03 * torch.randn_like(x))
+    with pytest.raises(ExportError, match="from one run to the next"):
+        compute_kernels(model, "", torch.randn(4, 50).bfloat16())
 
 
 def test_a_model_that_cannot_be_checked_names_the_way_out() -> None:

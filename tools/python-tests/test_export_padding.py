@@ -35,6 +35,17 @@ def test_tuples_keep_their_mask(batch: Any) -> None:
     assert_kernel_of(kernels["gru"], means(model.alone(*TEXTS)))
 
 
+def test_a_tuple_may_have_padding_before_every_text() -> None:
+    model, (ids, mask) = Text(), LEFT.values()
+    kernels = compute_kernels(model, "gru", [(ids[:3], mask[:3], LABELS[:3])], tokens="mean")
+    assert_kernel_of(kernels["gru"], means(model.alone(*TEXTS[:3])))
+
+
+def test_a_model_with_one_input_loses_none_in_a_long_tuple() -> None:
+    x = torch.randn(5, 4)
+    assert_kernel_of(compute_kernels(nn.Identity(), "", [(x, -x, LABELS)])["output"], x)
+
+
 @pytest.mark.parametrize(
     ("model", "batch"),
     [
@@ -56,6 +67,14 @@ def test_tuples_that_would_lose_an_input_are_refused(model: nn.Module, batch: An
 def test_unmarked_padding_is_refused(batch: Any) -> None:
     with pytest.raises(ExportError, match="the inputs are padded"):
         compute_kernels(nn.Embedding(11, 4, padding_idx=0), "", [batch], tokens="mean")
+
+
+def test_a_model_that_expects_a_mask_needs_it_even_without_pooling() -> None:
+    model = Text()
+    model.embedding.padding_idx = 0
+    with pytest.raises(ExportError, match="the token 0"):
+        compute_kernels(model, "gru", IDS)
+    assert_kernel_of(compute_kernels(model, "gru", IDS, check=False)["gru"], model(IDS))
 
 
 @pytest.mark.parametrize("shape", [(6,), (6, 2)])
@@ -123,7 +142,7 @@ class Listener(nn.Module):
 
 
 class Transcriber(nn.Module):
-    config = SimpleNamespace(is_encoder_decoder=True)
+    config = SimpleNamespace(is_encoder_decoder=True, pad_token_id=0)
 
     def __init__(self) -> None:
         super().__init__()
@@ -151,13 +170,22 @@ def test_an_encoder_runs_without_its_decoder_and_leaves_out_silence() -> None:
         assert_kernel_of(kernel, means([tokens[0], tokens[1, :2], tokens[2, :3]]))
 
 
+def test_spectrograms_that_end_in_silence_need_a_mask() -> None:
+    features = torch.randn(3, 3, 8)
+    features[:, :, 5:] = -0.6
+    with pytest.raises(ExportError, match="final silence"):
+        compute_kernels(Listener(), "", {"input_features": features}, tokens="mean")
+
+
 def test_a_decoder_is_not_pooled_by_the_mask_of_the_encoder() -> None:
-    model, ids = Transcriber(), torch.randint(10, (3, 4))
+    model, ids = Transcriber(), torch.randint(1, 10, (3, 8))
+    model.encoder = nn.Identity()  # Its padding can be cut, but the decoder's tokens must stay.
     batch = {**sounds(), "decoder_input_ids": ids}
     kernels = compute_kernels(model, "decoder", batch, tokens="mean")
     assert_kernel_of(kernels["decoder"], model.decoder(ids).mean(dim=1))
-    with pytest.raises(ExportError, match="decoder's inputs are padded"):
-        compute_kernels(model, "decoder", {**batch, "decoder_attention_mask": MASK[:3]})
+    for padding in ({"decoder_attention_mask": MASK[:3]}, {"decoder_input_ids": IDS[:3]}):
+        with pytest.raises(ExportError, match="decoder's inputs are padded"):
+            compute_kernels(model, "decoder", batch | padding)
 
 
 def test_padding_that_cannot_be_cut_must_be_alike_and_on_the_right() -> None:

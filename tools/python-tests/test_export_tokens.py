@@ -59,6 +59,13 @@ def channels_last(x: torch.Tensor) -> torch.Tensor:
     return x.movedim(1, -1)
 
 
+class MapNorm(nn.LayerNorm):
+    """ConvNeXt's, whose channels come first."""
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        return super().forward(channels_last(x)).movedim(-1, 1)
+
+
 @pytest.mark.parametrize(
     ("layers", "shape", "positions"),
     [
@@ -68,7 +75,9 @@ def channels_last(x: torch.Tensor) -> torch.Tensor:
         ([nn.Conv1d(2, 5, 1), Apply(channels_last)], (2, 7), 1),
         ([nn.Conv1d(2, 5, 1), Apply(channels_last), nn.Linear(5, 7)], (2, 7), 1),
         ([nn.Conv1d(2, 5, 1), Apply(channels_last), nn.Linear(5, 8), nn.GLU()], (2, 7), 1),
+        ([nn.BatchNorm1d(2).eval()], (2, 7), 2),
         ([nn.Conv2d(2, 5, 1), nn.ReLU()], (2, 5, 5), (2, 3)),
+        ([nn.Conv2d(2, 5, 1), MapNorm(5), nn.ReLU()], (2, 5, 5), (2, 3)),
         ([nn.Conv2d(2, 5, 1), Apply(lambda x: torch.cat([x, x], 1))], (2, 5, 5), (2, 3)),
         ([nn.Conv2d(2, 5, 1), Apply(channels_last), nn.LayerNorm(5), nn.ReLU()], (2, 3, 3), (1, 2)),
     ],
