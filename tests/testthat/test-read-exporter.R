@@ -9,6 +9,20 @@ test_that("a file from the first release's exporter opens whole", {
   expect_identical(kernels, lapply(features, tcrossprod))
 })
 
-test_that("the exporter is installed where the manual says", {
-  expect_true(file.exists(system.file("python", "export_kernels.py", package = "repcompare")))
+# Frozen too. With `features=True`, the exporter kept the narrow layer's features.
+test_that("a file of format 2, with features and a kernel, opens whole", {
+  inputs <- rbind(c(1, 2), c(3, -1), c(-2, 0.25))
+  rownames(inputs) <- c("cat", "caf\u00e9 au lait", "007")
+  narrow <- inputs %*% cbind(c(3, 1), c(2, -2))
+  wide <- narrow %*% cbind(c(0, 0), c(1, -2), c(0, -3), c(-2, 0))
+  file <- release_fixture("exporter.npz", release = 2)
+
+  kernels <- expect_silent(read_kernels(file))
+  expect_equal(kernels, lapply(list("net/narrow" = narrow, "net/wide" = wide), tcrossprod))
+  expect_identical(read_features(file, variable = "net/narrow"), list("net/narrow" = narrow))
+})
+
+test_that("the exporter and the loss are installed where the manual says", {
+  folder <- system.file("python", package = "repcompare")
+  expect_true(all(file.exists(file.path(folder, c("export_kernels.py", "repcompare_loss.py")))))
 })
