@@ -105,7 +105,7 @@ def export_kernels(
             yields them, (ids, attention mask, label) triples, or dictionaries of the model's
             keyword arguments as `text_batches` and tokenisers make. A generator will do. Mark
             padding with "attention_mask", even if the model takes none, or with PyTorch's
-            "src_key_padding_mask".
+            "src_key_padding_mask". Layers beyond an encoder need "decoder_input_ids".
         path: The file to write.
         stimuli: One distinct name per stimulus, in the order of the batches. Without names, R
             matches stimuli by position.
