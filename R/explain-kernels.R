@@ -127,7 +127,7 @@ print.repcompare_description <- function(x, n = 50, digits = 3, ...) {
     return(NextMethod())
   }
   shown <- as.data.frame(x)
-  shown$mean_share <- round(shown$mean_share, 10)
+  shown$mean_share <- round(shown$mean_share, 6)
   shown$dominant <- vapply(x$dominant, some_stimuli, "")
   if (all(x$dominant_share %in% 0)) shown[c("dominant_share", "dominant")] <- NULL
   if (all(x$negative_share %in% 0)) shown$negative_share <- NULL

@@ -60,10 +60,11 @@ end_positions <- function(x, k, count) {
 
 direction_end <- function(x, k, count) x$stimuli$stimulus[end_positions(x, k, count)]
 
-# Short names share a line, and others, such as sentences, get one each.
+# Short words share a line, and others, such as sentences, get one each.
 listed <- function(tags, stimuli) {
   room <- max(getOption("width") - 9, 20)
   texts <- short_labels(stimuli, room)
-  if (length(tags) == 1 && nchar(toString(texts), "width") <= room) texts <- toString(texts)
+  are_words <- length(tags) == 1 && !any(grepl("[ ,]", texts))
+  if (are_words && nchar(toString(texts), "width") <= room) texts <- toString(texts)
   sprintf(" %-6s %s", c(tags, character(length(texts)))[seq_along(texts)], texts)
 }

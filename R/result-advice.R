@@ -16,6 +16,7 @@ advice_lines <- function(x) {
   }
   metrics <- rep_len(as.character(x[["metric"]] %||% "tvd"), nrow(x))
   predictive <- stored_field(metrics, "predictive", x) %in% TRUE
+  advice$label <- with_side(advice, x)
   concerning <- function(cause, rows) {
     advice[advice$cause == cause & is_in_rows(advice, x, rows), ]
   }
@@ -24,6 +25,14 @@ advice_lines <- function(x) {
     mean_advice(concerning("mean", predictive)),
     components_advice(concerning("components", predictive | is_cka))
   )
+}
+
+# A name that stands on both sides of the table says which is meant.
+with_side <- function(advice, x) {
+  titles <- attr(x, "sides", exact = TRUE) %||% c(NA, NA)
+  titles <- ifelse(is.na(titles), c("kernels", "against"), titles)
+  is_shared <- advice$kernel %in% intersect(attr(x, "kernels"), attr(x, "against"))
+  paste0(advice$kernel, ifelse(is_shared, paste(" of", titles[1 + (advice$side == "to")]), ""))
 }
 
 # A table of differences names no kernels, but holds only those that it compares.
@@ -39,7 +48,7 @@ mean_advice <- function(found) {
   if (nrow(found) > 0) {
     shares <- sprintf("%.0f%%", 100 * found$value)
     paste(
-      "Caution: the mean dominates", worst_kernels(found$kernel, shares, -found$value),
+      "Caution: the mean dominates", worst_kernels(found$label, shares, -found$value),
       "and can drive distances between predictions.",
       "Try center = TRUE, or the metric \"alignment_distance\"."
     )
@@ -50,7 +59,7 @@ components_advice <- function(found) {
   if (nrow(found) > 0) {
     ranks <- sprintf("effective rank %.1f", found$value)
     paste(
-      "Caution: a few components dominate", worst_kernels(found$kernel, ranks, found$value),
+      "Caution: a few components dominate", worst_kernels(found$label, ranks, found$value),
       "and can drive TVD, JSD and CKA. Try features with standardize = TRUE, or the metric",
       "\"alignment_distance\"; describe_kernels() shows more."
     )

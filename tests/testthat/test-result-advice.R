@@ -46,3 +46,9 @@ test_that("well-behaved, low-rank and noisy indefinite kernels get none", {
   noisy <- lapply(1:2, \(k) Reduce(`-`, model_kernels(c("a", "b"), 30, 40)) + 3 * diag(30))
   expect_identical(advice_for(noisy, NULL, "cka_distance"), "")
 })
+
+test_that("advice says which side is meant where both have the name", {
+  base <- setNames(example_kernels()[c(6, 8)], c("first", "last"))
+  tuned <- setNames(example_kernels()[c(6, 15)], names(base))
+  expect_match(advice_for(base, tuned, pairs = "matched"), "dominates last of tuned \\(96%")
+})
