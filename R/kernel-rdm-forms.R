@@ -107,5 +107,10 @@ with_diagonal <- function(rdm, name) {
 
 # A kernel's largest entry is on its diagonal, so this cannot be one.
 is_hollow <- function(square) {
-  max(0, abs(diag(square)), na.rm = TRUE) < 1e-3 * max(0, abs(square[is.finite(square)]))
+  max(0, abs(diag(square)), na.rm = TRUE) < 1e-3 * largest_size(square)
+}
+
+largest_size <- function(values) {
+  largest <- max(0, values, -min(0, values, na.rm = TRUE), na.rm = TRUE)
+  if (is.finite(largest)) largest else largest_size(values[is.finite(values)])
 }

@@ -55,11 +55,13 @@ bytes_at <- function(path, offset, count) {
   readBin(connection, "raw", count)
 }
 
+try_or_null <- function(code) tryCatch(code, error = function(error) NULL)
+
 refuse_damaged <- function() fail("file", "It is truncated or damaged.")
 
 take_bytes <- function(connection, count) {
   # A compressed stream without gzip's trailer ends with a warning.
-  bytes <- tryCatch(suppressWarnings(readBin(connection, "raw", count)), error = function(e) NULL)
+  bytes <- try_or_null(suppressWarnings(readBin(connection, "raw", count)))
   if (length(bytes) < count) refuse_damaged()
   bytes
 }
@@ -96,4 +98,28 @@ adler32 <- function(bytes) {
     sums <- c(sums[1] + sum(running), running[length(running)]) %% 65521
   }
   sums
+}
+
+# The bytes of a file that may be compressed. R reads gzip and bzip2 files that were cut short
+# without a word. A whole gzip file ends with the length of its last part; a whole bzip2 file ends
+# with a marker, at any bit.
+unpacked_bytes <- function(path, reading) {
+  connection <- gzfile(path, "rb")
+  on.exit(close(connection))
+  pieces <- list()
+  take <- function() readBin(connection, "raw", if (length(pieces) > 0) 2^20 else file.size(path))
+  while (length(piece <- tryCatch(take(), warning = function(warning) refuse_damaged())) > 0) {
+    refusal <- reading$reserve(8 * length(piece))
+    if (!is.null(refusal)) refuse_entry(list(), refusal)
+    pieces <- c(pieces, list(piece))
+  }
+  end <- bytes_at(path, file.size(path) - 11, 11)
+  bits <- function(bytes) paste(as.integer(rawToBits(rev(bytes))), collapse = "")
+  is_whole <- switch(paste(bytes_at(path, 0, 3), collapse = ""),
+    `1f8b08` = decode_numbers(utils::tail(end, 4), "u", 4, "little") <= sum(lengths(pieces)),
+    `425a68` = grepl(bits(as.raw(c(0x17, 0x72, 0x45, 0x38, 0x50, 0x90))), bits(end), fixed = TRUE),
+    TRUE
+  )
+  if (!is_whole) refuse_damaged()
+  if (length(pieces) == 1) pieces[[1]] else c(raw(), unlist(pieces))
 }

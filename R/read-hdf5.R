@@ -65,7 +65,7 @@ hdf5_attribute <- function(object, name) {
 # The attributes that hold text or numbers, which may name the stimuli or the distance.
 hdf5_notes <- function(object) {
   lapply(rlang::set_names(hdf5r::h5attr_names(object)), function(name) {
-    value <- tryCatch(hdf5_attribute(object, name), error = function(error) NULL)
+    value <- try_or_null(hdf5_attribute(object, name))
     if (is.character(value)) as_utf8(c(value)) else if (is.numeric(value)) as.double(value)
   })
 }

@@ -23,9 +23,7 @@ read_safetensors <- function(path, reading) {
 }
 
 # NULL for what is not JSON.
-parse_json_bytes <- function(bytes) {
-  tryCatch(jsonlite::parse_json(as_utf8(rawToChar(bytes))), error = function(error) NULL)
-}
+parse_json_bytes <- function(bytes) try_or_null(jsonlite::parse_json(as_utf8(rawToChar(bytes))))
 
 read_tensor <- function(path, name, tensor, start, reading) {
   if (!is.list(tensor) || !rlang::is_string(tensor[["dtype"]])) refuse_damaged()

@@ -27,8 +27,7 @@ spanned_axes <- function(shape, stack) {
 }
 
 is_symmetric <- function(square) {
-  gaps <- abs(square - t(square))
-  max(0, gaps[is.finite(gaps)]) <= 1e-2 * max(0, abs(square[is.finite(square)]))
+  largest_size(square - t(square)) <= 1e-2 * largest_size(square)
 }
 
 either_way <- function(value) {

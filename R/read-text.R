@@ -1,39 +1,71 @@
-# Delimited text: lines become a table, which is trimmed, parsed and labelled.
+# Delimited text: the rows of numbers are found, read as columns, and labelled.
+
+read_text <- function(path, layout, reading) {
+  bytes <- unpacked_bytes(path, reading)
+  encoding <- layout$encoding
+  if (encoding != "UTF-8") bytes <- iconv(list(bytes), encoding, "UTF-8", toRaw = TRUE)[[1]]
+  table <- if (length(bytes) == file.size(path)) try_or_null(plain_table(path, bytes, layout))
+  labelled_table(table %||% find_table(text_lines(bytes), layout), layout)
+}
+
+text_lines <- function(bytes) {
+  text <- try_or_null(rawToChar(bytes))
+  if (is.null(text) || !validUTF8(text)) {
+    fail("file", "It is damaged, or not UTF-8: set {.arg encoding}. Files from Windows are often
+      {.val CP1252} or {.val UTF-16}.")
+  }
+  text <- gsub("\r\n?", "\n", sub("^\ufeff", "", as_utf8(text), perl = TRUE), perl = TRUE)
+  strsplit(text, "\n", fixed = TRUE)[[1]]
+}
+
+# Making strings of a long file costs more than parsing it. So its first lines give the layout, and
+# that stands if fread() finds a full row of the same types on every further line. Else NULL.
+plain_table <- function(path, bytes, layout) {
+  ends <- grepRaw("\n", bytes, fixed = TRUE, all = TRUE)
+  start <- if (length(ends) >= 50) text_lines(bytes[seq_len(ends[8])])
+  if (length(start) != 8) {
+    return(NULL)
+  }
+  table <- find_table(start, layout)
+  is_text <- vapply(table$columns, is.character, NA)
+  table$line <- table$line[1]:(length(ends) + (max(ends) < length(bytes)))
+  table$columns <- fread_columns(path, table$text, table$line, which(is_text))
+  cells <- as.character(unlist(table$columns[is_text], use.names = FALSE))
+  is_plain <- identical(vapply(table$columns, is.numeric, NA), !is_text) &&
+    !anyNA(table$columns, recursive = TRUE) && all(validUTF8(cells), !startsWith(cells, "#"))
+  if (is_plain) table
+}
 
 # Gives a matrix, or a data frame where each row is a pair of stimuli.
-read_table <- function(lines, layout, separator = guess_separator(lines)) {
-  text <- sort_lines(lines, separator)
-  if (layout$distances) text <- fill_staircase(text)
-  text <- find_body(text, layout)
-  table <- with_header(read_body(text, layout$decimal), text, layout)
-  mention_lines(text, table, layout)
-  if (layout$square) {
-    frame <- as_frame(table)
-    if (!is.null(pairs_in_table(frame))) {
-      check_cells(table, which(!table$is_wordy))
-      return(frame)
-    }
+labelled_table <- function(table, layout) {
+  table$is_wordy <- vapply(table$columns, holds_names, NA)
+  table <- with_header(table, table$text, layout)
+  mention_lines(table, table$text, layout)
+  frame <- if (layout$square) as_frame(table)
+  if (layout$square && !is.null(pairs_in_table(frame))) {
+    table_numbers(table, !table$is_wordy)
+    return(frame)
   }
   values <- without_total(labelled_values(table, layout))
-  if (layout$square) match_margins(values) else values
+  if (layout$square && nrow(values) == ncol(values)) match_margins(values) else values
 }
 
 as_frame <- function(table) {
-  columns <- lapply(seq_along(table$cells), function(column) {
-    if (table$is_wordy[column]) table$cells[[column]] else table$numbers[, column]
-  })
-  list2DF(rlang::set_names(columns, table$header %||% paste0("V", table$column)))
+  columns <- table$columns
+  columns[!table$is_wordy] <- lapply(columns[!table$is_wordy], parse_numbers, table$text$decimal)
+  list2DF(rlang::set_names(columns, table$header %||% paste0("V", names(columns))))
 }
 
-# Without names, a spacer looks the same as a stimulus whose values are all missing.
-mention_lines <- function(text, table, layout) {
+mention_lines <- function(table, text, layout) {
   used <- c(table$header_line, table$line)
   others <- which(!text$line %in% used & !text$is_comment)
   if (length(others) > 0) {
-    notify("skipped", "Took {.val {strtrim(text$lines[others], 30)}} on line
+    count_cells(text, others) # A row that opens a quotation looks like a title.
+    notify("skipped", "Took {.val {substr(text$lines[others], 1, 30)}} on line
       {first_few(text$line[others])} for a title or note, and skipped it.")
   }
-  inside <- text$empty[text$empty > min(used) & text$empty < max(used)]
+  # Without names, a spacer looks the same as a stimulus whose values are all missing.
+  inside <- intersect(text$empty, min(used):max(used))
   if (length(inside) > 0 && !layout$square && !any(table$is_wordy)) {
     notify("skipped", "Skipped the empty cells on line {first_few(inside)}. If they are a stimulus
       with missing values, write {.val NA} in them.")
@@ -56,53 +88,10 @@ without_total <- function(values) {
 
 # Gives a square table the same names, in the same order, on both sides where they allow it.
 match_margins <- function(values) {
-  if (nrow(values) != ncol(values)) {
-    return(values)
-  }
   values <- match_columns_to_rows(values)
-  rows <- rownames(values)
-  columns <- colnames(values)
-  plain <- function(names) tolower(make.names(names, unique = TRUE))
-  if (is_automatic(rows) || is_automatic(columns) || identical(plain(rows), plain(columns))) {
-    dimnames(values) <- square_names(kernel_labels(values) %||% columns)
+  plain <- lapply(dimnames(values), function(names) tolower(make.names(names, unique = TRUE)))
+  if (any(vapply(dimnames(values), is_automatic, NA), length(unique(plain)) == 1)) {
+    dimnames(values) <- square_names(kernel_labels(values) %||% colnames(values))
   }
   values
-}
-
-text_lines <- function(path, encoding, reading) {
-  bytes <- text_bytes(path, reading)
-  if (encoding != "UTF-8") bytes <- iconv(list(bytes), encoding, "UTF-8", toRaw = TRUE)[[1]]
-  text <- tryCatch(rawToChar(bytes), error = function(error) NA)
-  if (is.na(text) || !validUTF8(text)) {
-    fail("file", c(
-      "It is damaged, or its encoding is not {encoding}.",
-      i = "Set {.arg encoding}: files from Windows are often {.val CP1252} or {.val UTF-16}."
-    ))
-  }
-  text <- gsub("^\ufeff|\r(?=\n)", "", text, perl = TRUE, useBytes = TRUE)
-  ending <- if (grepl("\n", text, fixed = TRUE, useBytes = TRUE)) "\n" else "\r"
-  `Encoding<-`(strsplit(text, ending, fixed = TRUE, useBytes = TRUE)[[1]], "UTF-8")
-}
-
-# R reads gzip and bzip2 files that were cut short without a word. A whole gzip file ends with the
-# length of its last part; a whole bzip2 file ends with a marker, at any bit.
-text_bytes <- function(path, reading) {
-  connection <- gzfile(path, "rb")
-  on.exit(close(connection))
-  pieces <- list()
-  take <- function() readBin(connection, "raw", max(2^20, file.size(path)))
-  while (length(piece <- tryCatch(take(), warning = function(warning) refuse_damaged())) > 0) {
-    refusal <- reading$reserve(8 * length(piece))
-    if (!is.null(refusal)) refuse_entry(list(), refusal)
-    pieces <- c(pieces, list(piece))
-  }
-  end <- bytes_at(path, file.size(path) - 11, 11)
-  bits <- function(bytes) paste(as.integer(rawToBits(rev(bytes))), collapse = "")
-  is_whole <- switch(paste(bytes_at(path, 0, 3), collapse = ""),
-    `1f8b08` = decode_numbers(utils::tail(end, 4), "u", 4, "little") <= sum(lengths(pieces)),
-    `425a68` = grepl(bits(as.raw(c(0x17, 0x72, 0x45, 0x38, 0x50, 0x90))), bits(end), fixed = TRUE),
-    TRUE
-  )
-  if (!is_whole) refuse_damaged()
-  if (length(pieces) == 1) pieces[[1]] else c(raw(), unlist(pieces))
 }

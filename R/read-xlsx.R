@@ -10,14 +10,15 @@ read_xlsx <- function(path, chosen, reading, layout) {
   lines <- lapply(sheets, function(sheet) {
     if (is.null(chosen) || sheet %in% chosen) sheet_lines(sheet, path)
   })
+  read_sheet <- function(lines) labelled_table(find_table(lines, layout, "\t"), layout)
   if (is.null(chosen) && sum(lengths(lines) > 0) == 1) {
-    return(read_table(unlist(lines, use.names = FALSE), layout, "\t"))
+    return(read_sheet(unlist(lines, use.names = FALSE)))
   }
   lapply(lines, function(lines) {
     if (length(lines) == 0) {
       return(NULL)
     }
-    tryCatch(read_table(lines, layout, "\t"), repcompare_error_file = function(error) {
+    tryCatch(read_sheet(lines), repcompare_error_file = function(error) {
       passed_over(paste("cannot be read.", sub("[.]$", "", error$message)))
     })
   })

@@ -155,6 +155,8 @@ test_that("a large table is read like a small one, whatever lies in its middle",
       expect_identical(text_kernel(capture.output(write(kernel, row.names = row_names))), kernel)
     }
   }
+  wide <- matrix(1:600 / 7, 2, dimnames = list(c("x", "y"), paste0("image", 1:300)))
+  expect_equal(text_features(capture.output(write.csv(wide))), wide)
   with_middle <- function(line) text_features(replace(rep("0.5\t1.5\t2", 50), 25, line))
   expect_identical(with_middle("1,234.5\t1,234.5\tNA")[25, ], c(1234.5, 1234.5, NA))
   expect_identical(with_middle("1,234.5\t7\t8")[25, ], c(1234.5, 7, 8))
