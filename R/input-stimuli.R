@@ -31,8 +31,8 @@ match_stimuli <- function(labels, sizes) {
     fail("stimuli", "{.val {names(labels)[1]}} has {count_stimuli(sizes[1])}, but
                      {.val {names(labels)[other]}} has {format_count(sizes[other])}.")
   }
-  labels <- restore_labels(labels)
   orders <- vector("list", length(labels))
+  labels <- if (length(unique(labels)) == 1) labels[1] else restore_labels(labels)
   named <- !vapply(labels, is_automatic, NA)
   if (!any(named)) {
     return(list(labels = NULL, orders = orders))
@@ -40,7 +40,7 @@ match_stimuli <- function(labels, sizes) {
   common <- labels[[which.max(named)]]
   # 1, 2, 3 is a list of names after all if another input has 3, 1, 2.
   named[!named] <- vapply(labels[!named], setequal, NA, common)
-  orders[named] <- stimulus_orders(labels[named])
+  orders[which(named)] <- stimulus_orders(labels[named])
   list(labels = labels[[which.max(named)]], orders = orders)
 }
 
@@ -50,7 +50,7 @@ restore_labels <- function(labels) {
   if (length(unique(Filter(length, labels))) < 2) {
     return(labels)
   }
-  set_of <- function(names) paste(sort(as_utf8(as.character(names)), method = "radix"), collapse = "\r")
+  set_of <- function(x) paste(sort(as_utf8(as.character(x)), method = "radix"), collapse = "\r")
   sets <- vapply(labels, set_of, "")
   originals <- labels[!duplicated(sets)]
   altered <- lapply(originals, make.names)

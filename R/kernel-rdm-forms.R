@@ -1,7 +1,7 @@
 # From the forms that RDMs come in to a full square matrix.
 
 as_square_rdm <- function(rdm, name) {
-  if (is_staircase(rdm)) rdm <- stack_stairs(rdm)
+  if (is_staircase(rdm)) rdm <- t(sapply(rdm, function(row) as.double(row)[seq_along(rdm)]))
   if (!is_matrix_like(rdm) && !(is.numeric(rdm) && length(dim(rdm)) < 2)) {
     fail("type", "RDM {.val {name}} must be a matrix, a dist or a vector, not {describe(rdm)}.")
   }
@@ -21,14 +21,6 @@ as_square_rdm <- function(rdm, name) {
   }
   check_stimulus_limit(nrow(rdm))
   match_columns_to_rows(as_double_matrix(rdm, "RDM", name))
-}
-
-# An empty row shows that the diagonal was left out.
-stack_stairs <- function(rows) {
-  if (any(lengths(rows) == 0)) {
-    rows <- lapply(rows, append, 0, after = if (length(rows[[1]]) == 0) length(rows) else 0)
-  }
-  t(vapply(rows, function(row) as.double(row)[seq_along(rows)], numeric(length(rows))))
 }
 
 is_staircase <- function(rows) {
@@ -70,7 +62,10 @@ complete_rdm <- function(rdm, name) {
       break
     }
   }
-  mirror_missing(rdm)
+  rdm <- mirror_missing(rdm)
+  pair <- if (anyNA(rdm)) rownames(rdm)[which(is.na(rdm), arr.ind = TRUE)[1, ]]
+  if (!is.null(pair)) fail("missing", "RDM {.val {name}} has no distance between {.val {pair}}.")
+  rdm
 }
 
 mirror_missing <- function(square) {
@@ -78,12 +73,12 @@ mirror_missing <- function(square) {
   replace(square, missing, t(square)[missing])
 }
 
-# The rows of an upper triangle may be written from the left.
+# The rows of an upper triangle may be written from the left, with or without the diagonal.
 align_staircase <- function(rdm) {
   size <- nrow(rdm)
-  is_beyond <- row(rdm) + col(rdm) > size + 1
-  if (size > 2 && all(is.na(rdm[is_beyond])) && !anyNA(rdm[1, ])) {
-    rdm[] <- rdm[cbind(c(row(rdm)), c((col(rdm) - row(rdm)) %% size + 1))]
+  shift <- is.na(rdm[1, size])
+  if (size > 2 && all(is.na(rdm) == (row(rdm) + col(rdm) + shift > size + 1))) {
+    rdm[] <- rdm[cbind(c(row(rdm)), c((col(rdm) - row(rdm) - shift) %% size + 1))]
   }
   rdm
 }

@@ -3,8 +3,9 @@
 
 # NULL unless `first` and `second` list pairs of one set of stimuli.
 as_pairs <- function(first, second) {
-  is_numbered <- is.numeric(first) && is.numeric(second)
-  if (length(first) < 3 || length(first) != length(second) || anyNA(first) || anyNA(second)) {
+  is_numbered <- is.numeric(first)
+  is_alike <- length(first) == length(second) & mode(first) == mode(second)
+  if (any(!is_alike, length(first) < 3, anyNA(first), anyNA(second))) {
     return(NULL)
   }
   # In either of the usual orders, the first stimulus is the one that the first two pairs share.
@@ -13,9 +14,12 @@ as_pairs <- function(first, second) {
   if (length(labels) < 3 + is_numbered || choose(length(labels), 2) > 2 * length(first)) {
     return(NULL)
   }
-  pairs <- list(labels = label_text(labels), cells = cbind(match(first, labels), match(second, labels)))
+  cells <- cbind(match(first, labels), match(second, labels))
   # Columns of ratings could cover every pair, but not equally often.
-  if (if (is_numbered) is_balanced(pairs) else mean(labels %in% first & labels %in% second) > 0.3) pairs
+  times <- tabulate(pair_index(cells), choose(length(labels), 2))
+  is_balanced <- mean(times == max(times)) >= 0.8
+  is_shared <- mean(labels %in% first & labels %in% second) > 0.3
+  if (ifelse(is_numbered, is_balanced, is_shared)) list(labels = label_text(labels), cells = cells)
 }
 
 # One number for a pair in either order, and NA on the diagonal.
@@ -24,49 +28,48 @@ pair_index <- function(cells) {
   ifelse(cells[, 1] == cells[, 2], NA, choose(later - 1, 2) + pmin(cells[, 1], cells[, 2]))
 }
 
-is_balanced <- function(pairs) {
-  times <- tabulate(pair_index(pairs$cells), choose(length(pairs$labels), 2))
-  mean(times == max(times)) >= 0.8
-}
-
-# Labels such as "cat_dog", "img_1-img_2" or "('cat', 'dog')". Names may hold the separator, so each
-# label is cut where both parts are commonest, or else nearest its middle.
+# Labels such as "cat_dog", "img_1-img_2" or "('cat', 'dog')".
 split_pair_labels <- function(labels) {
   if (!is.character(labels) || length(labels) < 3 || anyNA(labels)) {
     return(NULL)
   }
   labels <- gsub("^[[(]|[])]$|['\"]", "", as_utf8(labels))
   for (separator in c("[ _.-]vs[.]?[ _.-]", " *[,;|:/&~] *", " *-+ *", "_+", " +", "[.]")) {
-    if (!all(grepl(separator, labels))) next
-    cuts <- gregexpr(separator, labels)
-    label <- rep(seq_along(labels), lengths(cuts))
-    first <- substr(labels[label], 1, unlist(cuts) - 1)
-    second <- substring(labels[label], unlist(cuts) + unlist(lapply(cuts, attr, "match.length")))
-    part <- match(c(first, second), c(first, second))
-    times <- matrix(tabulate(part)[part], ncol = 2)
-    best <- order(label, -pmin(times[, 1], times[, 2]), abs(nchar(first) - nchar(second)))
-    best <- best[!duplicated(label[best])]
-    pairs <- as_pairs(first[best], second[best])
-    if (!is.null(pairs)) {
-      if (all(grepl("^[0-9]+$", pairs$labels))) {
-        pairs <- as_pairs(as.numeric(first[best]), as.numeric(second[best])) %||% pairs
-      }
-      return(pairs)
-    }
+    pairs <- if (all(grepl(separator, labels))) cut_labels(labels, separator)
+    if (!is.null(pairs)) break
   }
-  NULL
+  pairs
+}
+
+# Names may hold the separator, so each label is cut where both parts are commonest, or else nearest
+# its middle.
+cut_labels <- function(labels, separator) {
+  cuts <- gregexpr(separator, labels)
+  label <- rep(seq_along(labels), lengths(cuts))
+  first <- substr(labels[label], 1, unlist(cuts) - 1)
+  second <- substring(labels[label], unlist(cuts) + unlist(lapply(cuts, attr, "match.length")))
+  part <- match(c(first, second), c(first, second))
+  times <- matrix(tabulate(part)[part], ncol = 2)
+  best <- order(label, -pmin(times[, 1], times[, 2]), abs(nchar(first) - nchar(second)))
+  best <- best[!duplicated(label[best])]
+  sides <- list(first[best], second[best])
+  numbered <- if (all(grepl("^[0-9]+$", unlist(sides)))) do.call(as_pairs, lapply(sides, as.double))
+  numbered %||% do.call(as_pairs, sides)
 }
 
 is_whole <- function(values) is.numeric(values) && are_counts(values, 0, Inf)
 
-# The pairs that two neighbouring vectors list, or that one spells out, and `at` which they are.
+# Ids, indices and orders.
+is_numbering <- function(values) is_whole(values) && !anyDuplicated(values)
+
+# The pairs that two nearby vectors list, or that one spells out, and `at` which they are.
 find_pairs <- function(vectors) {
-  is_label <- vapply(vectors, function(x) is.character(x) || is_whole(x), NA)
-  found <- lapply(which(is_label), function(i) {
-    has_partner <- i < length(vectors) && is_label[i + 1] && mode(vectors[[i]]) == mode(vectors[[i + 1]])
-    pairs <- if (has_partner) as_pairs(vectors[[i]], vectors[[i + 1]])
-    c(pairs %||% split_pair_labels(vectors[[i]]), list(at = i + 0:!is.null(pairs)))
-  })
+  labels <- which(vapply(vectors, function(x) is.character(x) || is_whole(x), NA))
+  second <- outer(labels, c(1:3, 0), `+`)
+  found <- Map(function(i, j) {
+    pairs <- if (i == j) split_pair_labels(vectors[[i]]) else as_pairs(vectors[[i]], vectors[[j]])
+    c(pairs, list(at = c(i, j)))
+  }, rep(labels, 4)[second %in% labels], second[second %in% labels])
   sizes <- vapply(found, function(pairs) length(pairs$labels), 0)
   if (any(sizes > 0)) found[[which.max(sizes)]]
 }
@@ -98,13 +101,14 @@ pair_squares <- function(table) {
   is_distance <- grepl("^(dist|dissim|rdm)", names(columns), ignore.case = TRUE)
   chosen <- intersect(numeric, which(is_distance))
   groups <- grouping_columns(columns[-c(chosen, max(numeric))[1]], pair_index(pairs$cells))
-  is_data <- function(x) length(unique(x)) > 1 && !(is_whole(x) && all(diff(x) == 1))
+  is_data <- function(x) length(unique(x)) > 1 && !is_numbering(x)
   if (length(chosen) == 0) chosen <- numeric[!names(numeric) %in% names(groups)]
-  if (length(chosen) > 1) chosen <- chosen[vapply(columns[chosen], is_data, NA)]
+  chosen <- Filter(function(i) is_data(columns[[i]]), chosen)
+  if (length(chosen) == 0) chosen <- max(numeric)
   left_out <- setdiff(names(columns)[-chosen], names(groups))
   if (length(left_out) > 0) notify("skipped", "Left out the column{?s} {.val {left_out}}.")
-  level <- if (length(groups) > 0) do.call(paste, c(unname(groups), sep = "/")) else character(nrow(table))
-  rows <- split(seq_along(level), in_given_order(level))
+  level <- if (length(groups) > 0) do.call(paste, c(unname(groups), sep = "/")) else ""
+  rows <- split(seq_len(nrow(table)), in_given_order(level))
   squares <- lapply(columns[chosen], function(values) {
     lapply(rows, function(rows) place_pairs(values[rows], pairs, rows))
   })

@@ -11,7 +11,7 @@
 #'   * A `dist` object, or a symmetric matrix whose diagonal is zero or missing.
 #'   * One triangle of that matrix, with the other missing or zero.
 #'   * A staircase: a list of the triangle's rows, with or without the diagonal.
-#'   * A data frame with a row for each pair: two neighbouring columns of stimuli, or one of labels
+#'   * A data frame with a row for each pair: two columns of stimuli, or one of labels
 #'     such as `"cat_dog"`, and a column of distances.
 #'   * A condensed vector, in the order of [dist()] and of SciPy's and MATLAB's `pdist` unless its
 #'     names are such labels.

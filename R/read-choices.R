@@ -20,13 +20,11 @@ kernels_of <- function(entries, path, layout) {
   is_features <- per_slice(entries, function(entry) identical(entry$holds, "features"))
   kernels <- named_slices(entries, path)
   kernels[is_features] <- lapply(kernels[is_features], linear_kernel)
-  outcomes <- Map(function(kernel, name) attempt(check_finite(kernel, "Kernel", name)), kernels[is_stacked], names(kernels)[is_stacked])
-  is_bad <- replace(is_stacked, is_stacked, vapply(outcomes, inherits, NA, "error"))
-  if (all(is_bad) || !any(is_bad)) {
-    return(kernels)
-  }
-  warn_of_slices(outcomes[is_bad[is_stacked]], path)
-  kernels[!is_bad]
+  errors <- Map(function(kernel, name, is_stacked) {
+    if (is_stacked) attempt(check_finite(kernel, "Kernel", name))
+  }, kernels, names(kernels), is_stacked)
+  is_bad <- vapply(errors, inherits, NA, "error")
+  if (all(is_bad)) kernels else without_slices(kernels, errors[is_bad], path)
 }
 
 kernels_of_rdms <- function(entries, path, layout, distance) {
@@ -44,11 +42,12 @@ kernels_of_rdms <- function(entries, path, layout, distance) {
   rdms <- named_slices(entries, path)
   kernels <- Map(function(...) attempt(convert_rdm(...)), rdms, distances, names(rdms))
   is_bad <- vapply(kernels, inherits, NA, "error")
-  # If one was squared already, the others were too.
-  fatal <- Find(function(error) all(is_bad) || isTRUE(error$is_squared), kernels[is_bad])
+  # Gaps spoil single RDMs. If most have other faults, or one is squared, `distance` is wrong.
+  is_unfit <- is_bad & !vapply(kernels, inherits, NA, "repcompare_error_missing")
+  is_wrong <- all(is_bad) || mean(is_unfit) > 0.5
+  fatal <- Find(function(error) is_wrong || isTRUE(error$is_squared), kernels[is_bad])
   if (!is.null(fatal)) stop(fatal)
-  if (any(is_bad)) warn_of_slices(kernels[is_bad], path)
-  kernels[!is_bad]
+  without_slices(kernels, kernels[is_bad], path)
 }
 
 features_of <- function(entries, path, stack) {
@@ -95,8 +94,12 @@ per_slice <- function(entries, fact) {
 
 attempt <- function(code) tryCatch(code, repcompare_error = identity)
 
-warn_of_slices <- function(errors, path) {
-  caution("skipped", c("Left out {.val {names(errors)}} in {.file {path}}.", x = "{errors[[1]]$message}"))
+without_slices <- function(slices, errors, path) {
+  if (length(errors) > 0) {
+    left_out <- "Left out {.val {names(errors)}} in {.file {path}}."
+    caution("skipped", c(left_out, x = "{errors[[1]]$message}"))
+  }
+  slices[!names(slices) %in% names(errors)]
 }
 
 # Gives the `problem` to the entries that are unlikely, if others are likely. What was asked for by
@@ -112,14 +115,15 @@ keep_likely <- function(entries, are_likely, problem) {
   entries
 }
 
-# A scanner's affine transformation is 4 x 4, and may be diagonal.
+# A scanner's affine transformation is 4 x 4, and may be diagonal. Two rows are too few to judge.
 are_likely_kernels <- function(entries) {
   firsts <- lapply(entries, function(entry) entry$slices[[1]])
-  is_affine <- vapply(firsts, function(x) all(dim(x) == 4) && isTRUE(all(x[4, ] == c(0, 0, 0, 1))), NA)
+  is_affine <- vapply(firsts, function(x) identical(unname(x[nrow(x), ]), c(0, 0, 0, 1)), NA)
   is_named <- grepl("(^|/)mat$|affine", vapply(entries, key_text, ""))
   is_affine <- is_affine & (is_named | !4 %in% vapply(firsts[!is_affine], nrow, 0))
   is_features <- vapply(entries, function(entry) identical(entry$holds, "features"), NA)
-  is_features | !is_affine & vapply(firsts, function(x) nrow(x) == ncol(x) && is_symmetric(x), NA)
+  is_fitting <- function(x) nrow(x) == ncol(x) && (nrow(x) < 3 || is_symmetric(x))
+  is_features | !is_affine & vapply(firsts, is_fitting, NA)
 }
 
 # Indices, times and colours can have the length of a condensed RDM.
@@ -128,7 +132,8 @@ are_likely_rdms <- function(entries) {
   parents <- sub("[^/]*$", "", keys)
   is_named <- grepl("/(RDM|rdm)$", keys)
   evidence <- vapply(entries, rdm_evidence, 0)
-  evidence[keys %in% unlist(lapply(entries, function(entry) c(entry$used, entry$pairs[[1]]$keys)))] <- 0
+  describing <- lapply(entries, function(entry) c(entry$used, entry$pairs[[1]]$keys))
+  evidence[keys %in% unlist(describing)] <- 0
   sizes <- vapply(entries, slice_size, 0)
   usual <- c(sizes[evidence == 3], max(0, sizes[evidence >= min(2, max(evidence))]))
   ifelse(parents %in% parents[is_named], is_named, evidence > 0 & sizes %in% usual)
@@ -138,12 +143,12 @@ are_likely_rdms <- function(entries) {
 # is no RDM.
 rdm_evidence <- function(entry) {
   first <- entry$slices[[1]]
-  is_index <- "(^|[^a-z])(ind|idx|index|indices|ids?|labels?|targets?|runs?|times?|colou?r)[0-9]*$"
-  if (grepl(is_index, key_text(entry), ignore.case = TRUE)) {
+  words <- "ind|idx|index|indices|ids?|labels?|targets?|runs?|times?|colou?r|mask"
+  if (grepl(sprintf("(^|[^a-z])(%s)[0-9]*$", words), key_text(entry), ignore.case = TRUE)) {
     0
   } else if (is.matrix(first)) {
     3 * any(vapply(entry$slices, is_hollow, NA))
-  } else if (length(first) > 3 && isFALSE(is.unsorted(first, strictly = TRUE))) {
+  } else if (length(first) > 3 && (is_numbering(first) || isTRUE(all(diff(first) > 0)))) {
     0
   } else {
     if (is_whole(first)) 1 else 2 + !is.null(entry$used)

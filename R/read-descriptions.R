@@ -1,11 +1,11 @@
 # What a file says about its arrays: the names of the stimuli, the pairs, and the distance.
 
-# Adds what `fields`, those of a struct on the way to an entry, say about it. Nearer ones come first.
+# Adds what the `fields` of a struct on the way to an entry say about it. Nearer ones come first.
 with_descriptions <- function(entry, fields) {
   if (length(fields) == 0) {
     return(entry)
   }
-  measure <- fields[intersect(c("dissimilarity_measure", "distance"), names(fields))]
+  measure <- fields[intersect(c("dissimilarity_measure", "distance", "metric"), names(fields))]
   entry$measure <- c(Filter(rlang::is_string, lapply(measure, c)), entry$measure)
   vectors <- label_vectors(fields, paste(c(entry$key, ""), collapse = "/"))
   pairs <- find_pairs(vectors)
@@ -74,7 +74,7 @@ stimuli_beside <- function(entry, size) {
   NULL
 }
 
-# Names the `axes` of an entry's slices, unless they have names, and notes the vector that it `used`.
+# Names the `axes` of an entry's slices, unless they have names, and notes the vector it `used`.
 with_stimuli <- function(entry, size, axes) {
   first <- entry$slices[[1]]
   if (!is.null(entry$stimuli) && length(entry$stimuli) != size) {

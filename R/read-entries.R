@@ -43,7 +43,8 @@ list_entries <- function(node, entry, where) {
     parts <- names(entry$label)
     is_unnamed <- length(entry$key) > 0 && !"element" %in% parts && rev(parts)[1] != "index"
     own_name <- if (is_unnamed) struct_text(node)$name
-    Map(function(child, key) descend(child, key, c(element = own_name, key = key)), node, names(node))
+    labels <- lapply(names(node), function(key) c(element = own_name, key = key))
+    Map(descend, node, names(node), labels)
   } else {
     labels <- element_labels(node, where)
     lapply(seq_along(node), function(i) descend(node[[i]], NULL, labels[i]))

@@ -2,30 +2,46 @@
 #'
 #' `read_kernels()` reads kernels, or turns dissimilarity matrices (RDMs) into kernels as it reads
 #' them. `read_features()` reads activations or responses, with stimuli along the first dimension.
-#' Neither needs Python or MATLAB. A damaged file, a ragged table or an unknown type is an error
-#' that names the file and the cause. Arrays of the wrong shape are skipped with a message.
+#' Neither needs Python or MATLAB. A file that cannot be read is an error that names the cause.
+#' Arrays, rows and columns that are left out get a message, and a bad slice of a stack a warning.
 #'
 #' # Formats
 #'
 #' | File | Contents | Package needed |
 #' | --- | --- | --- |
 #' | `.npy`, `.npz` | Half, single and double precision, integers and booleans. | |
+#' | `.safetensors` | The same, and bfloat16. | jsonlite |
 #' | `.mat` | MATLAB 5 to 7: arrays, sparse matrices, cells and structs. | |
-#' | `.mat`, `.h5`, `.hdf5`, `.hdf` | MATLAB 7.3, h5py's arrays, rsatoolbox's RDMs. | hdf5r |
-#' | `.csv`, `.tsv`, `.tab`, `.txt`, `.dat` | One table in UTF-8, compressed or not. | |
+#' | `.mat`, `.h5`, `.hdf5`, `.hdf` | MATLAB 7.3, h5py's arrays, rsatoolbox's files. | hdf5r |
+#' | `.csv`, `.tsv`, `.tab`, `.txt`, `.dat` | One table, compressed or not. | |
+#' | `.xlsx` | One table a sheet, read as text is. | readxl |
 #' | `.rds` | A matrix, array, data frame or `dist`, or a list of them. | |
 #' | folder | Features from Net2Brain: one `.npz` per stimulus or, consolidated, per layer. | |
 #'
-#' An array keeps the indices that it had in Python or MATLAB, counted from 1. A stack of kernels
-#' or RDMs runs along its first dimensions in NumPy and HDF5 files, and along its last in MATLAB
-#' and R files, unless only the other end is square. Condensed RDMs are in the order of SciPy's and
-#' MATLAB's `pdist`, one to a row.
-#'
+#' For pickles, PyTorch, JSON, Parquet and NIfTI files, the error gives a line that converts them.
 #' Pickled Python objects are never evaluated. They are skipped, as are MATLAB objects such as
 #' tables and `string`s (character arrays are read).
 #'
-#' A folder's stimuli are named after its files, with `img2` before `img10`. Given a folder,
-#' `read_kernels()` returns each layer's [linear_kernel()] and holds one layer's features at a time.
+#' Where a folder, or a file from the PyTorch exporter, holds features, `read_kernels()` returns
+#' their [linear_kernel()]. It holds one of a folder's layers at a time.
+#'
+#' A file may be nested 32 levels deep, and may unpack to 500 MB or 200 times its size, whichever is
+#' more. `options(repcompare.max_file_bytes = )` sets another size.
+#'
+#' # Arrays
+#'
+#' An array keeps the indices that it had in Python or MATLAB, counted from 1. A stack of kernels
+#' or RDMs runs along the dimensions that leave its slices square and symmetric; in a cube, the
+#' first in Python's files and the last in MATLAB's and R's. An array that can be read two ways is
+#' refused until `stack` says which.
+#'
+#' RDMs come in any form that [rdm_to_kernel()] takes. Vectors beside them may list their pairs. A
+#' table of pairs gives a kernel for each level of a column such as the subject, and for each column
+#' of values (only those named `dist...`, `dissim...` or `rdm...`, if there are any).
+#'
+#' Beside kernels or RDMs, bookkeeping is skipped unless `variable` names it: asymmetric and affine
+#' matrices, vectors that only rise or hold distinct whole numbers, RDMs of a smaller size, and
+#' arrays with names such as `index`, `times` or `mask`.
 #'
 #' # Names
 #'
@@ -34,32 +50,45 @@
 #' fields that tell them apart. With several files each name starts with the file's, or with the
 #' name that you give it in `path`.
 #'
-#' # Text files
+#' Stimuli are named by the nearest variable, field, attribute or descriptor that has a distinct
+#' value for each: text, or whole numbers called something like `ids` or `stimuli`. Lists called
+#' `subjects`, `layers` and the like are not used, and `stimuli_ann` goes with `rdm_ann`. A folder's
+#' stimuli are named after its files, with `img2` before `img10`.
 #'
-#' Cells may be separated by commas, semicolons, tabs, bars or spaces. Titles above the table,
-#' lines that start with `# `, empty rows and columns, and notes below a blank line are left out.
-#' Empty cells become `NA`; a row that could be a title or a stimulus without values is skipped with
-#' a message. Row and column names are found if they are text, stand beside an empty corner, or are
-#' all that keeps a kernel from being square. A first row or column that counts 0, 1, 2 beside
-#' decimals is taken for names, with a message. Where a file can be read two ways, the error says
-#' which of `header`, `row_names` and `decimal` to set. Every cell is checked as text, so for
-#' millions of numbers `.npy` is far quicker.
+#' Comparisons match stimuli by name, if need be without folders, extensions and capitals. Two
+#' inputs that share no name at all are matched by position, with a message.
+#'
+#' # Tables
+#'
+#' * Cells are separated by commas, semicolons, tabs, bars or spaces. Numbers may have either
+#'   decimal mark, and marks between thousands.
+#' * Empty cells, `-`, `NA`, `NaN` and `N/A` are missing values. Any other text among the numbers,
+#'   such as `None` or `#VALUE!`, is an error that gives its line.
+#' * Titles and units above the numbers, notes below a blank line, a last row of totals, lines that
+#'   start with `# `, and empty rows and columns are left out.
+#' * The first row and column are names if they are text, stand beside an empty corner or one such
+#'   as `id`, are all that keeps a kernel from being square, or count 0, 1, 2 beside decimals.
+#' * If the first column repeats or only counts, the first column of distinct text names the
+#'   stimuli. Other columns of text are left out, as are whole numbers under a header such as
+#'   `subject` or `run`, and a kernel's columns that are not among its stimuli.
+#' * Where a table can be read two ways, the error says which argument to set.
 #'
 #' @param path One or more files or folders.
 #' @param ... Must be empty: the options that follow are given by name.
-#' @param variable The variables, members, data sets or layers to read, in the order wanted.
+#' @param variable The variables, members, data sets, sheets or layers to read, in the order wanted.
 #'   `"results/kernels"` reaches inside a struct or group. The default is all that fit.
 #' @param field The field to take from each struct. The default is all that fit, or the field `RDM`
 #'   if there is one and `distance` is set.
 #' @param where A named list that keeps only the structs with these values in these fields, such as
 #'   `list(session = 1, subject = c("S1", "S2"))`.
-#' @param distance For files of RDMs, square or condensed, the distance that they hold: one of
-#'   those that [rdm_to_kernel()] takes.
-#' @param header,row_names For text files, whether the first row and the first column are names.
+#' @param distance For files of RDMs, the distance that they hold: one of those that
+#'   [rdm_to_kernel()] takes. It must agree with any that the file records. Files from rsatoolbox
+#'   that record one need none.
+#' @param header,row_names For tables, whether the first row and the first column are names.
 #'   `NULL` works it out.
-#' @param decimal For text files, the decimal mark: `"."` or `","`. `NULL` works it out.
-#' @param stack The dimensions that count the matrices in an array, such as the layers of hidden
-#'   states. `NULL` works it out.
+#' @param decimal For tables, the decimal mark: `"."` or `","`. `NULL` works it out.
+#' @param stack The dimensions of an array that count its matrices: `1` for hidden states that are
+#'   layers x stimuli x units, or `2` for RDMs that are pairs x times.
 #' @param encoding For text files, the encoding, as [iconv()] names it.
 #' @return A list with unique names. From `read_kernels()` it holds square matrices, with the
 #'   stimuli's names where the file has them; [compare_kernels()] checks that they are valid
@@ -77,7 +106,8 @@
 #' features
 #' dim(linear_kernel(features$activations))
 #'
-#' names(read_kernels(sample_file("brain.mat"), distance = "correlation", where = list(session = 1)))
+#' path <- sample_file("brain.mat")
+#' names(read_kernels(path, distance = "correlation", where = list(session = 1)))
 #' @export
 read_kernels <- function(path, ..., variable = NULL, field = NULL, where = NULL, distance = NULL,
                          header = NULL, row_names = NULL, decimal = NULL, stack = NULL,

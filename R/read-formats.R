@@ -18,7 +18,8 @@ conversions <- c(
 )
 
 file_format <- function(path) {
-  extension <- tools::file_ext(sub("(csv|tsv|tab|txt|dat|nii)\\.(gz|bz2|xz)$", "\\1", tolower(path)))
+  name <- sub("(csv|tsv|tab|txt|dat|nii)\\.(gz|bz2|xz)$", "\\1", tolower(as_utf8(path)))
+  extension <- tools::file_ext(name)
   if (!extension %in% names(file_formats)) refuse_type(extension)
   if (file.size(path) == 0) fail("file", "It is empty.")
   if (file.access(path, 4) != 0) fail("file", "You have no permission to read it.")

@@ -20,19 +20,19 @@ read_hdf5 <- function(path, reading, read_node = read_hdf5_node) {
     if (!is.null(entered[[address]])) {
       return(passed_over(paste("is another link to", entered[[address]])))
     }
-    entered[[address]] <- paste0("/", paste(key, collapse = "/"))
+    assign(address, paste0("/", paste(key, collapse = "/")), entered)
     NULL
   }
   read_node(file, NULL, reading)
 }
 
-# The library reports its whole call stack, with the cause last.
+# The library reports its call stack, with the cause last if R has not cut it off.
 hdf5_problem <- function(error) {
   lines <- strsplit(conditionMessage(error), "\n", fixed = TRUE)[[1]]
   causes <- c(
     "link travers|external (link|file)" = "is a link to something that is not there",
     "not registered|plugin" = "needs a filter that hdf5r lacks: write it with compression='gzip'",
-    "version" = "may need a newer HDF5 library than hdf5r's: write it with libver='earliest'",
+    "version|layout|datatype" = "may be too new for hdf5r: write it with libver='earliest'",
     "unable to lock|already open" = "is still open for writing",
     "." = "is truncated or damaged"
   )

@@ -20,8 +20,10 @@ read_mat73_node <- function(object, key, reading) {
 }
 
 read_mat73_cells <- function(dataset, key, reading) {
-  reading$enter(dataset, key) %||% reading$reserve(prod(dataset$dims) * item_bytes) %||%
-    lapply(dataset$read_low_level()$dereference(obj = dataset), read_mat73_node, c(key, ""), reading)
+  reading$enter(dataset, key) %||% reading$reserve(prod(dataset$dims) * item_bytes) %||% {
+    cells <- dataset$read_low_level()$dereference(obj = dataset)
+    lapply(cells, read_mat73_node, c(key, ""), reading)
+  }
 }
 
 # In a struct array each field is a data set of references with no class of its own.

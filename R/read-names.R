@@ -28,7 +28,8 @@ named_slices <- function(entries, path) {
     places <- names(entry$slices)
     rlang::set_names(entry$slices, if (is.null(places)) name else paste(name, places, sep = "/"))
   }, entries, names)
-  unlist(slices, recursive = FALSE)
+  slices <- unlist(slices, recursive = FALSE)
+  rlang::set_names(slices, make.unique(names(slices), sep = " #"))
 }
 
 # Leaves out of the names what says nothing: the one variable that holds all the named structs, and

@@ -10,7 +10,7 @@ square_slices <- function(value, layout) {
     options <- list(spanned_axes(shape, layout$stack))
   }
   options <- Filter(function(axes) {
-    length(axes) == 2 && shape[axes[1]] == shape[axes[2]] && (shape[axes[1]] > 1 || prod(shape) == 1)
+    length(axes) == 2 && diff(shape[axes]) == 0 && (shape[axes[1]] > 1 || prod(shape) == 1)
   }, options)
   if (length(options) == 0) {
     return(paste0("is ", format_shape(value), ", not square"))
@@ -19,7 +19,8 @@ square_slices <- function(value, layout) {
   is_sound <- if (length(options) > 1) {
     vapply(slices, function(squares) all(vapply(squares, is_symmetric, NA)), NA)
   }
-  if (length(unique(lengths(slices[is_sound]))) > 1) either_way(value) else slices[[which.max(c(is_sound, FALSE))]]
+  is_ambiguous <- length(unique(lengths(slices[is_sound]))) > 1
+  if (is_ambiguous) either_way(value) else slices[[which.max(c(is_sound, FALSE))]]
 }
 
 spanned_axes <- function(shape, stack) {
@@ -45,8 +46,7 @@ condensed_slices <- function(value, entry, stack) {
     return(paste0("is ", format_shape(value), ": neither square nor n(n - 1)/2 long"))
   }
   is_described <- vapply(fitting, function(axis) {
-    size <- condensed_size(shape[axis])
-    length(entry$stimuli %||% stimuli_beside(entry, size)[[1]]) == size ||
+    names_stimuli(entry, condensed_size(shape[axis])) ||
       !is.null(split_pair_labels(dimnames(value)[[axis]]))
   }, NA)
   if (any(is_described)) fitting <- fitting[is_described]
@@ -101,14 +101,20 @@ feature_slices <- function(value, entry, stack) {
     is_fitting <- max(stack) <= length(shape) && length(axes) > 1
     return(if (is_fitting) slices_along(value, axes) else "has too few dimensions for that `stack`")
   }
-  is_named <- function(size) length(entry$stimuli %||% stimuli_beside(entry, size)[[1]]) == size
-  if (!is_named(shape[1]) && is_named(shape[2])) {
+  if (names_stimuli(entry, shape[1])) {
+    return(list(value))
+  }
+  if (names_stimuli(entry, shape[2])) {
     return(paste0("is ", format_shape(value), " with its stimuli second: set `stack = 1`"))
   }
   # Images are square, and hidden states have fewer layers than stimuli.
-  if (!is_named(shape[1]) && !is.unsorted(c(1, shape[1:2]), strictly = TRUE) && diff(utils::tail(shape, 2)) != 0) {
+  if (all(diff(c(1, shape[1:2])) > 0, diff(utils::tail(shape, 2)) != 0)) {
     notify("shape", "Took the first dimension of a {format_shape(value)} array for the stimuli. If
       it counts layers, set {.code stack = 1}.")
   }
   list(value)
+}
+
+names_stimuli <- function(entry, size) {
+  length(entry$stimuli %||% stimuli_beside(entry, size)[[1]]) == size
 }

@@ -5,7 +5,7 @@ filled_lines <- function(lines, separator) {
   is_comment <- startsWith(lines, "# ") | lines == "#"
   lines[is_comment] <- substring(lines[is_comment], 3)
   if (separator == " ") lines <- gsub("\t", " ", lines, fixed = TRUE)
-  line <- lines_with(sprintf("[^[:space:]\"%s]", separator), lines)
+  line <- lines_with(sprintf("[^[:space:]\"`%s]", separator), lines)
   if (length(line) == 0) fail("file", "It is empty.")
   list(
     lines = lines[line], line = line, is_comment = is_comment[line], separator = separator,
@@ -29,13 +29,14 @@ split_line <- function(line, separator) {
 
 row_cells <- function(row, text) split_line(text$lines[row], text$separator)
 
-# The separator that leaves the most numbers and the least other text.
+# The separator that leaves the most digits in numbers. Beside tabs, spaces may be within names.
 guess_separator <- function(lines) {
   sample <- substr(lines[spread_sample(with_numbers(lines))], 1, 500)
-  names(which.max(vapply(c("\t", ";", ",", "|", " "), function(separator) {
-    cells <- unlist(lapply(sample, split_line, separator))
-    sum(is_number_cell(cells)) - sum(is_text_cell(cells)) / 4
-  }, 0)))
+  scores <- vapply(c("\t", ";", ",", "|", " "), function(separator) {
+    cells <- c("", unlist(lapply(sample, split_line, separator)))
+    sum(1 + nchar(gsub("[^0-9]", "", cells[is_number_cell(cells)])))
+  }, 0)
+  names(which.max(scores * c(1 + any(grepl("\t", sample)), 1, 1, 1, 1)))
 }
 
 count_cells <- function(text, rows) {
@@ -43,8 +44,8 @@ count_cells <- function(text, rows) {
   connection <- textConnection(gsub("\\\\\"(?![,;\t|])", "", text$lines[rows], perl = TRUE))
   on.exit(close(connection))
   counts <- utils::count.fields(connection, sub(" ", "", text$separator), "\"", comment.char = "")
-  open <- text$line[rows][which.max(is.na(counts))]
-  if (anyNA(counts)) fail("file", "Line {open} opens a quotation and does not close it.")
+  open <- text$line[rows][is.na(counts)]
+  if (length(open) > 0) fail("file", "Line {open[1]} opens a quotation and does not close it.")
   counts
 }
 
@@ -84,7 +85,8 @@ is_data_row <- function(cells, text) {
 is_sparse_row <- function(row, text, layout) {
   cells <- row_cells(row, text)
   first <- which.max(text$filled)
-  if (length(cells) != text$width || text$is_comment[row]) {
+  is_rule <- all(cells %in% c("", "-"), rev(cells)[1] == "-")
+  if (any(length(cells) != text$width, text$is_comment[row], is_rule)) {
     FALSE
   } else if (all(cells[-first] == "")) {
     text$wordy[first] && is_bare_stimulus(cells[first], row, text, layout)
@@ -112,11 +114,11 @@ fill_staircase <- function(text) {
     return(text)
   }
   stairs <- sum(steps$lengths[seq_len(longest)]) + 1 - steps$lengths[longest]:0
-  ends <- vapply(stairs[1:2], function(row) rev(row_cells(row, text))[1], "")
-  # A lone word at the top is a stimulus, or a title if the rows end in their diagonal.
-  is_bare <- counts[stairs[1]] == 1 && is_text_cell(ends[1])
-  if (is_bare && parse_numbers(sub(",", ".", ends[2]), ".") %in% 0) stairs <- stairs[-1]
-  missing <- max(counts[stairs]) + (is_bare & counts[stairs[1]] == 1) - counts[stairs]
+  # A lone word is a stimulus without distances, or a title if the rows end in their diagonal.
+  is_lone <- function(rows) counts[rows] == 1 & is_word_cell(text$lines[rows])
+  ends_in_zero <- grepl("^0([.,]0*)?(e.00)?$", rev(row_cells(stairs[2], text))[1])
+  if (is_lone(stairs[1]) && ends_in_zero) stairs <- stairs[-1]
+  missing <- max(counts[stairs]) + any(is_lone(stairs)) - counts[stairs]
   text$lines[stairs] <- paste0(text$lines[stairs], strrep(paste0(text$separator, "NA"), missing))
   text
 }

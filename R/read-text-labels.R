@@ -4,7 +4,8 @@
 # Adds the `header`, if there is one, and drops the empty columns.
 with_header <- function(table, text, layout) {
   is_used <- vapply(table$columns, function(cells) is.numeric(cells) || any(cells != ""), NA)
-  row <- if (!any(isFALSE(layout$header), table$is_short)) header_row(text, table, is_used, layout)
+  is_sought <- !isFALSE(layout$header) & !table$is_short
+  row <- if (is_sought) header_row(text, table$columns[is_used], layout)
   if (!is.null(row)) {
     names <- row_cells(row, text)
     names <- c(if (length(names) == max(which(is_used)) - 1) "", names, character(length(is_used)))
@@ -29,31 +30,25 @@ top_as_header <- function(table) {
 
 # The line above the numbers, unless it is a title. Of several full lines, such as names and units,
 # it is the one that tells the columns apart.
-header_row <- function(text, table, is_used, layout) {
-  width <- sum(is_used)
-  filled <- function(row) Filter(nzchar, row_cells(row, text))
-  above <- rev(utils::tail(seq_len(text$body[1] - 1), 20))
-  above <- Filter(function(row) length(filled(row)) > 1 | width <= 2, above)
-  is_full <- function(row) length(filled(row)) >= width - 1 & !anyDuplicated(filled(row))
-  row <- Find(is_full, above, nomatch = above[1])
-  if (is.na(row)) {
-    return(NULL)
-  }
-  count <- length(filled(row))
-  side <- table$columns[[which.max(is_used)]]
-  has_side <- layout$row_names %||% (looks_like_names(side) | setequal(side, filled(row)))
+header_row <- function(text, columns, layout) {
+  width <- length(columns)
+  rows <- rev(utils::tail(seq_len(text$body[1] - 1), 20))
+  cells <- lapply(rows, row_cells, text)
+  names <- lapply(cells, setdiff, "")
+  counts <- vapply(cells, function(x) sum(x != ""), 0)
+  fitting <- which(counts > 1 | width <= 2)
+  at <- c(fitting[(counts >= width - 1 & lengths(names) == counts)[fitting]], fitting)[1]
+  side <- columns[[1]]
+  has_side <- layout$row_names %||% (looks_like_names(side) | setequal(side, unlist(names[at])))
   # Any sentence splits into cells between spaces, so there only an exact count of words will do.
-  is_few <- count <= min(width - 2, max(2, width / 2))
-  is_prose <- any(text$is_comment[row], text$separator == " ", is_few)
-  is_padded <- !is_prose & length(row_cells(row, text)) == text$width
-  if (any(count == width - c(0, has_side), is_padded)) {
-    row
-  } else if (!is_prose && !all(layout$square, count <= 2, length(side) == width)) {
-    fail("file", c(
-      "The table is ragged: line {text$line[row]} has {count} name{?s} for {width} column{?s}.",
-      i = "If that line is a title, set {.code header = FALSE}. If the first column holds names,
-           set {.code row_names = TRUE}."
-    ))
+  is_few <- counts[at] <= min(width - 2, max(2, width / 2))
+  is_prose <- any(is.na(at), text$is_comment[rows[at]], text$separator == " ", is_few)
+  if (counts[at] %in% (width - c(0, has_side)) || !is_prose && lengths(cells)[at] == text$width) {
+    rows[at]
+  } else if (!is_prose && !all(layout$square, counts[at] <= 2, length(side) == width)) {
+    fail("file", "The table is ragged: line {text$line[rows[at]]} has {counts[at]} name{?s} for
+      {width} column{?s}. Set {.code header = FALSE} if that line is a title, or
+      {.code row_names = TRUE} if the first column holds names.")
   }
 }
 
@@ -156,7 +151,7 @@ is_corner <- function(cell) {
   grepl(sprintf("^(|unnamed: 0|index|row|id|name|label|%s)$", words), cell, ignore.case = TRUE)
 }
 
-are_identifiers <- function(x) is_whole(suppressWarnings(as.numeric(x))) && !anyDuplicated(x)
+are_identifiers <- function(x) is_numbering(suppressWarnings(as.numeric(x)))
 are_integral <- function(columns) all(vapply(columns, is_integral, NA))
 counts_from <- function(cells, start) all(cells == sprintf("%d", seq_along(cells) + start - 1L))
 is_index <- function(cells) counts_from(cells, 0L) || counts_from(cells, 1L)
@@ -184,8 +179,6 @@ accept_counted <- function(counting, rest, side, argument) {
 }
 
 refuse_ambiguous <- function(cells, side, argument) {
-  fail("file", c(
-    "Its first {side} ({first_few(cells)}) could be names or data.",
-    i = "Set {.arg {argument}} to {.code TRUE} for names or {.code FALSE} for data."
-  ))
+  fail("file", "Its first {side} ({first_few(cells)}) could be names or data: set {.arg {argument}}
+    to {.code TRUE} or {.code FALSE}.")
 }

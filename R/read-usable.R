@@ -46,7 +46,7 @@ usable_entries <- function(entries, path, hint = NULL) {
   fatal <- !usable & problems != "is empty" & vapply(entries, `[[`, NA, "requested")
   if (any(fatal) || length(entries) == 1 && !usable) {
     first <- which.max(fatal)
-    refuse_entry(entries[[first]], problems[first], hint)
+    refuse_entry(entries[[first]], problems[first], if (is.numeric(entries[[first]]$value)) hint)
   }
   # The toolboxes give each RDM a colour for plots.
   skipped <- which(!usable & !grepl("/colou?r$", vapply(entries, key_text, "")))

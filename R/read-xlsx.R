@@ -32,12 +32,13 @@ workbook_bytes <- function(path, reading) {
     return(unpacked)
   }
   sheets <- members[grepl("worksheets/[^/]*xml$", members$filename), ]
-  sum(vapply(split(sheets, sheets$filename), with_zip_member, 0, path = path, read = function(copy) {
+  sheet_bytes <- function(copy) {
     xml <- readChar(copy, file.size(copy), useBytes = TRUE)
     find <- function(pattern) regmatches(xml, gregexpr(pattern, xml, perl = TRUE, useBytes = TRUE))
     rows <- max(0, as.numeric(find(" r=\"[A-Z]*\\K[0-9]+")[[1]]))
     8 * rows * 26^max(0, nchar(find(" r=\"\\K[A-Z]+")[[1]]))
-  }))
+  }
+  sum(vapply(split(sheets, sheets$filename), with_zip_member, 0, path = path, read = sheet_bytes))
 }
 
 sheet_lines <- function(sheet, path) {

@@ -12,7 +12,7 @@ rdm_to_kernel(rdm, distance, ...)
 \item A \code{dist} object, or a symmetric matrix whose diagonal is zero or missing.
 \item One triangle of that matrix, with the other missing or zero.
 \item A staircase: a list of the triangle's rows, with or without the diagonal.
-\item A data frame with a row for each pair: two neighbouring columns of stimuli, or one of labels
+\item A data frame with a row for each pair: two columns of stimuli, or one of labels
 such as \code{"cat_dog"}, and a column of distances.
 \item A condensed vector, in the order of \code{\link[=dist]{dist()}} and of SciPy's and MATLAB's \code{pdist} unless its
 names are such labels.

@@ -38,7 +38,7 @@ read_features(
 
 \item{...}{Must be empty: the options that follow are given by name.}
 
-\item{variable}{The variables, members, data sets or layers to read, in the order wanted.
+\item{variable}{The variables, members, data sets, sheets or layers to read, in the order wanted.
 \code{"results/kernels"} reaches inside a struct or group. The default is all that fit.}
 
 \item{field}{The field to take from each struct. The default is all that fit, or the field \code{RDM}
@@ -47,16 +47,17 @@ if there is one and \code{distance} is set.}
 \item{where}{A named list that keeps only the structs with these values in these fields, such as
 \code{list(session = 1, subject = c("S1", "S2"))}.}
 
-\item{distance}{For files of RDMs, square or condensed, the distance that they hold: one of
-those that \code{\link[=rdm_to_kernel]{rdm_to_kernel()}} takes.}
+\item{distance}{For files of RDMs, the distance that they hold: one of those that
+\code{\link[=rdm_to_kernel]{rdm_to_kernel()}} takes. It must agree with any that the file records. Files from rsatoolbox
+that record one need none.}
 
-\item{header, row_names}{For text files, whether the first row and the first column are names.
+\item{header, row_names}{For tables, whether the first row and the first column are names.
 \code{NULL} works it out.}
 
-\item{decimal}{For text files, the decimal mark: \code{"."} or \code{","}. \code{NULL} works it out.}
+\item{decimal}{For tables, the decimal mark: \code{"."} or \code{","}. \code{NULL} works it out.}
 
-\item{stack}{The dimensions that count the matrices in an array, such as the layers of hidden
-states. \code{NULL} works it out.}
+\item{stack}{The dimensions of an array that count its matrices: \code{1} for hidden states that are
+layers x stimuli x units, or \code{2} for RDMs that are pairs x times.}
 
 \item{encoding}{For text files, the encoding, as \code{\link[=iconv]{iconv()}} names it.}
 
@@ -72,31 +73,47 @@ column), or, with \code{stream = TRUE}, references to the files.
 \description{
 \code{read_kernels()} reads kernels, or turns dissimilarity matrices (RDMs) into kernels as it reads
 them. \code{read_features()} reads activations or responses, with stimuli along the first dimension.
-Neither needs Python or MATLAB. A damaged file, a ragged table or an unknown type is an error
-that names the file and the cause. Arrays of the wrong shape are skipped with a message.
+Neither needs Python or MATLAB. A file that cannot be read is an error that names the cause.
+Arrays, rows and columns that are left out get a message, and a bad slice of a stack a warning.
 }
 \section{Formats}{
 \tabular{lll}{
    File \tab Contents \tab Package needed \cr
    \code{.npy}, \code{.npz} \tab Half, single and double precision, integers and booleans. \tab  \cr
+   \code{.safetensors} \tab The same, and bfloat16. \tab jsonlite \cr
    \code{.mat} \tab MATLAB 5 to 7: arrays, sparse matrices, cells and structs. \tab  \cr
-   \code{.mat}, \code{.h5}, \code{.hdf5}, \code{.hdf} \tab MATLAB 7.3, h5py's arrays, rsatoolbox's RDMs. \tab hdf5r \cr
-   \code{.csv}, \code{.tsv}, \code{.tab}, \code{.txt}, \code{.dat} \tab One table in UTF-8, compressed or not. \tab  \cr
+   \code{.mat}, \code{.h5}, \code{.hdf5}, \code{.hdf} \tab MATLAB 7.3, h5py's arrays, rsatoolbox's files. \tab hdf5r \cr
+   \code{.csv}, \code{.tsv}, \code{.tab}, \code{.txt}, \code{.dat} \tab One table, compressed or not. \tab  \cr
+   \code{.xlsx} \tab One table a sheet, read as text is. \tab readxl \cr
    \code{.rds} \tab A matrix, array, data frame or \code{dist}, or a list of them. \tab  \cr
    folder \tab Features from Net2Brain: one \code{.npz} per stimulus or, consolidated, per layer. \tab  \cr
 }
 
 
-An array keeps the indices that it had in Python or MATLAB, counted from 1. A stack of kernels
-or RDMs runs along its first dimensions in NumPy and HDF5 files, and along its last in MATLAB
-and R files, unless only the other end is square. Condensed RDMs are in the order of SciPy's and
-MATLAB's \code{pdist}, one to a row.
-
+For pickles, PyTorch, JSON, Parquet and NIfTI files, the error gives a line that converts them.
 Pickled Python objects are never evaluated. They are skipped, as are MATLAB objects such as
 tables and \code{string}s (character arrays are read).
 
-A folder's stimuli are named after its files, with \code{img2} before \code{img10}. Given a folder,
-\code{read_kernels()} returns each layer's \code{\link[=linear_kernel]{linear_kernel()}} and holds one layer's features at a time.
+Where a folder, or a file from the PyTorch exporter, holds features, \code{read_kernels()} returns
+their \code{\link[=linear_kernel]{linear_kernel()}}. It holds one of a folder's layers at a time.
+
+A file may be nested 32 levels deep, and may unpack to 500 MB or 200 times its size, whichever is
+more. \code{options(repcompare.max_file_bytes = )} sets another size.
+}
+
+\section{Arrays}{
+An array keeps the indices that it had in Python or MATLAB, counted from 1. A stack of kernels
+or RDMs runs along the dimensions that leave its slices square and symmetric; in a cube, the
+first in Python's files and the last in MATLAB's and R's. An array that can be read two ways is
+refused until \code{stack} says which.
+
+RDMs come in any form that \code{\link[=rdm_to_kernel]{rdm_to_kernel()}} takes. Vectors beside them may list their pairs. A
+table of pairs gives a kernel for each level of a column such as the subject, and for each column
+of values (only those named \code{dist...}, \code{dissim...} or \code{rdm...}, if there are any).
+
+Beside kernels or RDMs, bookkeeping is skipped unless \code{variable} names it: asymmetric and affine
+matrices, vectors that only rise or hold distinct whole numbers, RDMs of a smaller size, and
+arrays with names such as \code{index}, \code{times} or \code{mask}.
 }
 
 \section{Names}{
@@ -104,17 +121,31 @@ A lone array is named after its file, and others after their variables, with \ve
 on for the parts of a stack or cell array. Structs go by their \code{name} field, or else by the text
 fields that tell them apart. With several files each name starts with the file's, or with the
 name that you give it in \code{path}.
+
+Stimuli are named by the nearest variable, field, attribute or descriptor that has a distinct
+value for each: text, or whole numbers called something like \code{ids} or \code{stimuli}. Lists called
+\code{subjects}, \code{layers} and the like are not used, and \code{stimuli_ann} goes with \code{rdm_ann}. A folder's
+stimuli are named after its files, with \code{img2} before \code{img10}.
+
+Comparisons match stimuli by name, if need be without folders, extensions and capitals. Two
+inputs that share no name at all are matched by position, with a message.
 }
 
-\section{Text files}{
-Cells may be separated by commas, semicolons, tabs, bars or spaces. Titles above the table,
-lines that start with \verb{# }, empty rows and columns, and notes below a blank line are left out.
-Empty cells become \code{NA}; a row that could be a title or a stimulus without values is skipped with
-a message. Row and column names are found if they are text, stand beside an empty corner, or are
-all that keeps a kernel from being square. A first row or column that counts 0, 1, 2 beside
-decimals is taken for names, with a message. Where a file can be read two ways, the error says
-which of \code{header}, \code{row_names} and \code{decimal} to set. Every cell is checked as text, so for
-millions of numbers \code{.npy} is far quicker.
+\section{Tables}{
+\itemize{
+\item Cells are separated by commas, semicolons, tabs, bars or spaces. Numbers may have either
+decimal mark, and marks between thousands.
+\item Empty cells, \code{-}, \code{NA}, \code{NaN} and \code{N/A} are missing values. Any other text among the numbers,
+such as \code{None} or \verb{#VALUE!}, is an error that gives its line.
+\item Titles and units above the numbers, notes below a blank line, a last row of totals, lines that
+start with \verb{# }, and empty rows and columns are left out.
+\item The first row and column are names if they are text, stand beside an empty corner or one such
+as \code{id}, are all that keeps a kernel from being square, or count 0, 1, 2 beside decimals.
+\item If the first column repeats or only counts, the first column of distinct text names the
+stimuli. Other columns of text are left out, as are whole numbers under a header such as
+\code{subject} or \code{run}, and a kernel's columns that are not among its stimuli.
+\item Where a table can be read two ways, the error says which argument to set.
+}
 }
 
 \examples{
@@ -128,7 +159,8 @@ features <- read_features(sample_file("activations.npy"), stream = TRUE)
 features
 dim(linear_kernel(features$activations))
 
-names(read_kernels(sample_file("brain.mat"), distance = "correlation", where = list(session = 1)))
+path <- sample_file("brain.mat")
+names(read_kernels(path, distance = "correlation", where = list(session = 1)))
 }
 \seealso{
 \code{vignette("importing", package = "repcompare")}

@@ -1,4 +1,5 @@
 rdm <- unname(as.matrix(dist(saved$features)))
+centred <- saved$centred
 words <- c("red_owl", "anvil", "red_elk", "img_1.png", "big_red_fox")
 
 pair_table <- function(labels, keep = `<`) {
@@ -9,7 +10,7 @@ pair_table <- function(labels, keep = `<`) {
 
 expect_placed <- function(kernel, labels, scale = 1) {
   labels <- as.character(labels)
-  testthat::expect_equal(unname(kernel[labels, labels]), scale * saved$centred)
+  testthat::expect_equal(unname(kernel[labels, labels]), scale * centred)
 }
 
 test_that("each distance is placed at its pair, in any order of rows", {
@@ -43,7 +44,7 @@ test_that("pairs in either usual order keep the order of the stimuli", {
 
 test_that("a missing or repeated pair is refused", {
   for (table in list(pair_table(words), pair_table(1:5))) {
-    expect_refused(rdm_to_kernel(table[-1, ], "euclidean"), "missing", "NA in row")
+    expect_refused(rdm_to_kernel(table[-1, ], "euclidean"), "missing", "no distance between")
     expect_refused(rdm_to_kernel(rbind(table, table), "euclidean"), "shape", "listed twice")
   }
 })
@@ -59,6 +60,13 @@ test_that("a file with a row for each pair gives a kernel for each group", {
     expect_placed(kernels[[2]], labels, scale = 9)
     expect_refused(rdm_to_kernel(table, "euclidean"), "shape", "one at a time")
   }
+})
+
+test_that("a shuffled index and a column between the stimuli are passed over", {
+  table <- pair_table(words)
+  table <- data.frame(index = c(3:9, 0:2), table[1], kind = "toy", table[2:3])
+  expect_message(kernel <- rdm_to_kernel(table, "euclidean"), "index.*kind")
+  expect_placed(kernel, words)
 })
 
 test_that("columns of ratings are not pairs", {

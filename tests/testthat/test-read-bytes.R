@@ -1,6 +1,7 @@
 test_that("every bfloat16 is the single-precision number with the same top bits", {
   bits <- as.raw(rbind(0:65535 %% 256, 0:65535 %/% 256))
-  singles <- readBin(c(rbind(raw(1), raw(1), matrix(bits, 2))), "double", 65536, 4, endian = "little")
+  padded <- c(rbind(raw(1), raw(1), matrix(bits, 2)))
+  singles <- readBin(padded, "double", 65536, 4, endian = "little")
   halves <- decode_numbers(bits, "B", 2, "little")
   expect_identical(is.na(halves), is.na(singles))
   expect_identical(halves[!is.na(halves)], singles[!is.na(singles)])

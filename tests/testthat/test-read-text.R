@@ -42,6 +42,7 @@ test_that("titles, notes, empty margins and padding are left out", {
     c("Results,,,", ",,,", table, ",,,", "Source: lab 2,,,"),
     c("sep=;", chartr(",.", ";,", table)),
     paste0(",", table, ",,\r"),
+    c("```csv", table[1], ",-,-,-", table[2:3], "```"),
     gsub(",", " , ", table),
     c(table[1], "stimulus,,,", table[2], "", table[3], "# 2 rows")
   )
@@ -168,6 +169,26 @@ test_that("a large table is read like a small one, whatever lies in its middle",
   }
 })
 
+test_that("the rows after a long file's first lines are checked as those are", {
+  values <- matrix(1:120 / 8, 60, dimnames = list(paste0("x", 1:60), c("a", "b")))
+  lines <- c("Title", capture.output(write.csv(values)))
+  variants <- list(
+    lines, paste0(lines, "\r"), paste0(lines, "\r\r"), c(lines, "", "A note"),
+    append(lines, ",,", 30), append(lines, "# x,1,2", 30), charToRaw(paste(lines, collapse = "\n"))
+  )
+  for (variant in variants) expect_identical(quiet_features(variant), values)
+  expect_file_error(quiet_features(c(lines, "y,1,#VALUE!")), "line 63, column 3")
+  expect_file_error(text_features(append(lines, "y,1", 10)), "line 11 has 2 cells")
+})
+
+test_that("marks within names and numbers are not taken for the separator", {
+  expected <- matrix(c(40.59, 7.5), dimnames = list(c("item 7", "item 3"), NULL))
+  for (form in c("item 7\t40.59|item 3\t7.5", "item 7;a;40,59|item 3;a;7,5")) {
+    expect_identical(quiet_features(strsplit(form, "|", fixed = TRUE)[[1]]), expected)
+  }
+  expect_identical(c(text_features(c("3.772, 2", "1.125, 4"))), c(3.772, 1.125, 2, 4))
+})
+
 test_that("a first stimulus without values is kept, or reported where it could be a title", {
   rest <- c("y,4,5.5,6", "z,1.5,2,3")
   for (header in c(",a,b,c", "id,a,b,c")) {
@@ -252,7 +273,7 @@ test_that("triangles and staircases are whole RDMs", {
     tables <- list(apply(blanked, 1, paste, collapse = ","), named)
     if (sum(kept) < 20) {
       stairs <- vapply(1:5, function(i) paste(rdm[i, kept[i, ]], collapse = " "), "")
-      tables <- c(tables, list(stairs), if (kept[2, 1]) list(paste(letters[1:5], stairs)))
+      tables <- c(tables, list(stairs), list(paste(letters[1:5], stairs)))
     }
     for (lines in tables) {
       kernel <- suppressMessages(read_rdms(local_file(lines, ".txt")))[[1]]
