@@ -101,19 +101,23 @@ class Neighbours : public Summary {
 
   double distance(const Summary& summary, Executor& /*executor*/) const override {
     const auto& other = static_cast<const Neighbours&>(summary);
-    Array scores(neighbourhoods_.size());
+    Array scores(neighbourhoods_.size()), shares = Array::Zero(scores.size());
     for (Index i = 0; i < scores.size(); ++i) {
-      scores[i] = score_ == Score::kSecondOrder ? second_order(other, i) : mismatch(other, i);
+      scores[i] =
+          score_ == Score::kSecondOrder ? second_order(other, i) : mismatch(other, i, shares);
     }
     return scores.mean();
   }
 
  private:
-  double mismatch(const Neighbours& other, Index i) const {
+  // `shares` is zero before and after. Looking members up there takes no branches, unlike a merge.
+  double mismatch(const Neighbours& other, Index i, Array& shares) const {
+    for (const auto& [stimulus, share] : neighbourhoods_[i]) shares[stimulus] = share;
     double missed = 0;  // k less the neighbours in common.
-    for_each_member(
-        neighbourhoods_[i], other.neighbourhoods_[i],
-        [&](Index /*j*/, double own, double theirs) { missed += std::abs(own - theirs) / 2; });
+    for (const auto& [stimulus, share] : other.neighbourhoods_[i]) {
+      missed += share - std::min(share, shares[stimulus]);
+    }
+    for (const Neighbour& neighbour : neighbourhoods_[i]) shares[neighbour.stimulus] = 0;
     return std::min(score_ == Score::kMutual ? missed / k_ : 2 * missed / (k_ + missed), 1.0);
   }
 
