@@ -49,7 +49,7 @@ read_entries <- function(path, selection, layout) {
     mat = read_mat(path, reading),
     hdf5 = read_hdf5(path, reading),
     rds = read_rds(path, reading),
-    xlsx = read_xlsx(path, selection$variable, reading, layout),
+    xlsx = with_portable_path(path, read_xlsx, selection$variable, reading, layout),
     text = read_text(path, layout, reading)
   )
   numeric_entries(select_entries(contents, selection$variable, selection$field, selection$where))

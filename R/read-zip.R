@@ -1,15 +1,19 @@
 # Zip archives. zip::unzip() would give each file its member's name, which Windows may forbid and
 # unz() may misread, so members are copied out from where zip::zip_list() finds them.
 
-list_zip <- function(path) {
-  if (!identical(charToRaw(enc2utf8(path)), charToRaw(path))) {
-    # The library takes paths in UTF-8 only, which not every locale can give.
-    copy <- tempfile()
-    on.exit(unlink(copy))
-    file.copy(path, copy)
-    path <- copy
+# The libraries take paths in UTF-8 only, which not every locale can give.
+with_portable_path <- function(path, read, ...) {
+  if (identical(charToRaw(enc2utf8(path)), charToRaw(path))) {
+    return(read(path, ...))
   }
-  members <- tryCatch(zip::zip_list(path), error = function(error) {
+  copy <- tempfile(fileext = paste0(".", tools::file_ext(path)))
+  on.exit(unlink(copy))
+  file.copy(path, copy)
+  read(copy, ...)
+}
+
+list_zip <- function(path) {
+  members <- tryCatch(with_portable_path(path, zip::zip_list), error = function(error) {
     fail("file", "It is not a complete zip archive: it is truncated or of another type.")
   })
   if (any(members$uncompressed_size > deflate_ratio * members$compressed_size)) refuse_damaged()

@@ -11,3 +11,11 @@ test_that("each sheet is read as a table, at full precision", {
 test_that("a damaged workbook is refused", {
   expect_file_error(read_kernels(local_file(head(file_bytes(path), -30), ".xlsx")), "truncated")
 })
+
+test_that("a file name outside ASCII works in any locale", {
+  skip_on_os("windows")
+  copy <- file.path(withr::local_tempdir(), rawToChar(charToRaw("K\u00e4se.xlsx")))
+  file.copy(path, copy)
+  withr::local_locale(LC_CTYPE = "C")
+  expect_identical(rownames(read_kernels(copy, variable = "kernel")$kernel), saved$stimuli)
+})
