@@ -4,6 +4,7 @@
 
 The folder holds MS COCO photographs under their usual names (000000000009.jpg). A second file,
 coco768-rowcentred.npz, has the kernels after each stimulus's mean over features is subtracted.
+ResNet-18 runs a second time, as "microsoft/...", with the weights of microsoft/resnet-18.
 """
 
 import argparse
@@ -25,15 +26,29 @@ RESNET50_BLOCKS = [
 ]
 RESNET50 = ["maxpool", *RESNET50_BLOCKS, "avgpool", "fc"]
 TIMM_NAMES = {"relu": "act1", "avgpool": "global_pool"}  # The kernels take torchvision's names.
+MICROSOFT_RESNET18 = [
+    "resnet.embedder.embedder.convolution",
+    "resnet.embedder.embedder.normalization",
+    "resnet.embedder.embedder.activation",
+    "resnet.embedder.pooler",
+    *(f"resnet.encoder.stages.{stage}.layers.{block}" for stage in range(4) for block in (0, 1)),
+    "resnet.pooler",
+    "classifier",
+]
+MICROSOFT = "microsoft/resnet-18"
+VIT = "google/vit-base-patch16-224"
 
 NETWORKS = {
     "timm/resnet18.a1_in1k": {f"resnet18/{name}": TIMM_NAMES.get(name, name) for name in RESNET18},
     "timm/resnet50.a1_in1k": {f"resnet50/{name}": TIMM_NAMES.get(name, name) for name in RESNET50},
-    "google/vit-base-patch16-224": {f"vit_b_16/block{i + 1}": f"vit.layers.{i}" for i in range(12)},
+    MICROSOFT: {
+        f"microsoft/{name}": layer for name, layer in zip(RESNET18, MICROSOFT_RESNET18, strict=True)
+    },
+    VIT: {f"vit_b_16/block{i + 1}": f"vit.layers.{i}" for i in range(12)},
 }
 PIXELS_FROM = "timm/resnet18.a1_in1k"
 
-# The ResNets' own crop. The ViT would squeeze in the whole photograph, and so see other stimuli.
+# The timm ResNets' crop. The ViT would squeeze in the whole photograph, and so see other stimuli.
 CROP = transforms.Compose(
     [transforms.Resize(235, transforms.InterpolationMode.BICUBIC), transforms.CenterCrop(224)]
 )
@@ -73,8 +88,10 @@ def main() -> None:
     for name, layers in NETWORKS.items():
         print(f"Running {name}", file=sys.stderr)
         model, preprocess = load_pretrained(name)
-        if not name.startswith("timm/"):
+        if name == VIT:
             preprocess = transforms.Compose([CROP, preprocess])
+        elif name == MICROSOFT:  # Its own standardises alike, but crops more closely.
+            preprocess = load_pretrained(PIXELS_FROM).preprocess
         centring = RowCentring(model, layers)
         batches = image_batches(files, preprocess, batch_size=8)
         kernels = compute_kernels(  # Without the check, whose second run `centring` would see.

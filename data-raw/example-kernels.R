@@ -11,6 +11,7 @@ pack_kernel <- function(kernel) {
 path <- commandArgs(trailingOnly = TRUE)
 stopifnot("Give the .npz file that coco_kernels.py wrote." = length(path) == 1)
 kernels <- repcompare::read_kernels(path)
+kernels <- kernels[!startsWith(names(kernels), "microsoft/")] # Only for paper-run.R.
 
 # Left in random order, so that the first few stimuli are a random sample too.
 set.seed(1)

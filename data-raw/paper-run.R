@@ -1,10 +1,12 @@
 # The full-size run behind vignette("paper"): the experiments of Schuett (2024) as its text
-# describes them, and again with each way in which the author's later scripts differ from the text.
+# describes them, again with each way in which the author's later scripts differ from the text, and
+# again with centred kernels and with microsoft/resnet-18 in place of timm's ResNet-18. Every weight
+# of that network equals timm/resnet18.tv_in1k's, a copy of the torchvision weights in the paper.
 #
 #   Rscript data-raw/paper-run.R KERNELS.npz ROW_CENTRED_KERNELS.npz
 #
-# Both files hold the layers of example_kernels() for all 768 photographs. In the second, each
-# stimulus's mean over features was subtracted first. Run it from the package's root.
+# coco_kernels.py writes both files, for all 768 photographs. In the second, each stimulus's mean
+# over features was subtracted first. Run it from the package's root.
 
 library(repcompare)
 
@@ -12,6 +14,9 @@ files <- commandArgs(trailingOnly = TRUE)
 if (length(files) != 2) stop("Give the file of kernels and the file of row-centred kernels.")
 plain <- read_kernels(files[1])
 row_centred <- read_kernels(files[2])
+
+resnet18 <- grep("^resnet18", names(plain), value = TRUE)
+microsoft <- replace(plain, resnet18, plain[sub("resnet18", "microsoft", resnet18)])
 
 sizes <- c(25, 50, 100)
 repeats <- 100
@@ -106,8 +111,14 @@ runs <- list(
   scripts = replace_cka(resample(row_centred, noise = half_rate), row_centred, one_side),
   paper_sampler = resample(plain, method = "paper"),
   corrected = resample(plain, correct = TRUE),
-  resnet18_only = text[startsWith(text$to, "resnet18"), ]
+  centred = resample(plain, center = TRUE),
+  microsoft = resample(microsoft),
+  microsoft_centred = resample(microsoft, center = TRUE)
 )
+for (variant in c("text", "microsoft_centred")) {
+  run <- runs[[variant]]
+  runs[[paste0(variant, "_resnet18")]] <- run[run$to %in% resnet18, ]
+}
 save_variants(lapply(runs, summarise_run), "paper-stability.csv")
 
 variants_of <- function(experiment) {
@@ -119,3 +130,7 @@ variants_of <- function(experiment) {
 }
 save_variants(variants_of(variance_peaks), "paper-variance.csv")
 save_variants(variants_of(transformer_path), "paper-transformer.csv")
+
+logits <- list(text = plain["resnet18/fc"], microsoft = microsoft["resnet18/fc"])
+mean_share <- function(kernel) data.frame(mean_share = describe_kernels(kernel)$mean_share)
+save_variants(lapply(logits, mean_share), "paper-fc.csv")
