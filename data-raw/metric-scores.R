@@ -3,8 +3,8 @@
 #
 #   Rscript data-raw/metric-scores.R FOLDER
 #
-# The settings of both scripts were fixed before any score was computed. Keep it so: add a task
-# rather than adjust one.
+# The settings of both scripts were fixed before any score was computed, and only the breakdown of
+# ancestry by teacher came later. Keep it so: add a task rather than adjust one.
 
 library(repcompare)
 
@@ -20,13 +20,16 @@ task_kernels <- function(task, replication) {
 
 # A task gives one replication's sets of questions. In each set, `right` has a row for each of
 # `kernels` that marks the right answers among `against`.
-ancestry <- function(replication) {
-  kernels <- task_kernels("ancestry", replication)
-  lapply(split(ancestors, dirname(ancestors$student)), function(family) {
-    teacher <- kernels[dirname(names(kernels)) == dirname(family$ancestor[1])]
-    right <- outer(family$ancestor, names(teacher), "==")
-    list(kernels = kernels[family$student], against = teacher, right = right)
-  })
+ancestry <- function(teachers) {
+  function(replication) {
+    kernels <- task_kernels("ancestry", replication)
+    lapply(teachers, function(teacher) {
+      known <- ancestors[dirname(ancestors$ancestor) == teacher, ]
+      blocks <- kernels[dirname(names(kernels)) == teacher]
+      right <- outer(known$ancestor, names(blocks), "==")
+      list(kernels = kernels[known$student], against = blocks, right = right)
+    })
+  }
 }
 
 training <- function(task) {
@@ -61,10 +64,18 @@ scans <- function(estimate_kernel) {
   }
 }
 
+kernel_of_means <- function(trials) linear_kernel(scale(rowsum(trials, stimuli), scale = FALSE))
+
+# Made positive semi-definite, so that every metric can take the same kernel.
+kernel_across_runs <- function(trials) {
+  suppressMessages(nearest_kernel(crossvalidated_kernel(trials, stimuli, runs)))
+}
+
 tasks <- list(
-  ancestry = ancestry, shortcut = training("shortcut"), labels = training("labels"),
-  means = scans(\(trials) linear_kernel(scale(rowsum(trials, stimuli), scale = FALSE))),
-  crossvalidated = scans(\(trials) nearest_kernel(crossvalidated_kernel(trials, stimuli, runs)))
+  ancestry = ancestry(c("gpt2", "bert", "roberta")),
+  shortcut = training("shortcut"), labels = training("labels"),
+  means = scans(kernel_of_means), crossvalidated = scans(kernel_across_runs),
+  gpt2 = ancestry("gpt2"), bert = ancestry("bert"), roberta = ancestry("roberta")
 )
 
 # 1 for each row whose nearest column is right. A tie is settled by chance; no number is no answer.
