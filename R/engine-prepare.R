@@ -50,10 +50,26 @@ settle_comparison <- function(comparison, sizes) {
     isTRUE(settings$center)
   }
   if (any(drops_mean(entries, center))) check_centred_rounding(comparison, settings$threads)
+  if (!isFALSE(settings$center)) warn_kept_means(comparison)
   comparison$settings$center <- center
   comparison$dominated <- name_dominated(dominated_members(comparison), comparison$pairs)
   if (any(is_own(entries))) comparison$settings$own_seed <- keeping_random_state(draw_seeds(1))
   comparison
+}
+
+warn_kept_means <- function(comparison) {
+  entries <- comparison$entries
+  keeping <- names(entries)[metric_field(entries, "mean") == "kept" & !is_own(entries)]
+  # With `center = TRUE` the facts of features say nothing of their mean.
+  known <- is.null(comparison$settings$center) | !vapply(comparison$kernels, is_representation, NA)
+  centred <- centred_members(comparison)[known]
+  if (length(keeping) > 0 && any(centred) && !all(centred)) {
+    caution("center", c(
+      "{.val {keeping}} never centres, but {.val {names(which(centred))[1]}} is centred and
+       {.val {names(which(!centred))[1]}} is not, and that alone sets them apart.",
+      i = "Centre all features beforehand, or accept this with {.code center = FALSE}."
+    ))
+  }
 }
 
 name_dominated <- function(found, pairs) {

@@ -111,7 +111,7 @@
 #'   alignment, linear and debiased CKA, `"procrustes_angle"`, `"gulp"`, `"rsa_angle"` and
 #'   `"rsa_distance"`. The others need kernels, which have a [size limit][repcompare-package].
 #' * **Chance is at 1**, whatever the spectra, for the alignment, debiased CKA and the four
-#'   correlations between RDMs. Only those can rank models against noisy data.
+#'   correlations between RDMs. [rank_models()] takes only those.
 #' * **The triangle inequality** holds for `"tvd"`, `"jsd"`, `"hellinger"`, `"wasserstein"`,
 #'   `"gulp"` and the three angles, counting equivalent representations as one.
 #'

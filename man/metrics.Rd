@@ -130,7 +130,7 @@ positive semi-definite kernels.
 alignment, linear and debiased CKA, \code{"procrustes_angle"}, \code{"gulp"}, \code{"rsa_angle"} and
 \code{"rsa_distance"}. The others need kernels, which have a \link[=repcompare-package]{size limit}.
 \item \strong{Chance is at 1}, whatever the spectra, for the alignment, debiased CKA and the four
-correlations between RDMs. Only those can rank models against noisy data.
+correlations between RDMs. \code{\link[=rank_models]{rank_models()}} takes only those.
 \item \strong{The triangle inequality} holds for \code{"tvd"}, \code{"jsd"}, \code{"hellinger"}, \code{"wasserstein"},
 \code{"gulp"} and the three angles, counting equivalent representations as one.
 }

@@ -75,3 +75,16 @@ test_that("the aligned cosine rotates uncentred features, and leaves out zero pa
     )
   }
 })
+
+test_that("the aligned cosine warns where only one side has lost its mean", {
+  set.seed(9)
+  x <- random_features(12, 4) + 3
+  run <- function(other = tcrossprod(scale(x)), ...) {
+    pair <- list(plain = tcrossprod(x), centred = other)
+    compare_kernels(pair, NULL, "aligned_cosine_distance", ...)
+  }
+  expect_warning(run(), "never centres.*\"centred\" is centred")
+  expect_warning(run(center = TRUE), "never centres")
+  expect_silent(run(center = FALSE))
+  expect_silent(run(representation(x), center = TRUE))
+})
