@@ -30,9 +30,7 @@ read_hdf5 <- function(path, reading, read_node = read_hdf5_node) {
 hdf5_problem <- function(error) {
   lines <- strsplit(conditionMessage(error), "\n", fixed = TRUE)[[1]]
   causes <- c(
-    "link travers|external (link|file)" = "is a link to something that is not there",
-    "not registered|plugin" = "needs a filter that hdf5r lacks: write it with compression='gzip'",
-    "version|layout|datatype" = "may be too new for hdf5r: write it with libver='earliest'",
+    "version|to open object" = "may be too new for hdf5r: write it with libver='earliest'",
     "unable to lock|already open" = "is still open for writing",
     "." = "is truncated or damaged"
   )
@@ -43,6 +41,9 @@ hdf5_problem <- function(error) {
 
 read_hdf5_children <- function(group, key, reading, read_node, names = hdf5_names(group)) {
   read_child <- function(name) {
+    if (!group$path_valid(name)) {
+      return(passed_over("is a link to something that is not there"))
+    }
     object <- group[[name]]
     key <- c(key, as_utf8(name))
     bytes <- if (inherits(object, "H5D")) 8 * prod(object$dims) else Inf
@@ -93,6 +94,9 @@ read_hdf5_values <- function(dataset, reading) {
   if (count == 0) {
     return(numeric())
   }
+  if (!dataset$get_create_plist()$all_filters_avail()) {
+    return(passed_over("needs a filter that hdf5r lacks: write it with compression='gzip'"))
+  }
   # MATLAB's names for the two parts, and h5py's.
   if (class == "H5T_COMPOUND" && toString(type$get_cpd_labels()) %in% c("real, imag", "r, i")) {
     return(complex_numbers())
@@ -100,7 +104,7 @@ read_hdf5_values <- function(dataset, reading) {
   values <- if (class == "H5T_STRING") {
     reading$reserve(count * (string_bytes + type$get_size(variable_as_inf = FALSE))) %||%
       as_utf8(c(dataset$read()))
-  } else if (class %in% c("H5T_INTEGER", "H5T_FLOAT") || inherits(type, "H5T_LOGICAL")) {
+  } else if (inherits(type, c("H5T_INTEGER", "H5T_FLOAT", "H5T_LOGICAL"))) {
     # HDF5 converts every width to double itself, where hdf5r would round or overflow.
     reading$reserve(8 * count) %||%
       dataset$read_low_level(mem_type = hdf5r::h5types$H5T_NATIVE_DOUBLE)

@@ -101,7 +101,7 @@ table_numbers <- function(table, chosen) {
       fail("file", "{.val {cells[row]}} on line {table$line[row]}, column {names(table$columns)[i]},
         is not a number with the decimal mark {.val {table$text$decimal}}.")
     }
-    numbers
+    if (anyNA(numbers)) replace(numbers, is.na(numbers), NA) else numbers
   }))
 }
 

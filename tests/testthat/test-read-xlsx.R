@@ -14,7 +14,7 @@ test_that("a damaged workbook is refused", {
 
 test_that("a file name outside ASCII works in any locale", {
   skip_on_os("windows")
-  copy <- file.path(withr::local_tempdir(), rawToChar(charToRaw("K\u00e4se.xlsx")))
+  copy <- rawToChar(charToRaw(file.path(withr::local_tempdir(), "K\u00e4se.xlsx")))
   file.copy(path, copy)
   withr::local_locale(LC_CTYPE = "C")
   expect_identical(rownames(read_kernels(copy, variable = "kernel")$kernel), saved$stimuli)
