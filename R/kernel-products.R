@@ -38,7 +38,9 @@ sum_products <- function(features, name, threads, centre = FALSE, scale = 1) {
   done <- 0
   reduce_column_blocks(features, name, total = 0, function(total, block) {
     report <- function(per_cent) progress(done + ncol(block) * per_cent / 100)
-    part <- within_memory(core_kernel(block, nrow(block), ncol(block), scale, centre, threads, report))
+    part <- within_memory(
+      core_kernel(block, nrow(block), ncol(block), scale, centre, threads, report)
+    )
     done <<- done + ncol(block)
     if (done < width) progress(done)
     total + part

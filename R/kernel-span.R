@@ -23,6 +23,7 @@ span_basis <- function(features, threads) {
   rough <- axes$vectors[, kept, drop = FALSE] / rep(sqrt(axes$values[kept]), each = ncol(columns))
   rough <- matrix_product(columns, rough, threads)
   # Squaring cost half the digits of its orthogonality, which a second round restores.
-  basis <- matrix_product(rough, t(inverse_cholesky(inner_product(rough, threads), threads)), threads)
+  correction <- inverse_cholesky(inner_product(rough, threads), threads)
+  basis <- matrix_product(rough, t(correction), threads)
   t(level_first_column(cbind(colSums(basis), t(basis)))[, -1, drop = FALSE])
 }

@@ -1,27 +1,29 @@
 # Benchmarks the installed package and rewrites the figures of vignette("performance").
 #
-#   PYTHON=python3 Rscript bench/run.R [reference libblas.so:liblapack.so]
+#   PYTHON=python3 Rscript bench/run.R
 #
-# Needs an idle Linux machine with 12 GB of memory, R linked to OpenBLAS, and a Python with NumPy,
-# SciPy and rsatoolbox. The argument names the libraries of a second run with the reference BLAS.
+# Needs an idle Linux machine with 12 GB of memory, and a Python with NumPy, SciPy, pandas and
+# rsatoolbox. Each workload gets a fresh process, so that its peak memory is its own.
 
-run_workloads <- function(workloads, blas, env = character()) {
-  rows <- unlist(lapply(workloads, function(workload) {
-    message("Running ", workload, " with ", blas, " BLAS")
-    rows <- system2(file.path(R.home("bin"), "Rscript"), c("bench/workloads.R", workload),
-      stdout = TRUE, env = env
-    )
-    stopifnot(is.null(attr(rows, "status")))
-    rows
-  }))
-  paste(blas, rows, sep = ",")
+output_of <- function(command, ...) {
+  lines <- system2(command, c(...), stdout = TRUE)
+  stopifnot(is.null(attr(lines, "status")))
+  lines
 }
 
-reference <- commandArgs(trailingOnly = TRUE)
-with_both <- c("methods", "stability", "inference", "many_stimuli")
-rows <- run_workloads(c(with_both, "rivals", "growth", "hardware", "many_kernels"), "open")
-if (length(reference) > 0) {
-  preload <- paste0("LD_PRELOAD=", shQuote(reference))
-  rows <- c(rows, run_workloads(with_both, "reference", preload))
+run_workload <- function(...) {
+  output_of(file.path(R.home("bin"), "Rscript"), "bench/workloads.R", ...)
 }
-writeLines(c("blas,measure,setting,value", rows), "inst/extdata/benchmarks.csv")
+
+processor <- sub(".*: ", "", grep("model name", readLines("/proc/cpuinfo"), value = TRUE)[1])
+numpy <- output_of(Sys.getenv("PYTHON", "python3"), "-c 'import numpy; print(numpy.__version__)'")
+machine <- sprintf(
+  "# %s (%s), with R %s, GCC %s and NumPy %s", processor,
+  toupper(asNamespace("repcompare")$core_instruction_sets()[1]), getRversion(),
+  output_of("g++", "-dumpversion"), numpy
+)
+rows <- lapply(run_workload(), function(name) {
+  message("Running ", name)
+  run_workload(name)
+})
+writeLines(c(machine, "measure,setting,value", unlist(rows)), "inst/extdata/benchmarks.csv")

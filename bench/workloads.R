@@ -1,138 +1,151 @@
-# The timed workloads. Rscript bench/workloads.R NAME runs one and prints rows of CSV; run.R
-# starts each in a fresh process, so that its peak memory is its own.
+# The timed workloads. Rscript bench/workloads.R NAME runs one, and without a name it lists them.
 
-library(repcompare)
+library(repcompare, warn.conflicts = FALSE)
+source("bench/measuring.R")
 options(repcompare.threads = 2, cli.progress_show_after = Inf)
+core <- asNamespace("repcompare")
 set.seed(1)
 
-report <- function(measure, value, setting = "") {
-  cat(measure, setting, signif(value, 4), sep = ",")
-  cat("\n")
-}
-
-# The median over about two seconds of repeats.
-seconds <- function(code, least = 3) {
-  run <- rlang::as_function(rlang::enquo(code))
-  times <- numeric()
-  while (length(times) < least || sum(times) < 2) {
-    start <- Sys.time()
-    run()
-    times <- c(times, as.numeric(Sys.time() - start, units = "secs"))
-  }
-  median(times)
-}
-
-# How far the resident memory rises above its level before the call, on Linux.
-extra_megabytes <- function(code) {
-  megabytes <- function(field) {
-    line <- grep(field, readLines("/proc/self/status"), value = TRUE)
-    as.numeric(gsub("\\D", "", line)) / 976.5625
-  }
-  gc()
-  cat("5", file = "/proc/self/clear_refs")
-  before <- megabytes("VmRSS")
-  force(code)
-  megabytes("VmHWM") - before
-}
+normal <- function(rows, columns) `dim<-`(rnorm(rows * columns), c(rows, columns))
 
 resnet_kernels <- function(stimuli = 200) {
   kernels <- example_kernels()
   lapply(kernels[startsWith(names(kernels), "resnet")], `[`, 1:stimuli, 1:stimuli)
 }
 
-# The example kernels end at 200 stimuli, so growth is measured on a random network's layers.
-random_kernels <- function(stimuli, count, width = 128) {
-  features <- matrix(rnorm(stimuli * width), stimuli)
-  kernels <- list()
-  for (layer in seq_len(count)) {
-    features <- features + 0.2 * tanh(features %*% matrix(rnorm(width^2), width) / sqrt(width))
-    kernels[[layer]] <- tcrossprod(features)
-  }
-  kernels
+# The example kernels end at 200 stimuli, so larger ones come from simulated layers: rectified noisy
+# copies of features whose variances fall off as real ones do.
+layers <- function(count, stimuli, width, convert = identity) {
+  shared <- normal(stimuli, width) / rep(sqrt(seq_len(width)), each = stimuli)
+  replicate(count, convert(pmax(shared + 0.1 * normal(stimuli, width), 0)), simplify = FALSE)
 }
+
+kernels_of <- function(count, stimuli, width = 256) layers(count, stimuli, width, linear_kernel)
 
 distances <- function(kernels, method = "exact", ...) {
   suppressWarnings(compare_kernels(kernels, metrics = c("tvd", "jsd"), method = method, ...))
 }
 
-growth <- function() {
-  for (stimuli in c(25, 50, 100, 200, 500, 1000, 2000)) {
-    count <- if (stimuli > 200) 8 else 25
-    kernels <- random_kernels(stimuli, count)
-    per_pair <- seconds(distances(kernels), least = 1) / choose(count, 2)
-    report("seconds_per_pair", per_pair, stimuli)
-  }
-  for (count in c(2, 5, 25, 100)) {
-    kernels <- random_kernels(100, count)
-    report("by_pairs", seconds(distances(kernels)), choose(count, 2))
-  }
-}
-
-workloads <- list(
+against_python <- list(
   methods = function() {
     kernels <- resnet_kernels(100)
     for (method in c("exact", "monte_carlo", "paper")) {
-      report("pairs", seconds(distances(kernels, method)), method)
+      report("pairs", method, seconds(distances(kernels, method)))
     }
     baselines <- c("cka_distance", "cka_angle", "rsa_distance", "rsa_angle")
-    report("pairs", seconds(compare_kernels(kernels, metrics = baselines)), "baselines")
-  },
-  rivals = function() {
-    path <- tempfile()
-    writeBin(unlist(resnet_kernels(100), use.names = FALSE), path)
-    runs <- lapply(1:2, function(threads) {
-      read.table(text = system2(Sys.getenv("PYTHON", "python3"), c("bench/rivals.py", path, 100),
-        stdout = TRUE, env = paste0("OPENBLAS_NUM_THREADS=", threads)
-      ))
-    })
-    Map(report, "pairs", pmin(runs[[1]][[2]], runs[[2]][[2]]), runs[[1]][[1]])
-  },
-  stability = function() {
-    kernels <- resnet_kernels()
+    report("pairs", "baselines", seconds(compare_kernels(kernels, metrics = baselines)))
+    rivals <- c("paper_sampler", "spectra", "rsatoolbox_baselines")
+    report("pairs", rivals, in_python(rivals, kernels)$seconds)
+    pool <- resnet_kernels()
     for (method in c("exact", "monte_carlo")) {
-      report("stability", seconds(stability(kernels, method = method), least = 1), method)
+      report("stability", method, seconds(stability(pool, method = method)))
     }
   },
-  growth = growth,
-  hardware = function() {
-    kernels <- resnet_kernels(100)
-    for (threads in 1:2) report("threads", seconds(distances(kernels, threads = threads)), threads)
-    package <- asNamespace("repcompare")
-    for (name in package$core_instruction_sets()) {
-      package$core_use_instruction_set(name)
-      report("instruction_set", seconds(distances(kernels)), name)
+  steps = function() {
+    race("wide_kernel", list(normal(500, 1e5)), \(x) linear_kernel(x[[1]]))
+    race("joint_gram", list(normal(2e5, 256), normal(2e5, 256)), function(x) {
+      compare_features(x, metrics = "tvd", method = "exact")
+    })
+    race("cka_from_features", layers(12, 200, 2048), function(x) {
+      compare_features(x, metrics = "cka_distance")
+    })
+    full_rank <- lapply(kernels_of(2, 4000), function(kernel) kernel + diag(runif(4000)))
+    race("spectra", full_rank, \(x) tvd(x[[1]], x[[2]], method = "exact"))
+    path <- tempfile(fileext = ".csv")
+    write.csv(linear_kernel(`rownames<-`(normal(1000, 50), paste0("image", 1:1000))), path)
+    race("read_csv", path, read_kernels)
+  },
+  metrics = function() {
+    kernels <- resnet_kernels()
+    metrics <- names(core$metric_table())
+    integrals <- metrics %in% c("tvd", "jsd", "js_divergence")
+    rivals <- in_python(c("spectra", metrics[!integrals]), kernels)
+    for (name in metrics) {
+      run <- function() compare_kernels(kernels, metrics = name, method = "exact")$estimate
+      rival <- match(name, metrics[!integrals], 0) + 1
+      if (rival > 1 && abs(mean(run()) / rivals$result[rival] - 1) > 1e-5) {
+        stop("Python computes another ", name, ".")
+      }
+      report(c("metric", "metric_python"), name, c(seconds(run()), rivals$seconds[rival]))
     }
-    program <- tempfile()
-    system2("g++", c("-O2 -march=native -ffp-contract=fast bench/peak.cpp -o", program))
-    report("peak_gflops_per_core", as.numeric(system2(program, stdout = TRUE)))
-  },
-  inference = function() {
-    kernels <- random_kernels(1000, 25)
-    responses <- matrix(rnorm(1e7), 1000)
-    report("inference", seconds(compare_evidence(kernels, responses), least = 1), "evidence")
-    pair <- kernels[c(1, 5)]
-    report("inference", seconds(tvd(pair[[1]], pair[[2]], method = "exact")), "distance")
-    gradient <- seconds(distance_gradient(pair[[1]], pair[[2]], method = "exact"))
-    report("inference", gradient, "gradient")
-  },
-  many_kernels = function() {
-    kernels <- random_kernels(200, 200)
-    time <- system.time(memory <- extra_megabytes(compare_kernels(kernels)))
-    report("many_kernels", time[["elapsed"]], "seconds")
-    report("many_kernels", memory, "megabytes")
-  },
-  many_stimuli = function() {
-    x <- matrix(rnorm(256e6), 1e6)
-    features <- list(x = x, y = x + 0.1 * tanh(x))
-    time <- system.time(memory <- extra_megabytes(compare_features(features)))
-    report("many_stimuli", time[["elapsed"]], "seconds")
-    report("many_stimuli", memory, "megabytes")
-    if (nzchar(Sys.getenv("LD_PRELOAD"))) {
-      return()
-    }
-    joined <- do.call(cbind, features)
-    report("many_stimuli", seconds(crossprod(joined)), "crossprod")
   }
 )
 
-invisible(workloads[[commandArgs(trailingOnly = TRUE)]]())
+scaling <- list(
+  growth = function() {
+    for (stimuli in c(25, 50, 100, 200, 500, 1000, 2000)) {
+      kernels <- kernels_of(if (stimuli > 200) 8 else 25, stimuli)
+      report("seconds_per_pair", stimuli, seconds(distances(kernels)) / choose(length(kernels), 2))
+    }
+    for (count in c(2, 5, 25, 100)) {
+      kernels <- kernels_of(count, 100)
+      report("by_pairs", choose(count, 2), seconds(distances(kernels)))
+    }
+  },
+  hardware = function() {
+    kernels <- resnet_kernels(100)
+    pair <- kernels_of(2, 2000)
+    for (threads in 1:2) {
+      report("threads", threads, seconds(distances(kernels, threads = threads)))
+      report("threads_one_pair", threads, seconds(distances(pair, threads = threads)))
+    }
+    for (name in core$core_instruction_sets()) {
+      core$core_use_instruction_set(name)
+      report("instruction_set", name, seconds(distances(kernels)))
+    }
+    program <- tempfile()
+    system2("g++", c("-O2 -march=native -ffp-contract=fast bench/peak.cpp -o", program))
+    report("peak_gflops", "core", as.numeric(system2(program, stdout = TRUE)))
+  }
+)
+
+large_jobs <- list(
+  large_pair = function() {
+    pair <- kernels_of(2, 10000)
+    report_cost("large_pair", tvd(pair[[1]], pair[[2]], method = "exact"))
+  },
+  gradient = function() {
+    pair <- kernels_of(2, 1000)
+    report_cost("gradient", distance_gradient(pair[[1]], pair[[2]], method = "exact"))
+  },
+  many_pairs = function() {
+    kernels <- kernels_of(200, 200)
+    report_cost("many_pairs", compare_kernels(kernels))
+  },
+  many_kernels = function() {
+    kernels <- kernels_of(5001, 90, 100)
+    report_cost("many_kernels", compare_kernels(kernels[-1], kernels[1]))
+  },
+  many_stimuli = function() {
+    x <- normal(1e6, 256)
+    features <- list(x = x, y = x + 0.1 * tanh(x))
+    report_cost("many_stimuli", compare_features(features))
+    report_cost("alignment", compare_features(features, metrics = "alignment_distance"))
+  },
+  jackknife = function() {
+    features <- layers(2, 1e5, 64, representation)
+    report_cost("jackknife", jackknife(features, groups = sample(rep_len(1:50, 1e5))))
+  },
+  ranking = function() {
+    kernels <- kernels_of(9 + 15, 92)
+    report_cost("ranking", rank_models(kernels[1:9], kernels[-(1:9)]))
+  },
+  searchlight = function() {
+    responses <- normal(40, 50000)
+    spheres <- lapply(1:50000, function(centre) (centre + 1:100) %% 50000 + 1)
+    models <- kernels_of(3, 5, 3)
+    report_cost("searchlight", compare_sites(
+      models, crossvalidated_kernel(responses, rep(1:5, 8), rep(1:8, each = 5), sites = spheres)
+    ))
+  },
+  evidence = function() {
+    features <- layers(25, 1000, 128)
+    kernels <- lapply(features, linear_kernel)
+    responses <- features[[1]] %*% normal(128, 10000) + 3 * normal(1000, 10000)
+    report_cost("evidence", compare_evidence(kernels, responses))
+  }
+)
+
+workloads <- c(against_python, scaling, large_jobs)
+asked <- commandArgs(trailingOnly = TRUE)
+if (length(asked) == 0) writeLines(names(workloads)) else invisible(workloads[[asked]]())
