@@ -80,6 +80,7 @@ compare_evidence <- function(kernels, responses, stimuli = NULL, runs = NULL, no
   check_count(permutations, min = 0, max = 1e7)
   threads <- thread_count(threads)
   set <- kernel_set(as_kernel_list(kernels), threads)
+  check_centred_rounding(set, threads)
   subjects <- evidence_subjects(responses, stimuli, runs, nuisance, set, threads)
   if (mixture) {
     check_mixture(names(set$kernels), subjects)

@@ -18,7 +18,7 @@
 #' @param against One kernel per subject, for at least two. Combine each subject's scans with
 #'   [average_kernels()] first, because scans are not independent subjects.
 #' @param identity Whether to add the model `"identity"`, for the metrics that are defined for it.
-#'   It is centred if the subjects are.
+#'   It is centred if the subjects are. A call with a metric of your own leaves it out.
 #' @return A data frame that [plot()][plot.repcompare_group] draws, with a row per `model` and
 #'   `metric`. It has the `mean` over subjects with its standard error `subject_se`, the `chance`
 #'   level and `p_value`. The `ceiling` has its own `ceiling_se` (`NA` for two subjects),
@@ -53,11 +53,13 @@ compare_group <- function(kernels, against,
   kernels <- plain_kernels(as_kernel_list(kernels), settings$threads)
   against <- plain_kernels(as_kernel_list(against, "against"), settings$threads)
   comparison <- prepare_comparison(kernels, against, find_metrics(metrics), settings)
+  identity <- identity && !any(is_own(comparison$entries))
   if (identity) comparison <- with_identity(comparison)
   seed <- sample_seeds(comparison, 1)
   samples <- shuffled_samples(comparison, permutations, seed)
   columns <- summarise_group(comparison, evaluate(comparison, samples))
-  ceiling <- noise_ceiling(comparison, permutations, seed)
+  # The ceiling's shuffles leave a script's later random numbers as they were.
+  ceiling <- keeping_random_state(noise_ceiling(comparison, permutations, seed))
   columns[names(ceiling)] <- lapply(ceiling, rep, length(comparison$pairs$kernels))
   kept <- !(identity & columns$model == "identity" & is.na(columns$mean))
   new_result(

@@ -57,7 +57,7 @@ site_labels <- function(against) {
   if (is.null(labels)) {
     return(seq_len(if (is_array) dim(against)[3] else length(against)))
   }
-  numbers <- suppressWarnings(as.numeric(labels))
+  numbers <- suppressWarnings(as.numeric(chartr(getOption("OutDec"), ".", labels)))
   is_number <- is.finite(numbers) & !duplicated(numbers) & !grepl("^0[0-9]", labels)
   if (all(is_number)) numbers else labels
 }

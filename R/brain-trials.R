@@ -46,9 +46,8 @@ as_trial_factor <- function(labels, responses, arg = rlang::caller_arg(labels)) 
 }
 
 sorted_factor <- function(labels) {
-  levels <- unique(c(labels))
-  if (is.character(levels)) levels <- enc2utf8(levels)
-  levels <- sort(levels, method = "radix")
+  if (is.character(labels)) labels <- as_utf8(labels)
+  levels <- sort(unique(c(labels)), method = "radix")
   if (is.character(levels)) levels <- levels[natural_order(levels)]
   factor(match(labels, levels), labels = label_text(levels))
 }

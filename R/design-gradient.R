@@ -8,10 +8,10 @@
 #' with the draws held fixed, which for `"paper"` is the reparameterised gradient of Schütt (2024).
 #' An optimiser with a line search, such as [optim()], needs `"exact"`.
 #'
-#' Like an absolute value, TVD, JSD, the Hellinger distance and the CKA angle have a kink at zero.
-#' The gradient is given as zero there, and the other metrics, which have no kink, are easier to
-#' minimise. Near 1 the bounded distances between predictions flatten out; more `noise` restores the
-#' slope.
+#' Like an absolute value, TVD, JSD, the Hellinger and Wasserstein distances and the CKA angle have
+#' a kink at zero. The gradient is given as zero there, and the other metrics, which have no kink,
+#' are easier to minimise. Near 1 the bounded distances between predictions flatten out; more
+#' `noise` restores the slope.
 #'
 #' Where stimuli outnumber the features of both inputs together, `input = "features"` forms no
 #' kernel of all stimuli, so their number is not limited.
@@ -19,7 +19,7 @@
 #' @param x,y Two kernels, or with `input = "features"` two matrices or arrays with stimuli along
 #'   their first dimension. A [representation()] is always taken as features.
 #' @param metric `"tvd"`, `"jsd"`, `"js_divergence"`, `"hellinger"`, `"bhattacharyya"`,
-#'   `"symmetric_kl"`, `"cka_distance"` or `"cka_angle"`.
+#'   `"symmetric_kl"`, `"wasserstein"`, `"cka_distance"` or `"cka_angle"`.
 #' @param input What `x` and `y` are: `"kernels"` or `"features"`.
 #' @inheritParams compare_kernels
 #' @return A list:
@@ -63,6 +63,8 @@ kernel_gradients <- function(kernels, entries, settings, stimuli) {
   entry <- entries[[1]]
   found <- if (entry$needs == "spectrum") {
     quantity_gradients(comparison, entry$quantity)
+  } else if (entry$measure == "wasserstein") {
+    wasserstein_gradients(comparison)
   } else {
     chord_gradients(comparison$kernels)
   }
@@ -91,7 +93,29 @@ quantity_gradients <- function(comparison, quantity) {
   )
 }
 
-# The same for the chord between the centred kernels at unit length, on which CKA rests.
+# The square has the gradient I - T in the first covariance, where T carries its distribution to the
+# second's at least cost, and T's inverse takes that place in the second.
+wasserstein_gradients <- function(comparison) {
+  settings <- comparison$settings
+  threads <- settings$threads
+  readout <- list(settings$noise, settings$center, comparison$size)
+  covariances <- Map(predictive_covariance, comparison$kernels, MoreArgs = readout)
+  inverse <- inverse_cholesky(covariances$x, threads)
+  root <- t(matrix_product(inverse, covariances$x, threads))
+  between <- cross_product(root, matrix_product(covariances$y, root, threads), threads)
+  axes <- symmetric_eigen(between, threads)
+  distance <- c(evaluate(comparison)$estimate)
+  pull <- if (distance > 1e-7) settings$readouts / (2 * distance) else 0
+  gradient <- function(basis, power, kernel) {
+    vectors <- matrix_product(basis, axes$vectors, threads)
+    transport <- weighted_outer_sum(vectors, axes$values^power, threads)
+    do.call(through_covariance, c(list(pull * (diag(nrow(kernel)) - transport), kernel), readout))
+  }
+  bases <- list(x = t(inverse), y = root)
+  c(list(estimate = distance), Map(gradient, bases, c(0.5, -0.5), comparison$kernels))
+}
+
+# The chord between the centred kernels at unit length, on which CKA rests, and its gradients.
 chord_gradients <- function(kernels) {
   scales <- lapply(kernels, function(kernel) max(abs(kernel)))
   centred <- lapply(Map(`/`, kernels, scales), double_centre)

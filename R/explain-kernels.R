@@ -80,6 +80,7 @@ parts_of_kernel <- function(member, name, threads) {
   facts <- inspect_members(kernels, FALSE, "skip", threads)
   set <- list(kernels = kernels, facts = facts, size = nrow(member))
   member <- check_members(set, valid = NULL)[[1]]
+  check_centred_rounding(set, threads)
   unit <- facts$largest_entry
   plain <- member_kernel(member) / unit
   shifted <- member_kernel(member, drop_mean = TRUE) / unit

@@ -22,7 +22,8 @@ average_kernels <- function(kernels, by = NULL, rescale = TRUE, center = NULL, .
   if (!is.null(by) && (!is.atomic(by) || length(by) != length(kernels) || anyNA(by))) {
     refuse_argument(by, sprintf("a label for each of the %d kernels", length(kernels)), "by")
   }
-  center <- resolve_center(center, stats::setNames(is_centred(set$facts), names(kernels)))
+  center <- resolve_center(center, centred_members(set))
+  check_centred_rounding(set, settings$threads) # The average no longer shows it.
   if (rescale) {
     check_scalable(set, center)
     kernels <- lapply(kernels, standard_kernel, center)

@@ -70,6 +70,7 @@ without_features <- function(member) {
 # Every member as a matrix, with the names of its stimuli.
 plain_kernels <- function(members, threads) {
   for (k in which(vapply(members, is_representation, NA))) {
+    check_stimulus_limit(nrow(members[[k]]), "This function needs kernels, even of few features.")
     members[[k]] <- kernel_of_features(members[[k]], names(members)[k], threads)
   }
   members

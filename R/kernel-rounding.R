@@ -69,8 +69,10 @@ rounding_norm <- function(kernel, facts, threads) {
   wanted <- if (by_digits > tolerable_share * facts$centred_norm) "lowest" else "check"
   lowest <- core_inspect(list(kernel), wanted, threads, no_progress)$lowest_eigenvalue
   negativity <- -lowest / facts$norm
-  # Exact kernels of counts have few digits too. Rounding would not have left one singular.
-  is_exact <- abs(negativity) < 1e-14 || (negativity < 0 && step > 1e-4)
+  # Exact kernels of counts have few digits too. Rounding would not have left one singular, unless
+  # it left hardly any different entries.
+  is_singular <- abs(negativity) < 1e-14 && by_digits < facts$centred_norm / 4
+  is_exact <- is_singular || (negativity < 1e-14 && step > 1e-4)
   max(
     facts$asymmetry,
     if (negativity < rounding_tolerance) -lowest * sqrt(nrow(kernel)) / 2,

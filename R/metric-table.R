@@ -48,7 +48,7 @@ prediction_metrics <- function() {
     bhattacharyya = spectrum_metric("Bhattacharyya distance", "bhattacharyya"),
     symmetric_kl = spectrum_metric("Symmetric KL divergence", "symmetric_kl"),
     wasserstein = kernel_metric("Wasserstein distance", "wasserstein",
-      predictive = TRUE, mean = "center", from_moments = TRUE
+      predictive = TRUE, mean = "center", slope = function(value) 1, from_moments = TRUE
     )
   )
 }

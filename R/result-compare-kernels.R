@@ -32,7 +32,8 @@
 #' precision or six printed digits. You get a warning when the rounding exceeds a thousandth of the
 #' noise, and an error when it exceeds a quarter. In double precision, rounding adds an error of up
 #' to about `n * 1e-15 / noise` for `n` stimuli. Metrics that remove the mean warn when it is so
-#' large that rounding makes up more than 2% of the rest.
+#' large that rounding makes up more than 2% of the rest. With a dozen stimuli or so, that can go
+#' unseen if you rescale a kernel after it was rounded.
 #'
 #' @section Limits:
 #' Kernels may have 20,000 stimuli. A call may compute 500 million values, counting pairs times

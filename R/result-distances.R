@@ -29,7 +29,8 @@
 #' @param diag,upper See [stats::as.dist()].
 #' @param ... Must be empty, except in `print()`, which ignores it.
 #' @return `as.matrix()` gives a symmetric matrix, or `kernels` by `against` if that was given, with
-#'   `NA` for pairs that are not in the table. `as.dist()` gives the default matrix as a `dist`.
+#'   `NA` for pairs that are not in the table. The symmetric one's diagonal is not computed: it has
+#'   a distance of 0 by convention. `as.dist()` gives the default matrix as a `dist`.
 #'   `confint()` gives the table with the columns `lower` and `upper` in place of `se`.
 #' @examples
 #' distances <- compare_kernels(example_kernels()[2:6], metrics = c("tvd", "cka_angle"))

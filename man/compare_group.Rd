@@ -46,7 +46,7 @@ none. \code{NULL} is like \code{FALSE}, but stops if only some are centred alrea
 \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.}
 
 \item{identity}{Whether to add the model \code{"identity"}, for the metrics that are defined for it.
-It is centred if the subjects are.}
+It is centred if the subjects are. A call with a metric of your own leaves it out.}
 
 \item{...}{Must be empty.}
 }

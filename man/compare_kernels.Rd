@@ -120,7 +120,8 @@ Asymmetry and negative eigenvalues up to 5e-6 of the Frobenius norm pass as roun
 precision or six printed digits. You get a warning when the rounding exceeds a thousandth of the
 noise, and an error when it exceeds a quarter. In double precision, rounding adds an error of up
 to about \code{n * 1e-15 / noise} for \code{n} stimuli. Metrics that remove the mean warn when it is so
-large that rounding makes up more than 2\% of the rest.
+large that rounding makes up more than 2\% of the rest. With a dozen stimuli or so, that can go
+unseen if you rescale a kernel after it was rounded.
 }
 
 \section{Limits}{

@@ -23,7 +23,7 @@ distance_gradient(
 their first dimension. A \code{\link[=representation]{representation()}} is always taken as features.}
 
 \item{metric}{\code{"tvd"}, \code{"jsd"}, \code{"js_divergence"}, \code{"hellinger"}, \code{"bhattacharyya"},
-\code{"symmetric_kl"}, \code{"cka_distance"} or \code{"cka_angle"}.}
+\code{"symmetric_kl"}, \code{"wasserstein"}, \code{"cka_distance"} or \code{"cka_angle"}.}
 
 \item{noise}{The noise's share of the readout's variance: a number from 0 to 1, or a function of
 the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
@@ -64,10 +64,10 @@ same distances as a loss for PyTorch.
 with the draws held fixed, which for \code{"paper"} is the reparameterised gradient of Schütt (2024).
 An optimiser with a line search, such as \code{\link[=optim]{optim()}}, needs \code{"exact"}.
 
-Like an absolute value, TVD, JSD, the Hellinger distance and the CKA angle have a kink at zero.
-The gradient is given as zero there, and the other metrics, which have no kink, are easier to
-minimise. Near 1 the bounded distances between predictions flatten out; more \code{noise} restores the
-slope.
+Like an absolute value, TVD, JSD, the Hellinger and Wasserstein distances and the CKA angle have
+a kink at zero. The gradient is given as zero there, and the other metrics, which have no kink,
+are easier to minimise. Near 1 the bounded distances between predictions flatten out; more
+\code{noise} restores the slope.
 
 Where stimuli outnumber the features of both inputs together, \code{input = "features"} forms no
 kernel of all stimuli, so their number is not limited.

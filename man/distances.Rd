@@ -42,7 +42,8 @@ one to take. The default is the largest.}
 }
 \value{
 \code{as.matrix()} gives a symmetric matrix, or \code{kernels} by \code{against} if that was given, with
-\code{NA} for pairs that are not in the table. \code{as.dist()} gives the default matrix as a \code{dist}.
+\code{NA} for pairs that are not in the table. The symmetric one's diagonal is not computed: it has
+a distance of 0 by convention. \code{as.dist()} gives the default matrix as a \code{dist}.
 \code{confint()} gives the table with the columns \code{lower} and \code{upper} in place of \code{se}.
 }
 \description{

@@ -32,9 +32,10 @@ inner products between features are, so that 100,000 stimuli are few.
 \details{
 Duplicate, constant and all-zero features, large means and very different scales need no special
 care. The route through inner products cannot resolve distances below about 1e-7. It is taken if
-all representations in a call are features, and serves most \link{metrics}. The others need kernels,
-which may have 20,000 stimuli, or as many as the option \code{repcompare.max_stimuli} says. The same
-limit holds for the number of features in a pair.
+all representations in a call are features, and serves most \link{metrics}. The other metrics, the
+functions for brain data and those that return a kernel need kernels, which may have 20,000
+stimuli, or as many as the option \code{repcompare.max_stimuli} says. The same limit holds for the
+number of features in a pair.
 
 Features are standardised first and normalised second, once and over all stimuli: subsets of the
 stimuli are not standardised again.

@@ -68,3 +68,11 @@ test_that("two subjects give a ceiling but no standard error for it", {
   expect_equal(group$ceiling, tvd(kernels$b, kernels$c, method = "exact")$estimate)
   expect_identical(group$ceiling_se, NA_real_)
 })
+
+test_that("a user's own metric never meets the identity", {
+  set.seed(20)
+  kernels <- random_kernels(8)
+  own <- new_metric("lengths", function(x, y) 1 - cor(diag(x), diag(y)))
+  result <- expect_silent(compare_group(kernels[1], kernels[2:3], own, 5))
+  expect_identical(result$model, "layer1")
+})

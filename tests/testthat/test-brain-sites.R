@@ -37,3 +37,9 @@ test_that("a subject who lacks stimuli needs a choice", {
   expected <- compare_sites(kernels_on(models, 2:7), sites)
   expect_equal(compare_sites(models, sites, incomplete = "own"), expected)
 })
+
+test_that("times that R wrote with a decimal comma stay numbers", {
+  withr::local_options(OutDec = ",")
+  kernels <- array(diag(1:4), c(4, 4, 2), list(NULL, NULL, c("-0,1", "0,25")))
+  expect_identical(compare_sites(diag(4:1), kernels)$site, c(-0.1, 0.25))
+})

@@ -77,3 +77,18 @@ test_that("sorted words that meet unnamed kernels are pointed out", {
   expect_message(log_evidence(kernels, means), "index, middle")
   expect_silent(log_evidence(lapply(kernels, name_kernel, words), means))
 })
+
+test_that("accented labels from a file work in the C locale too", {
+  set.seed(20)
+  words <- c("K\u00e4se", "Brot", "\u00d6l")
+  kernel <- name_kernel(diag(1:3), words)
+  stimuli <- `Encoding<-`(rep(words, 2), "unknown")
+  responses <- random_features(6, 4)
+  run <- function() {
+    list(
+      crossvalidated_kernel(responses, stimuli, rep(1:2, each = 3)),
+      compare_evidence(kernel, responses, stimuli)$pooled
+    )
+  }
+  expect_identical(withr::with_locale(c(LC_CTYPE = "C"), run()), run())
+})

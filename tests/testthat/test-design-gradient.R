@@ -149,7 +149,8 @@ test_that("the metric may be a factor, and the names those that data.frame() mad
 test_that("the closed forms and CKA have gradients too, which are zero for equal kernels", {
   set.seed(8)
   kernels <- related_kernels(9, c(12, 14))
-  for (metric in c("hellinger", "bhattacharyya", "symmetric_kl", "cka_distance", "cka_angle")) {
+  closed_forms <- c("hellinger", "bhattacharyya", "symmetric_kl", "wasserstein")
+  for (metric in c(closed_forms, "cka_distance", "cka_angle")) {
     expect_kernel_derivatives(kernels, metric)
     expect_kernel_derivatives(kernels, metric, center = TRUE, readouts = 3)
     expected <- compare_kernels(kernels, metrics = metric, readouts = 2)$estimate
