@@ -45,8 +45,8 @@ core_joint_gram <- function(batch, rows, scales, shifts, threads, progress) {
     .Call(`_repcompare_core_joint_gram`, batch, rows, scales, shifts, threads, progress)
 }
 
-core_kernel <- function(features, rows, width, scale, centre, threads, progress) {
-    .Call(`_repcompare_core_kernel`, features, rows, width, scale, centre, threads, progress)
+core_kernels <- function(features, rows, widths, scale, centre, threads, progress) {
+    .Call(`_repcompare_core_kernels`, features, rows, widths, scale, centre, threads, progress)
 }
 
 core_inspect <- function(kernels, definiteness, threads, progress) {

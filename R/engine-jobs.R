@@ -94,7 +94,7 @@ change_rows <- function(job, change) {
 with_job_kernels <- function(job, threads) {
   if (!all(vapply(job$kernels, has_kernel, NA))) {
     job <- restrict_stimuli(job)
-    job$kernels <- Map(with_kernel, job$kernels, names(job$kernels), threads)
+    job$kernels <- with_kernels(job$kernels, threads)
   }
   change_rows(job, function(rows) if (leaves_out(rows)) seq_len(job$size)[rows] else rows)
 }

@@ -24,7 +24,7 @@ add_moments <- function(moments, members, threads, progress = no_progress) {
   }
   features <- lapply(members, bare_features)
   size <- nrow(members[[1]])
-  if (all(vapply(features, \(x) is.array(x) || is.data.frame(x), NA)) && add(features, size)) {
+  if (all(vapply(features, is_read_in_place, NA)) && add(features, size)) {
     return(moments)
   }
   # After a failure in place, this finds and names the first value that is not finite.

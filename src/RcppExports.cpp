@@ -151,19 +151,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_kernel
-Rcpp::NumericMatrix core_kernel(SEXP features, int rows, double width, double scale, bool centre, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_kernel(SEXP featuresSEXP, SEXP rowsSEXP, SEXP widthSEXP, SEXP scaleSEXP, SEXP centreSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+// core_kernels
+Rcpp::List core_kernels(const Rcpp::List& features, int rows, const Rcpp::NumericVector& widths, double scale, bool centre, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_kernels(SEXP featuresSEXP, SEXP rowsSEXP, SEXP widthsSEXP, SEXP scaleSEXP, SEXP centreSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type features(featuresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type features(featuresSEXP);
     Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< double >::type width(widthSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type widths(widthsSEXP);
     Rcpp::traits::input_parameter< double >::type scale(scaleSEXP);
     Rcpp::traits::input_parameter< bool >::type centre(centreSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_kernel(features, rows, width, scale, centre, threads, progress));
+    rcpp_result_gen = Rcpp::wrap(core_kernels(features, rows, widths, scale, centre, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -307,7 +307,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_repcompare_core_eigen", (DL_FUNC) &_repcompare_core_eigen, 3},
     {"_repcompare_core_contrast_eigen", (DL_FUNC) &_repcompare_core_contrast_eigen, 4},
     {"_repcompare_core_joint_gram", (DL_FUNC) &_repcompare_core_joint_gram, 6},
-    {"_repcompare_core_kernel", (DL_FUNC) &_repcompare_core_kernel, 7},
+    {"_repcompare_core_kernels", (DL_FUNC) &_repcompare_core_kernels, 7},
     {"_repcompare_core_inspect", (DL_FUNC) &_repcompare_core_inspect, 4},
     {"_repcompare_core_instruction_sets", (DL_FUNC) &_repcompare_core_instruction_sets, 0},
     {"_repcompare_core_use_instruction_set", (DL_FUNC) &_repcompare_core_use_instruction_set, 1},

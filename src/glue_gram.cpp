@@ -1,6 +1,8 @@
-#include <algorithm>
+#include <numeric>
+#include <vector>
 
 #include "core/gram.h"
+#include "core/job.h"
 #include "glue.h"
 
 namespace {
@@ -40,16 +42,26 @@ Rcpp::NumericMatrix core_joint_gram(const Rcpp::List& batch, int rows,
   return gram;
 }
 
-// The kernel of `rows` x `width` features; gram.h says what `centre` adds. Progress is in per cent.
+// The kernel of each `rows` x `widths` features; gram.h says what `centre` adds. Progress is in per
+// cent.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix core_kernel(SEXP features, int rows, double width, double scale, bool centre,
-                                int threads, const Rcpp::Function& progress) {
+Rcpp::List core_kernels(const Rcpp::List& features, int rows, const Rcpp::NumericVector& widths,
+                        double scale, bool centre, int threads, const Rcpp::Function& progress) {
   const int size = centre ? rows + 1 : rows;
-  Rcpp::NumericMatrix kernel(size, size);
-  const Rcpp::NumericVector shifts(static_cast<R_xlen_t>(width));
+  Rcpp::List kernels(features.size());
+  std::vector<repcompare::Representation> views;
+  std::vector<Eigen::Map<Eigen::MatrixXd>> targets;
+  for (R_xlen_t k = 0; k < features.size(); ++k) {
+    const Rcpp::NumericVector shifts(static_cast<R_xlen_t>(widths[k]));
+    views.push_back(view_features(features[k], rows, scale, shifts));
+    Rcpp::NumericMatrix kernel(size, size);
+    kernels[k] = kernel;
+    targets.push_back(edit_matrix(kernel));
+  }
   repcompare::Executor executor = make_executor(threads, progress);
-  executor.expect_operations(width * size * size);
-  repcompare::add_kernel(view_features(features, rows, scale, shifts), centre, edit_matrix(kernel),
-                         executor);
-  return kernel;
+  executor.expect_operations(std::accumulate(widths.begin(), widths.end(), 0.0) * size * size);
+  repcompare::for_each_sample(features.size(), executor, [&](repcompare::Index k) {
+    repcompare::add_kernel(views[k], centre, targets[k], executor);
+  });
+  return kernels;
 }
