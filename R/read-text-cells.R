@@ -17,28 +17,28 @@ find_table <- function(lines, layout, separator = guess_separator(lines)) {
   list(columns = columns, line = text$line[text$body], top = top, text = text, is_short = is_short)
 }
 
-# The first column stays text, because it may hold names.
+# NULL unless each line gives a row. The first column stays text, because it may hold names.
 body_columns <- function(text) {
   path <- tempfile()
   on.exit(unlink(path))
   writeLines(text$lines[text$body], path, useBytes = TRUE)
   as_text <- seq_len(if (text$decimal == text$separator) text$width else which.max(text$filled))
-  columns <- fread_columns(path, text, seq_along(text$body), as_text)
+  columns <- fread_columns(path, text, as_text)
   # fread() also knows dates, and takes a spreadsheet's error cells for missing values.
   has_errors <- length(lines_with("#", text$lines[text$body])) > 0
   is_odd <- vapply(columns, function(x) is.object(x) | is.logical(x) | has_errors & anyNA(x), NA)
-  as_text <- union(as_text, which(is_odd))
-  if (any(is_odd)) fread_columns(path, text, seq_along(text$body), as_text) else columns
+  if (any(is_odd)) columns <- fread_columns(path, text, union(as_text, which(is_odd)))
+  if (length(columns[[1]]) == length(text$body)) columns
 }
 
-# NULL unless each of the `lines` gives a row of the usual width.
-fread_columns <- function(path, text, lines, as_text) {
+# NULL unless the rows have the usual width.
+fread_columns <- function(path, text, as_text, skip = 0) {
   columns <- try_or_null(suppressWarnings(data.table::fread(
     file = path, sep = text$separator, dec = sub(text$separator, ".", text$decimal, fixed = TRUE),
-    header = FALSE, skip = lines[1] - 1, colClasses = list(character = as_text), na.strings = "NA",
+    header = FALSE, skip = skip, colClasses = list(character = as_text), na.strings = "NA",
     integer64 = "double", encoding = "UTF-8", showProgress = FALSE
   )))
-  if (identical(dim(columns), c(length(lines), text$width))) {
+  if (length(columns) == text$width) {
     as_written <- function(x) gsub("[\"\\\\]\"", "\"", replace(x, is.na(x), "NA"))
     rapply(stats::setNames(c(columns), 1:text$width), as_written, "character", how = "replace")
   }

@@ -1,39 +1,40 @@
 # Delimited text: the rows of numbers are found, read as columns, and labelled.
 
 read_text <- function(path, layout, reading) {
-  bytes <- unpacked_bytes(path, reading)
-  encoding <- layout$encoding
-  if (encoding != "UTF-8") bytes <- iconv(list(bytes), encoding, "UTF-8", toRaw = TRUE)[[1]]
-  table <- if (length(bytes) == file.size(path)) try_or_null(plain_table(path, bytes, layout))
-  labelled_table(table %||% find_table(text_lines(bytes), layout), layout)
+  table <- try_or_null(plain_table(path, layout, reading)) %||%
+    find_table(text_lines(unpacked_bytes(path, reading), layout$encoding), layout)
+  labelled_table(table, layout)
 }
 
-text_lines <- function(bytes) {
-  text <- try_or_null(rawToChar(bytes))
+text_lines <- function(bytes, encoding) {
+  if (encoding != "UTF-8") bytes <- iconv(list(bytes), encoding, "UTF-8", toRaw = TRUE)[[1]]
+  text <- if (is.raw(bytes) && length(grepRaw(raw(1), bytes, fixed = TRUE)) == 0) rawToChar(bytes)
   if (is.null(text) || !validUTF8(text)) {
-    fail("file", "It is damaged, or not UTF-8: set {.arg encoding}. Files from Windows are often
-      {.val CP1252} or {.val UTF-16}.")
+    fail("file", "It is damaged, or not {encoding}: set {.arg encoding}. Files from Windows are
+      often {.val CP1252} or {.val UTF-16}.")
   }
   text <- gsub("\r\n?", "\n", sub("^\ufeff", "", as_utf8(text), perl = TRUE), perl = TRUE)
   strsplit(text, "\n", fixed = TRUE)[[1]]
 }
 
 # Making strings of a long file costs more than parsing it. So its first lines give the layout, and
-# that stands if fread() finds a full row of the same types on every further line. Else NULL.
-plain_table <- function(path, bytes, layout) {
-  ends <- grepRaw("\n", bytes, fixed = TRUE, all = TRUE)
-  start <- if (length(ends) >= 50) text_lines(bytes[seq_len(ends[8])])
-  if (length(start) != 8) {
-    return(NULL)
-  }
-  table <- find_table(start, layout)
+# that stands if fread() finds those rows and more of their kind, without a warning. Else an error.
+plain_table <- function(path, layout, reading) {
+  rlang::local_options(warn = 2)
+  size <- file.size(path)
+  stopifnot(size > 2^16, layout$encoding == "UTF-8", bytes_at(path, size - 1, 1) != 0)
+  start <- bytes_at(path, 0, 2^20)
+  end <- max(utils::head(grepRaw("\n", start, fixed = TRUE, all = TRUE), 8))
+  table <- find_table(text_lines(start[seq_len(end)], "UTF-8"), layout)
   is_text <- vapply(table$columns, is.character, NA)
-  table$line <- table$line[1]:(length(ends) + (max(ends) < length(bytes)))
-  table$columns <- fread_columns(path, table$text, table$line, which(is_text))
-  cells <- as.character(unlist(table$columns[is_text], use.names = FALSE))
-  is_plain <- identical(vapply(table$columns, is.numeric, NA), !is_text) &&
-    !anyNA(table$columns, recursive = TRUE) && all(validUTF8(cells), !startsWith(cells, "#"))
-  if (is_plain) table
+  columns <- fread_columns(path, table$text, which(is_text), skip = table$line[1] - 1)
+  cells <- unlist(columns[is_text], use.names = FALSE)
+  stopifnot(
+    identical(vapply(columns, is.numeric, NA), !is_text), !anyNA(columns, recursive = TRUE),
+    validUTF8(cells), !startsWith(cells, "#"), is.null(reading$reserve(8 * size)),
+    unlist(Map(function(few, all) few == all[seq_along(few)], table$columns, columns))
+  )
+  replace(table, c("columns", "line"), list(columns, table$line[1] - 1 + seq_along(columns[[1]])))
 }
 
 # Gives a matrix, or a data frame where each row is a pair of stimuli.

@@ -170,15 +170,21 @@ test_that("a large table is read like a small one, whatever lies in its middle",
 })
 
 test_that("the rows after a long file's first lines are checked as those are", {
-  values <- matrix(1:120 / 8, 60, dimnames = list(paste0("x", 1:60), c("a", "b")))
+  names <- paste0("x", 1:60)
+  values <- matrix(1:12000 / 8, 60, dimnames = list(names, paste0("v", 1:200)))
   lines <- c("Title", capture.output(write.csv(values)))
   variants <- list(
     lines, paste0(lines, "\r"), paste0(lines, "\r\r"), c(lines, "", "A note"),
-    append(lines, ",,", 30), append(lines, "# x,1,2", 30), charToRaw(paste(lines, collapse = "\n"))
+    append(lines, strrep(",", 200), 30),
+    append(lines, paste("#", lines[9]), 30), charToRaw(paste(lines, collapse = "\n"))
   )
   for (variant in variants) expect_identical(quiet_features(variant), values)
-  expect_file_error(quiet_features(c(lines, "y,1,#VALUE!")), "line 63, column 3")
-  expect_file_error(text_features(append(lines, "y,1", 10)), "line 11 has 2 cells")
+  expect_file_error(quiet_features(c(lines, sub("[^,]*$", "#VALUE!", lines[9]))), "line 63")
+  for (at in c(10, 40, 62)) {
+    expect_file_error(text_features(append(lines, "y,1", at)), paste("line", at + 1, "has 2 cells"))
+  }
+  expect_file_error(text_features(c(charToRaw(paste(lines, collapse = "\n")), raw(9))), "damaged")
+  expect_identical(quiet_features(append(lines, "", 30)), values)
 })
 
 test_that("marks within names and numbers are not taken for the separator", {
