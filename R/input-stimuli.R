@@ -93,7 +93,15 @@ label_stems <- function(labels) {
   tolower(gsub("^.*[/\\\\]0*(?=.)|^0+(?=.)|[.][A-Za-z][A-Za-z0-9]{1,3}$", "", labels, perl = TRUE))
 }
 
+# "img1" and "img51" are other stimuli, not other names.
+are_other_numbers <- function(pair) {
+  words <- unique(gsub("[0-9]+", "", unlist(pair)))
+  numbers <- lapply(pair, function(labels) sub("^0+", "", gsub("[^0-9]", "", labels)))
+  length(words) == 1 && nzchar(words) && !any(numbers[[1]] %in% numbers[[2]])
+}
+
 mention_positions <- function(pair) {
+  if (are_other_numbers(pair)) refuse_other_stimuli(pair)
   notify("position", c(
     "{.val {names(pair)[1]}} ({first_few(pair[[1]])}) and {.val {names(pair)[2]}}
      ({first_few(pair[[2]])}) share no stimulus names, so their stimuli are matched by position.",
@@ -105,20 +113,22 @@ stimulus_order <- function(pair) {
   if (identical(unname(pair[[1]]), unname(pair[[2]]))) {
     return(NULL)
   }
-  if (!setequal(pair[[1]], pair[[2]])) {
-    only <- function(k) first_few(encodeString(setdiff(pair[[k]], pair[[3 - k]]), quote = "\""))
-    fail("stimuli", c(
-      "{.val {names(pair)[1]}} and {.val {names(pair)[2]}} name different stimuli.",
-      x = if (nzchar(only(1))) "Only in {.val {names(pair)[1]}}: {only(1)}",
-      x = if (nzchar(only(2))) "Only in {.val {names(pair)[2]}}: {only(2)}",
-      i = "To match stimuli by position, remove the names with {.fn unname}."
-    ))
-  }
+  if (!setequal(pair[[1]], pair[[2]])) refuse_other_stimuli(pair)
   if (anyDuplicated(pair[[1]])) {
     fail("stimuli", "{.val {names(pair)[1]}} and {.val {names(pair)[2]}} order their stimuli
                      differently, and {.val {pair[[1]][anyDuplicated(pair[[1]])]}} names several.")
   }
   match(pair[[1]], pair[[2]])
+}
+
+refuse_other_stimuli <- function(pair) {
+  only <- function(k) first_few(encodeString(setdiff(pair[[k]], pair[[3 - k]]), quote = "\""))
+  fail("stimuli", c(
+    "{.val {names(pair)[1]}} and {.val {names(pair)[2]}} name different stimuli.",
+    x = if (nzchar(only(1))) "Only in {.val {names(pair)[1]}}: {only(1)}",
+    x = if (nzchar(only(2))) "Only in {.val {names(pair)[2]}}: {only(2)}",
+    i = "To match stimuli by position, remove the names with {.fn unname}."
+  ))
 }
 
 # The dimnames of a kernel of these stimuli.

@@ -55,8 +55,7 @@
 #' `subjects`, `layers` and the like are not used, and `stimuli_ann` goes with `rdm_ann`. A folder's
 #' stimuli are named after its files, with `img2` before `img10`.
 #'
-#' Comparisons match stimuli by name, if need be without folders, extensions and capitals. Two
-#' inputs that share no name at all are matched by position, with a message.
+#' [compare_kernels()] says how these names are matched.
 #'
 #' # Tables
 #'

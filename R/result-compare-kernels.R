@@ -26,7 +26,9 @@
 #'
 #' Stimuli are matched by name where both kernels name them, and otherwise by position; automatic
 #' names such as `V1`, `V2` do not count. Names that [read.csv()] altered, such as `X139` for `139`,
-#' match their originals.
+#' match their originals, and `photos/Cat.png` matches `cat`. Names that differ in part are an
+#' error. Kernels that share no name at all are matched by position with a message, unless only
+#' their numbers differ, as for `img1` and `img51`.
 #'
 #' Asymmetry and negative eigenvalues up to 5e-6 of the Frobenius norm pass as rounding from single
 #' precision or six printed digits. You get a warning when the rounding exceeds a thousandth of the

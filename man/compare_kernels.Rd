@@ -114,7 +114,9 @@ the alignment do not, so they take behavioural and cross-validated RDMs as they 
 
 Stimuli are matched by name where both kernels name them, and otherwise by position; automatic
 names such as \code{V1}, \code{V2} do not count. Names that \code{\link[=read.csv]{read.csv()}} altered, such as \code{X139} for \code{139},
-match their originals.
+match their originals, and \code{photos/Cat.png} matches \code{cat}. Names that differ in part are an
+error. Kernels that share no name at all are matched by position with a message, unless only
+their numbers differ, as for \code{img1} and \code{img51}.
 
 Asymmetry and negative eigenvalues up to 5e-6 of the Frobenius norm pass as rounding from single
 precision or six printed digits. You get a warning when the rounding exceeds a thousandth of the

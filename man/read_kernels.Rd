@@ -127,8 +127,7 @@ value for each: text, or whole numbers called something like \code{ids} or \code
 \code{subjects}, \code{layers} and the like are not used, and \code{stimuli_ann} goes with \code{rdm_ann}. A folder's
 stimuli are named after its files, with \code{img2} before \code{img10}.
 
-Comparisons match stimuli by name, if need be without folders, extensions and capitals. Two
-inputs that share no name at all are matched by position, with a message.
+\code{\link[=compare_kernels]{compare_kernels()}} says how these names are matched.
 }
 
 \section{Tables}{

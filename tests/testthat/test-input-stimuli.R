@@ -41,6 +41,12 @@ test_that("inputs that share no names match by position, and by name among thems
   expect_equal(matched, list(labels = labels$x, orders = list(NULL, NULL, c(2, 3, 1))))
 })
 
+test_that("other numbers in one scheme of names are other stimuli", {
+  run <- function(others) match_stimuli(list(x = paste0("img", 1:3), y = others), c(3, 3))
+  expect_refused(run(paste0("img", 4:6)), "stimuli", "name different stimuli")
+  expect_message(run(paste0("img0", 1:3)), "by position")
+})
+
 test_that("file names match the words and numbers in them", {
   labels <- list(x = c("cat", "7", "dog"), y = c("photos/007.jpg", "Dog.png", "cat.png"))
   expect_equal(expect_silent(match_stimuli(labels, c(3, 3)))$orders[[2]], c(3, 1, 2))
