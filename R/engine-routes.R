@@ -18,7 +18,7 @@ take_routes <- function(comparison, stimuli) {
     if (only_features) check_feature_kernels(stimuli, comparison$entries)
     # Small samples of a large pool make their own kernels.
     if (!only_features || comparison$size <= min(max(2000, 4 * stimuli), stimulus_limit())) {
-      comparison$kernels <- form_kernels(members, threads)
+      comparison$kernels <- with_kernels(members, threads)
     }
   }
   if (any(marked) && costs[["joint"]] <= costs[["pairwise"]]) {
@@ -57,17 +57,6 @@ check_feature_kernels <- function(stimuli, entries) {
   } else {
     paste0("The kernels are needed for ", toString(names(which(!serves_moments(entries)))), ".")
   })
-}
-
-form_kernels <- function(members, threads) {
-  lacking <- which(!vapply(members, has_kernel, NA))
-  progress <- progress_reporter("Forming kernels", length(lacking))
-  for (done in seq_along(lacking)) {
-    k <- lacking[done]
-    members[[k]] <- with_kernel(members[[k]], names(members)[k], threads)
-    progress(done)
-  }
-  members
 }
 
 # A comparison of batches, which `next_batch` returns as a list of representations for each side.

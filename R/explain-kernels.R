@@ -76,7 +76,7 @@ variance_parts <- function(member, name, threads) {
 
 parts_of_kernel <- function(member, name, threads) {
   check_stimulus_limit(nrow(member))
-  kernels <- stats::setNames(list(with_kernel(member, name, threads)), name)
+  kernels <- with_kernels(stats::setNames(list(member), name), threads)
   facts <- inspect_members(kernels, FALSE, "skip", threads)
   set <- list(kernels = kernels, facts = facts, size = nrow(member))
   member <- check_members(set, valid = NULL)[[1]]

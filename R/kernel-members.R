@@ -35,16 +35,6 @@ take_stimuli <- function(member, rows) {
 
 has_kernel <- function(member) !is_representation(member) || !is.null(member$centred)
 
-# A representation that keeps its kernel for the many times that it will be asked.
-with_kernel <- function(member, name, threads) {
-  if (has_kernel(member)) {
-    return(member)
-  }
-  member[c("centred", "margins")] <-
-    centred_kernel(bare_features(member), name, threads)[c("centred", "margins")]
-  member
-}
-
 # With `drop_mean` the features' mean may be left out, since a large one would drown the differences
 # between stimuli. The member must have its kernel.
 member_kernel <- function(member, drop_mean = FALSE) {
