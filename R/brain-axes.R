@@ -6,9 +6,7 @@ principal_axes <- function(kernel, center, threads) {
   symmetric_eigen(predictive_covariance(kernel, 0, center), threads)
 }
 
-squares_along <- function(axes, responses, threads) {
-  cross_product(axes$vectors, responses, threads)^2
-}
+squares_along <- function(vectors, responses, threads) cross_product(vectors, responses, threads)^2
 
 # Axes x shares: each axis's variance moves from its `signal` to 1 as noise takes over.
 variances_along <- function(signal, noise) signal + outer(1 - signal, noise)

@@ -69,12 +69,14 @@ weigh_kernel <- function(axes, data, prior, threads) {
 # integrated out, a voxel y has a density proportional to det(S)^(-1/2) (y' S^-1 y)^(-freedom/2).
 # Taking S in units of the noise makes that 1 for noise alone.
 evidence_function <- function(axes, data, threads) {
-  squares <- squares_along(axes, data$contrasts, threads)
-  signal <- pmax(axes$values, 0) * data$freedom / length(axes$values)
+  # An axis without signal is noise like the remainder, so a model of low rank takes little work.
+  kept <- axes$values > 64 * .Machine$double.eps * max(axes$values)
+  squares <- squares_along(axes$vectors[, kept, drop = FALSE], data$contrasts, threads)
+  remainder <- if (all(kept)) data$remainder else pmax(1 - colSums(squares), 0)
+  signal <- axes$values[kept] * data$freedom / length(kept)
   function(noise) {
     variances <- scale_columns(variances_along(signal, noise), noise)
-    forms <- cross_product(1 / variances, squares, threads) +
-      rep(data$remainder, each = length(noise))
+    forms <- cross_product(1 / variances, squares, threads) + down_columns(remainder, length(noise))
     -(colSums(log(variances)) + data$freedom * log(forms)) / 2
   }
 }

@@ -37,7 +37,7 @@ log_evidence <- function(kernels, responses, noise = noise_weight, center = NULL
   evidence <- map_kernels(set$kernels, function(kernel) {
     axes <- principal_axes(kernel, center, settings$threads)
     variances <- variances_along(axes$values, noise)
-    forms <- colSums(squares_along(axes, responses, settings$threads) / c(variances))
+    forms <- colSums(squares_along(axes$vectors, responses, settings$threads) / c(variances))
     -(colSums(log(2 * pi * variances)) + forms) / 2
   })
   evidence <- do.call(rbind, evidence)

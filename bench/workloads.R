@@ -143,6 +143,8 @@ large_jobs <- list(
     kernels <- lapply(features, linear_kernel)
     responses <- features[[1]] %*% normal(128, 10000) + 3 * normal(1000, 10000)
     report_cost("evidence", compare_evidence(kernels, responses))
+    kernels <- lapply(kernels, function(kernel) kernel + diag(runif(1000)))
+    report_cost("evidence_full_rank", compare_evidence(kernels, responses))
   }
 )
 
