@@ -50,7 +50,7 @@
 #'     * Shuffles add the `p_value`, and `p_adjusted`, which allows for trying all the kernels.
 #'     * With several subjects, `log_evidence` is their sum and `noise` their mean. `behind` is how
 #'       far the model trails the best one per subject, `behind_se` its standard error between
-#'       subjects, and `best_in` the number of subjects in which the model comes first.
+#'       subjects, and `best_in` the number of subjects in which the model comes or ties first.
 #'   * `subjects`, if there are several: each `subject`'s own values for each `model`.
 #'   * `weights`, for a mixture: subjects by kernels, each row fitted without its subject.
 #'   * `log_evidence` and `posterior`: matrices of kernels by voxels, `NA` for those left out. The

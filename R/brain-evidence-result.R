@@ -65,10 +65,11 @@ evidence_table <- function(totals, noise, shuffled) {
 # `totals` is models x subjects.
 agreement <- function(totals) {
   behind <- totals[which.max(rowSums(totals)), ] - t(totals)
-  is_sole_best <- apply(totals, 2, function(own) own == max(own) & sum(own == max(own)) == 1)
+  # A mixture of one model ties with it, but for the precision of the fit. A tie of all has no best.
+  is_best <- apply(totals, 2, function(own) own > max(own) - 0.01 & min(own) < max(own) - 0.01)
   data.frame(
     behind = colMeans(behind), behind_se = apply(behind, 2, standard_error),
-    best_in = as.integer(rowSums(matrix(is_sole_best, nrow(totals))))
+    best_in = as.integer(rowSums(matrix(is_best, nrow(totals))))
   )
 }
 

@@ -51,12 +51,12 @@ run_block <- function(job, entries, settings, tally) {
   has_features <- any(vapply(job$kernels, is_representation, NA))
   forms <- ifelse(drops_mean(entries, settings$center) & has_features, "centred", "plain")
   groups <- metric_blocks(replace(forms, marked, "moments"))
-  if (!all(marked)) formed <- with_job_kernels(job, settings$threads)
+  formed <- if (!all(marked)) with_job_kernels(job, settings$threads)
   gather(groups, job_shape(job, entries), entries, function(group) {
     if (group$kind == "moments") {
       return(run_on_moments(job, entries[group$metrics], settings, tally))
     }
-    formed$kernels <- lapply(formed$kernels, member_kernel, group$kind == "centred")
-    run_on_kernels(formed, entries[group$metrics], settings, tally)
+    kernels <- lapply(formed$kernels, member_kernel, group$kind == "centred")
+    run_on_kernels(replace(formed, "kernels", list(kernels)), entries[group$metrics], settings, tally)
   })
 }

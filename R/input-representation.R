@@ -132,8 +132,8 @@ pattern_scales <- function(squares, x, normalize) {
   1 / sqrt(squares)
 }
 
-#' @export
-feature_values.repcompare_representation <- function(features, name, rows, columns) {
+#' @rawNamespace S3method(feature_values, repcompare_representation, adjusted_values)
+adjusted_values <- function(features, name, rows, columns) {
   if (!is.null(features$rows)) rows <- features$rows[rows]
   block <- feature_block(features$features, name, rows, columns)
   for (step in features$steps) {

@@ -16,9 +16,7 @@ built_in_metrics <- local({
 
 # A list of entries, named as in the column `metric` of results.
 find_metrics <- function(metrics, arg = "metrics") {
-  if (length(metrics) == 0 || !(is.list(metrics) || is.character(as_text(metrics)))) {
-    refuse_argument(metrics, "the names of metrics", arg)
-  }
+  check_metric_list(metrics, arg)
   table <- built_in_metrics()
   if (is.character(metrics) && all(metrics %in% names(table))) {
     return(table[unique(metrics)])
@@ -44,6 +42,12 @@ find_metrics <- function(metrics, arg = "metrics") {
 find_metric <- function(metric, arg = "metric") {
   if (length(metric_list(metric)) != 1) refuse_argument(metric, "a single metric", arg)
   find_metrics(metric, arg)
+}
+
+check_metric_list <- function(metrics, arg) {
+  if (length(metrics) == 0 || !(is.list(metrics) || is.character(as_text(metrics)))) {
+    refuse_argument(metrics, "the names of metrics", arg)
+  }
 }
 
 refuse_metric <- function(value, known, arg) {
@@ -98,10 +102,7 @@ stored_metrics <- function(x, metrics = x[["metric"]]) {
 
 # Names that a user picked from `known`, as text or as metrics.
 check_metrics <- function(metrics, known, arg) {
-  force(arg)
-  if (length(metrics) == 0 || !(is.list(metrics) || is.character(as_text(metrics)))) {
-    refuse_argument(metrics, "the names of metrics", arg)
-  }
+  check_metric_list(metrics, arg)
   unique(vapply(metric_list(metrics), \(one) check_choice(metric_name(one), known, arg), "",
     USE.NAMES = FALSE
   ))

@@ -28,8 +28,8 @@ print.repcompare_feature_file <- function(x, ...) {
   invisible(x)
 }
 
-#' @export
-feature_values.repcompare_feature_file <- function(features, name, rows, columns) {
+#' @rawNamespace S3method(feature_values, repcompare_feature_file, streamed_values)
+streamed_values <- function(features, name, rows, columns) {
   read_feature_block(features, rows, columns)
 }
 

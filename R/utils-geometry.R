@@ -3,7 +3,7 @@
 # What double precision may leave behind in an entry of `kernel`.
 entry_rounding <- function(kernel) 64 * .Machine$double.eps * max(diag(kernel))
 
-# As rep(values, each = rows), which gives each column of a matrix its value, but five times as fast.
+# As rep(values, each = rows), which gives each column of a matrix its value, but much faster.
 down_columns <- function(values, rows) rep.int(values, rep.int(rows, length(values)))
 
 scale_columns <- function(values, scales) values / down_columns(scales, nrow(values))

@@ -56,7 +56,7 @@ evidence is in nats and relative to noise alone, so 0 means that nothing was exp
 \item Shuffles add the \code{p_value}, and \code{p_adjusted}, which allows for trying all the kernels.
 \item With several subjects, \code{log_evidence} is their sum and \code{noise} their mean. \code{behind} is how
 far the model trails the best one per subject, \code{behind_se} its standard error between
-subjects, and \code{best_in} the number of subjects in which the model comes first.
+subjects, and \code{best_in} the number of subjects in which the model comes or ties first.
 }
 \item \code{subjects}, if there are several: each \code{subject}'s own values for each \code{model}.
 \item \code{weights}, for a mixture: subjects by kernels, each row fitted without its subject.

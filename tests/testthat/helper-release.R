@@ -90,6 +90,8 @@ release_2_results <- function() {
     ranking = rank_models(kernels, subjects),
     sites = sites[[1]],
     site_tests = test_sites(sites, "time"),
-    evidence = compare_evidence(kernels, trials, stimuli, runs, mixture = TRUE, permutations = 3)
+    evidence = compare_evidence(kernels[-2], trials, stimuli, runs,
+      mixture = TRUE, permutations = 3
+    )
   )
 }

@@ -46,3 +46,8 @@ test_that("a mixture needs several models and subjects, and survives pure noise"
   expect_bad_argument(mixture(kernels$a, noise), "two kernels")
   expect_refused(mixture(c(kernels, list(mixture = diag(8))), noise), "names", "rename")
 })
+
+test_that("a mixture that is one model shares its first places", {
+  totals <- rbind(truth = c(50, 60, 0), other = c(1, 2, 0), mixture = c(50 + 1e-6, 60 - 1e-6, 0))
+  expect_identical(agreement(totals)$best_in, c(2L, 0L, 2L))
+})

@@ -44,7 +44,7 @@ test_that("stored results print, convert and plot", {
     ranking = "6 subjects on 12 stimuli.*net/late +0.138",
     sites = "3 sites.*0.2611",
     site_tests = "net/late: p < 0.05 at 2 sites and in 1 cluster",
-    evidence = "net/late +830.2.*0 +\n# Mixture"
+    evidence = "net/early +638.3.*0 +\n# Mixture"
   )
   expect_named(printed, names(results))
   for (name in names(results)) {

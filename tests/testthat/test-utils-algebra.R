@@ -107,7 +107,8 @@ test_that("eigenvalues that differ only by rounding converge", {
     for (level in c(1, 1.3, 1.999)) {
       centring <- level * (diag(n) - 1 / n)
       expect_eigensystem(centring, paste("centring", n, level))
-      expect_lt(abs(core_inspect(list(centring), "lowest", 1, no_progress)$lowest_eigenvalue), 1e-12)
+      facts <- core_inspect(list(centring), "lowest", 1, no_progress)
+      expect_lt(abs(facts$lowest_eigenvalue), 1e-12)
     }
   }
 })
