@@ -29,7 +29,11 @@ collect_futures <- function(tasks, launch, workers, progress) {
 }
 
 on_living_workers <- function(code) {
-  tryCatch(code, FutureError = function(error) {
+  # future reports a cancelled task when its worker is next needed, maybe in a later call.
+  mute_cancelled <- function(warning) {
+    if (grepl("FutureCanceledError", conditionMessage(warning))) invokeRestart("muffleWarning")
+  }
+  tryCatch(withCallingHandlers(code, warning = mute_cancelled), FutureError = function(error) {
     fail("worker", c(
       "A worker died or could not be reached.",
       i = "It may have run out of memory or time. Set {.fn future::plan} again before you retry."

@@ -57,22 +57,21 @@ test_that("an error cancels the other workers, and a death is reported", {
   skip_on_os("windows")
   local_workers()
   run <- function(metric) compare_kernels(list(diag(2), 2 * diag(2)), diag(2), metric)
-  marks <- c(started = withr::local_tempfile(), stopped = withr::local_tempfile())
-  rlang::local_bindings(session_marks = marks, .env = globalenv())
-  slow_or_broken <- session_metric("broken", function(x, y) {
-    marks <- session_marks
-    if (x[1] == 2) {
-      while (!file.exists(marks[1])) Sys.sleep(0.05)
-      stop("broken")
+  pulse <- withr::local_tempfile()
+  rlang::local_bindings(session_pulse = pulse, .env = globalenv())
+  busy_or_broken <- session_metric("broken", function(x, y) {
+    for (beat in 1:2000) {
+      if (x[1] == 1) cat(".", file = session_pulse, append = TRUE)
+      if (x[1] == 2 && file.exists(session_pulse)) stop("broken")
+      Sys.sleep(0.05)
     }
-    on.exit(file.create(marks[2]))
-    file.create(marks[1])
-    Sys.sleep(600)
   })
-  expect_refused(run(slow_or_broken), "metric", "broken")
-  for (wait in 1:600) if (!file.exists(marks[2])) Sys.sleep(0.1)
-  expect_true(file.exists(marks[2]))
-  expect_identical(run("cka_distance")$estimate, c(0, 0))
+  expect_refused(run(busy_or_broken), "metric", "broken")
+  expect_identical(expect_silent(run("cka_distance"))$estimate, c(0, 0))
+  beats <- file.size(pulse)
+  Sys.sleep(0.3)
+  expect_identical(file.size(pulse), beats)
+  expect_lt(beats, 2000)
 
   dying <- session_metric("dying", function(x, y) tools::pskill(Sys.getpid(), tools::SIGKILL))
   expect_refused(suppressWarnings(run(dying)), "worker", "A worker died")
