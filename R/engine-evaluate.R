@@ -53,10 +53,11 @@ run_block <- function(job, entries, settings, tally) {
   groups <- metric_blocks(replace(forms, marked, "moments"))
   formed <- if (!all(marked)) with_job_kernels(job, settings$threads)
   gather(groups, job_shape(job, entries), entries, function(group) {
+    chosen <- entries[group$metrics]
     if (group$kind == "moments") {
-      return(run_on_moments(job, entries[group$metrics], settings, tally))
+      return(run_on_moments(job, chosen, settings, tally))
     }
     kernels <- lapply(formed$kernels, member_kernel, group$kind == "centred")
-    run_on_kernels(replace(formed, "kernels", list(kernels)), entries[group$metrics], settings, tally)
+    run_on_kernels(replace(formed, "kernels", list(kernels)), chosen, settings, tally)
   })
 }
