@@ -10,7 +10,7 @@ read_xlsx <- function(path, chosen, reading, layout) {
   lines <- lapply(sheets, function(sheet) {
     if (is.null(chosen) || sheet %in% chosen) sheet_lines(sheet, path)
   })
-  read_sheet <- function(lines) labelled_table(find_table(lines, layout, "\t"), layout)
+  read_sheet <- function(lines) labelled_table(find_table(lines, layout, "\t"))
   if (is.null(chosen) && sum(lengths(lines) > 0) == 1) {
     return(read_sheet(unlist(lines, use.names = FALSE)))
   }

@@ -307,3 +307,10 @@ test_that("a first column that may be the stimuli's numbers is not taken for dat
     expect_silent(text_features(lines, row_names = FALSE))
   }
 })
+
+test_that("a header may mix words and numbers, or lack its corner in a small RDM", {
+  expected <- structure(small, dimnames = list(c("0", "1"), c("7", "b", "9")))
+  expect_identical(text_features(c(",7,b,9", "0,1.5,2,3", "1,4,5.5,6")), expected)
+  kernel <- read_rdms(local_file(c("s1,s2", "s1,0,4", "s2,4,0"), ".csv"))[[1]]
+  expect_identical(rownames(kernel), c("s1", "s2"))
+})
