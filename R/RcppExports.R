@@ -21,8 +21,8 @@ core_pivoted_factor <- function(x, tolerance, threads, progress) {
     .Call(`_repcompare_core_pivoted_factor`, x, tolerance, threads, progress)
 }
 
-core_compare <- function(job, quantities, settings, progress) {
-    .Call(`_repcompare_core_compare`, job, quantities, settings, progress)
+core_compare <- function(job, quantities, measures, settings, progress) {
+    .Call(`_repcompare_core_compare`, job, quantities, measures, settings, progress)
 }
 
 core_covariance <- function(kernel, readout) {
@@ -59,10 +59,6 @@ core_instruction_sets <- function() {
 
 core_use_instruction_set <- function(name) {
     .Call(`_repcompare_core_use_instruction_set`, name)
-}
-
-core_measure <- function(job, measure, parameter, settings, progress) {
-    .Call(`_repcompare_core_measure`, job, measure, parameter, settings, progress)
 }
 
 core_site_kernels <- function(responses, design, whitening, sites, threads, progress) {

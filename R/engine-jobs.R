@@ -9,7 +9,7 @@ new_job <- function(comparison, samples) {
     on_other_rows = seq_along(members) > length(pairs$kernels), size = comparison$size,
     labels = comparison$labels
   )
-  if (all(vapply(samples, \(sample) identical(sample$rows, sample$other_rows), NA))) {
+  if (!is_shuffled(samples)) {
     job$moments <- comparison$moments
   } else if (is.null(pairs$against)) {
     # Within one set, a member is the first of some pairs and the second of others.

@@ -2,13 +2,12 @@
 
 run_on_kernels <- function(job, entries, settings, tally) {
   shape <- job_shape(job, entries)
-  sources <- vapply(entries, metric_source, "")
+  sources <- vapply(entries, metric_source, "", is_shuffled(job$samples))
   gather(metric_blocks(sources), shape, entries, function(group) {
     chosen <- entries[group$metrics]
     run <- switch(sub(" .*", "", group$kind),
-      quantities = run_quantities,
+      core = run_in_core,
       spectra = run_spectra,
-      measure = run_measure,
       own = run_own_metric
     )
     values <- run(job, chosen, settings, tally(shape[1] * shape[2], length(chosen)))
@@ -16,16 +15,20 @@ run_on_kernels <- function(job, entries, settings, tally) {
   })
 }
 
-metric_source <- function(entry) {
+# The core's metrics share each sample's subsets. Under shuffles they run `apart`, because each then
+# holds its summaries of the unshuffled side throughout.
+metric_source <- function(entry, apart) {
   if (!is.null(entry$from_spectra)) {
     "spectra"
-  } else if (!is.null(entry$quantity)) {
-    "quantities"
-  } else if (!is.null(entry$measure)) {
-    sprintf("measure %s %a", entry$measure, metric_parameter(entry))
+  } else if (is.null(entry$compare)) {
+    paste("core", if (apart) measure_key(entry))
   } else {
     paste("own", entry$name)
   }
+}
+
+measure_key <- function(entry) {
+  if (!is.null(entry$measure)) sprintf("%s %a", entry$measure, metric_parameter(entry))
 }
 
 # `values` has each metric's `estimate`, and its `se` if it has one.
@@ -39,21 +42,20 @@ as_values <- function(values, pairs, samples) {
   lapply(list(estimate = estimate, se = field("se")), replace, is.na(estimate), NA)
 }
 
-run_quantities <- function(job, entries, settings, progress) {
-  quantities <- unique(metric_field(entries, "quantity"))
-  core <- within_memory(core_compare(job, quantities, settings, progress))
-  lapply(entries, function(entry) {
-    found <- core[[entry$quantity]]
-    list(estimate = entry$transform(found$estimate), se = entry$se(found$estimate, found$se))
+run_in_core <- function(job, entries, settings, progress) {
+  keys <- vapply(entries, function(entry) entry$quantity %||% measure_key(entry), "")
+  quantities <- as.character(unique(metric_field(entries, "quantity")))
+  is_measure <- !keys %in% quantities & !duplicated(keys)
+  measures <- lapply(stats::setNames(entries, keys)[is_measure], function(entry) {
+    list(measure = entry$measure, parameter = metric_parameter(entry))
   })
-}
-
-run_measure <- function(job, entries, settings, progress) {
-  first <- entries[[1]]
-  found <- within_memory(
-    core_measure(job, first$measure, metric_parameter(first), settings, progress)
-  )
-  lapply(entries, function(entry) list(estimate = entry$transform(found)))
+  passes <- length(measures) + (length(quantities) > 0)
+  report <- function(done) progress(done / passes)
+  core <- within_memory(core_compare(job, quantities, measures, settings, report))
+  Map(function(entry, found) {
+    se <- if (!is.null(found$se)) entry$se(found$estimate, found$se)
+    list(estimate = entry$transform(found$estimate), se = se)
+  }, entries, core[keys])
 }
 
 # For questions about the one sample of all stimuli. `from_spectra` takes a column of contrasts for

@@ -14,6 +14,10 @@ make_samples <- function(comparison, rows = list(NULL), other_rows = rows, seeds
 
 sample_size <- function(rows, pool) if (leaves_out(rows)) pool - length(rows) else length(rows)
 
+is_shuffled <- function(samples) {
+  !all(vapply(samples, function(sample) identical(sample$rows, sample$other_rows), NA))
+}
+
 leaves_out <- function(rows) is.null(rows) || rows[1] < 0
 
 sample_seeds <- function(comparison, count) {

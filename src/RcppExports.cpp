@@ -76,15 +76,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_compare
-Rcpp::List core_compare(const Rcpp::List& job, const std::vector<std::string>& quantities, const Rcpp::List& settings, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_compare(SEXP jobSEXP, SEXP quantitiesSEXP, SEXP settingsSEXP, SEXP progressSEXP) {
+Rcpp::List core_compare(const Rcpp::List& job, const std::vector<std::string>& quantities, const Rcpp::List& measures, const Rcpp::List& settings, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_compare(SEXP jobSEXP, SEXP quantitiesSEXP, SEXP measuresSEXP, SEXP settingsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
     Rcpp::traits::input_parameter< const std::vector<std::string>& >::type quantities(quantitiesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type measures(measuresSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_compare(job, quantities, settings, progress));
+    rcpp_result_gen = Rcpp::wrap(core_compare(job, quantities, measures, settings, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -199,20 +200,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_measure
-Rcpp::NumericMatrix core_measure(const Rcpp::List& job, const std::string& measure, double parameter, const Rcpp::List& settings, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_measure(SEXP jobSEXP, SEXP measureSEXP, SEXP parameterSEXP, SEXP settingsSEXP, SEXP progressSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type measure(measureSEXP);
-    Rcpp::traits::input_parameter< double >::type parameter(parameterSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_measure(job, measure, parameter, settings, progress));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_site_kernels
 Rcpp::NumericVector core_site_kernels(SEXP responses, const Rcpp::List& design, const Rcpp::List& whitening, const Rcpp::List& sites, int threads, const Rcpp::Function& progress);
 RcppExport SEXP _repcompare_core_site_kernels(SEXP responsesSEXP, SEXP designSEXP, SEXP whiteningSEXP, SEXP sitesSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
@@ -301,7 +288,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_repcompare_core_eigenvalues", (DL_FUNC) &_repcompare_core_eigenvalues, 3},
     {"_repcompare_core_inverse_cholesky", (DL_FUNC) &_repcompare_core_inverse_cholesky, 3},
     {"_repcompare_core_pivoted_factor", (DL_FUNC) &_repcompare_core_pivoted_factor, 4},
-    {"_repcompare_core_compare", (DL_FUNC) &_repcompare_core_compare, 4},
+    {"_repcompare_core_compare", (DL_FUNC) &_repcompare_core_compare, 5},
     {"_repcompare_core_covariance", (DL_FUNC) &_repcompare_core_covariance, 2},
     {"_repcompare_core_kernel_gradient", (DL_FUNC) &_repcompare_core_kernel_gradient, 3},
     {"_repcompare_core_eigen", (DL_FUNC) &_repcompare_core_eigen, 3},
@@ -311,7 +298,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_repcompare_core_inspect", (DL_FUNC) &_repcompare_core_inspect, 4},
     {"_repcompare_core_instruction_sets", (DL_FUNC) &_repcompare_core_instruction_sets, 0},
     {"_repcompare_core_use_instruction_set", (DL_FUNC) &_repcompare_core_use_instruction_set, 1},
-    {"_repcompare_core_measure", (DL_FUNC) &_repcompare_core_measure, 5},
     {"_repcompare_core_site_kernels", (DL_FUNC) &_repcompare_core_site_kernels, 6},
     {"_repcompare_core_flip_signs", (DL_FUNC) &_repcompare_core_flip_signs, 6},
     {"_repcompare_core_spectra", (DL_FUNC) &_repcompare_core_spectra, 3},

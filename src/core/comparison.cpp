@@ -18,24 +18,18 @@ namespace {
 // The work on one sample of the stimuli.
 class SampleComparison {
  public:
-  SampleComparison(const Comparison& comparison, const Sample& sample, const Columns& columns,
+  SampleComparison(const Comparison& comparison, SampledKernels& kernels, const Columns& columns,
                    Index offset, Executor& executor)
       : comparison_(comparison),
-        sample_(sample),
+        kernels_(kernels),
+        sample_(kernels.sample()),
         columns_(columns),
         offset_(offset),
         executor_(executor),
         kernel_count_(static_cast<Index>(comparison.kernels.size())),
-        pair_count_(static_cast<Index>(comparison.pairs.size())),
-        subsets_(comparison.kernels.size()) {}
+        pair_count_(static_cast<Index>(comparison.pairs.size())) {}
 
   void run() {
-    if (!sample_.rows.empty()) {
-      const double entries = std::pow(sample_.rows.size(), 2) * kernel_count_;
-      executor_.share(kOperationsPerEntry * entries, kernel_count_, [&](Index k) {
-        subsets_[k] = take_subset(comparison_.kernels[k], comparison_.rows(k, sample_));
-      });
-    }
     if (wants_closed_forms()) compare_closed_forms();
     if (wants_integrals()) compare_integrals();
   }
@@ -44,18 +38,13 @@ class SampleComparison {
   bool wants(Quantity quantity) const { return columns_[quantity].estimate != nullptr; }
   bool wants_integrals() const { return wants(kTvd) || wants(kDivergence); }
   bool wants_closed_forms() const { return wants(kBhattacharyya) || wants(kSymmetricKl); }
-  Index size() const { return kernel(0).rows(); }
+  Index size() const { return kernels_.stimuli(); }
   double readouts() const { return static_cast<double>(comparison_.readouts); }
 
   void write(Quantity quantity, Index pair, double estimate, double se = 0) const {
     if (!wants(quantity)) return;
     columns_[quantity].estimate[offset_ + pair] = estimate;
     columns_[quantity].se[offset_ + pair] = se;
-  }
-
-  MatrixView kernel(Index k) const {
-    if (sample_.rows.empty()) return comparison_.kernels[k];
-    return {subsets_[k].data(), subsets_[k].rows(), subsets_[k].cols()};
   }
 
   // Calls task(pair, scratch) for some pairs. Each thread keeps one Scratch.
@@ -78,7 +67,7 @@ class SampleComparison {
   void compare_closed_forms() const {
     std::vector<std::optional<Moments>> moments(kernel_count_);
     executor_.for_each_matrix(size(), kernel_count_, [&](Index k) {
-      moments[k].emplace(kernel(k), sample_.readout, wants(kSymmetricKl), executor_);
+      moments[k].emplace(kernels_[k], sample_.readout, wants(kSymmetricKl), executor_);
     });
     for_pairs<PaddedMatrix>(0, pair_count_, [&](Index pair, PaddedMatrix& scratch) {
       if (wants(kBhattacharyya) && scratch.rows() == 0) scratch = PaddedMatrix(size(), size());
@@ -93,7 +82,7 @@ class SampleComparison {
   void compare_integrals() {
     predictives_.resize(kernel_count_);
     executor_.for_each_matrix(size(), kernel_count_, [&](Index k) {
-      predictives_[k].emplace(kernel(k), sample_.readout, executor_);
+      predictives_[k].emplace(kernels_[k], sample_.readout, executor_);
     });
     // The pairs of a block share the making of their draws.
     const Index block = comparison_.method == Method::kExact ? pair_count_ : 512;
@@ -158,23 +147,22 @@ class SampleComparison {
   }
 
   const Comparison& comparison_;
+  SampledKernels& kernels_;
   const Sample& sample_;
   const Columns& columns_;
   Index offset_;
   Executor& executor_;
   Index kernel_count_, pair_count_;
-  std::vector<Eigen::MatrixXd> subsets_;
   std::vector<std::optional<Predictive>> predictives_;
 };
 
 }  // namespace
 
-void compare(const Comparison& comparison, const std::vector<Sample>& samples,
-             const Columns& columns, Executor& executor) {
-  for_each_sample(static_cast<Index>(samples.size()), executor, [&](Index index) {
-    const Index offset = index * static_cast<Index>(comparison.pairs.size());
-    SampleComparison(comparison, samples[index], columns, offset, executor).run();
-  });
+SampleTask comparison_task(const Comparison& comparison, const Columns& columns,
+                           Executor& executor) {
+  return [&](SampledKernels& kernels, Index offset) {
+    SampleComparison(comparison, kernels, columns, offset, executor).run();
+  };
 }
 
 }  // namespace repcompare

@@ -30,8 +30,8 @@ struct Column {
 };
 using Columns = std::array<Column, kQuantityCount>;
 
-// Reports one unit of work to the executor per pair and sample.
-void compare(const Comparison& comparison, const std::vector<Sample>& samples,
-             const Columns& columns, Executor& executor);
+// The arguments must outlive the task.
+SampleTask comparison_task(const Comparison& comparison, const Columns& columns,
+                           Executor& executor);
 
 }  // namespace repcompare

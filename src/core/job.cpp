@@ -3,6 +3,7 @@
 #include <algorithm>
 
 namespace repcompare {
+namespace {
 
 Eigen::MatrixXd take_subset(const MatrixView& kernel, const std::vector<Index>& rows) {
   const auto size = static_cast<Index>(rows.size());
@@ -17,6 +18,28 @@ Eigen::MatrixXd take_subset(const MatrixView& kernel, const std::vector<Index>& 
     }
   }
   return subset;
+}
+
+}  // namespace
+
+Index SampledKernels::stimuli() const {
+  return sample_.rows.empty() ? job_.kernels[0].rows() : static_cast<Index>(sample_.rows.size());
+}
+
+MatrixView SampledKernels::operator[](Index kernel) {
+  if (sample_.rows.empty()) return job_.kernels[kernel];
+  Eigen::MatrixXd& subset = subsets_[kernel];
+  if (subset.size() == 0) subset = take_subset(job_.kernels[kernel], job_.rows(kernel, sample_));
+  return {subset.data(), subset.rows(), subset.cols()};
+}
+
+void run_job(const Job& job, const std::vector<Sample>& samples,
+             const std::vector<SampleTask>& tasks, Executor& executor) {
+  for_each_sample(static_cast<Index>(samples.size()), executor, [&](Index index) {
+    SampledKernels kernels(job, samples[index]);
+    for (const SampleTask& task : tasks)
+      task(kernels, index * static_cast<Index>(job.pairs.size()));
+  });
 }
 
 void for_each_sample(Index count, Executor& executor, const std::function<void(Index)>& task) {

@@ -61,7 +61,7 @@ test_that("the glue protects its objects from the garbage collector", {
   run <- function() {
     list(
       core_inspect(kernels, "lowest", 1, no_progress),
-      core_compare(job, c("tvd", "symmetric_kl"), settings, no_progress),
+      core_compare(job, c("tvd", "symmetric_kl"), list(), settings, no_progress),
       core_spectra(job, settings, no_progress),
       core_covariance(kernels[[1]], c(sample, center = TRUE)),
       core_kernel_gradient(kernels[[1]], kernels[[2]], c(sample, center = TRUE)),

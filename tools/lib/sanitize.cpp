@@ -71,10 +71,12 @@ void run_comparison(const repcompare::Comparison& comparison, const repcompare::
     for (Index quantity = 0; quantity < repcompare::kQuantityCount; ++quantity) {
       columns[quantity] = {&values(0, 2 * quantity), &values(0, 2 * quantity + 1)};
     }
-    repcompare::compare(comparison, samples, columns, executor);
+    run_job(comparison, samples, {comparison_task(comparison, columns, executor)}, executor);
     append(results["comparison"], values);
     for (const std::string& name : repcompare::measures::names()) {
-      repcompare::measures::run({name, 1, 1}, comparison, samples, values.data(), executor);
+      const auto task =
+          repcompare::measures::task({name, 1, 1}, comparison, samples, values.data(), executor);
+      run_job(comparison, samples, {task}, executor);
       append(results[name], values.col(0));
     }
   }
@@ -134,7 +136,8 @@ void run_large_pair(std::mt19937& random, repcompare::Executor& executor, Result
   repcompare::Columns columns;
   columns[repcompare::kTvd] = {&values[0], &values[2]};
   columns[repcompare::kBhattacharyya] = {&values[1], &values[2]};
-  repcompare::compare(pair, {{{}, {}, {0.99, kSize, true}, 1}}, columns, executor);
+  run_job(pair, {{{}, {}, {0.99, kSize, true}, 1}}, {comparison_task(pair, columns, executor)},
+          executor);
 }
 
 // Three runs of four stimuli, with sites of fewer and of more voxels than trials, and an empty one.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <memory>
 #include <numeric>
 #include <utility>
 
@@ -43,18 +44,14 @@ const std::map<std::string, Measure>& table() {
   return measures;
 }
 
-Index size_of(const Job& job, const Sample& sample) {
-  return sample.rows.empty() ? job.kernels[0].rows() : static_cast<Index>(sample.rows.size());
-}
-
 // An order that depends on the sampled kernels alone, which makes results symmetric to the last
 // bit.
-bool precedes(const Job& job, const Sample& sample, Index first, Index second) {
+bool precedes(const Job& job, const SampledKernels& kernels, Index first, Index second) {
   const auto entry = [&](Index k, Index row, Index col) {
-    const std::vector<Index>& rows = job.rows(k, sample);
+    const std::vector<Index>& rows = job.rows(k, kernels.sample());
     return rows.empty() ? job.kernels[k](row, col) : job.kernels[k](rows[row], rows[col]);
   };
-  const Index size = size_of(job, sample);
+  const Index size = kernels.stimuli();
   for (Index col = 0; col < size; ++col) {
     for (Index row = col; row < size; ++row) {
       const double left = entry(first, row, col), right = entry(second, row, col);
@@ -79,10 +76,9 @@ std::vector<Index> tiled_order(const Job& job) {
 
 class Driver {
  public:
-  Driver(const Request& request, const Job& job, const std::vector<Sample>& samples,
-         Executor& executor)
-      : request_(request),
-        measure_(table().at(request.measure)),
+  Driver(Request request, const Job& job, const std::vector<Sample>& samples, Executor& executor)
+      : request_(std::move(request)),
+        measure_(table().at(request_.measure)),
         job_(job),
         samples_(samples),
         executor_(executor),
@@ -92,19 +88,21 @@ class Driver {
     for (Index k = 0; k < static_cast<Index>(job.kernels.size()); ++k) {
       (is_steady(k) ? steady : changing_).push_back(k);
     }
-    prepare(steady, samples[0], steady_summaries_);
+    if (steady.empty()) return;
+    SampledKernels kernels(job, samples[0]);
+    prepare(steady, kernels, steady_summaries_);
   }
 
-  void run_sample(const Sample& sample, double* values) const {
+  void run_sample(SampledKernels& kernels, double* values) const {
     std::vector<Prepared> summaries(job_.kernels.size());
-    prepare(changing_, sample, summaries);
+    prepare(changing_, kernels, summaries);
     const auto summary = [&](Index k) {
       return (summaries[k] ? summaries : steady_summaries_)[k].get();
     };
-    for_each(kPairs, sample, order_.size(), [&](Index task) {
+    for_each(kPairs, kernels, order_.size(), [&](Index task) {
       const Index pair = order_[task];
       auto [from, to] = job_.pairs[pair];
-      if (precedes(job_, sample, to, from)) std::swap(from, to);
+      if (precedes(job_, kernels, to, from)) std::swap(from, to);
       const Summary *first = summary(from), *second = summary(to);
       values[pair] = first && second ? first->distance(*second, executor_) : kUndefined;
       executor_.report_done(1);
@@ -114,6 +112,7 @@ class Driver {
  private:
   // Whether one summary serves all samples, as on one side of a permutation test.
   bool is_steady(Index k) const {
+    if (samples_.size() < 2) return false;
     const Sample& first = samples_[0];
     return std::all_of(samples_.begin(), samples_.end(), [&](const Sample& sample) {
       return job_.rows(k, sample) == job_.rows(k, first) &&
@@ -122,30 +121,28 @@ class Driver {
     });
   }
 
-  void prepare(const std::vector<Index>& kernels, const Sample& sample,
+  void prepare(const std::vector<Index>& chosen, SampledKernels& kernels,
                std::vector<Prepared>& summaries) const {
-    for_each(kKernels, sample, kernels.size(), [&](Index task) {
-      const Index k = kernels[task];
-      const std::vector<Index>& rows = job_.rows(k, sample);
-      const Eigen::MatrixXd subset = take_subset(job_.kernels[k], rows);
-      const MatrixView kernel =
-          rows.empty() ? job_.kernels[k] : MatrixView(subset.data(), subset.rows(), subset.cols());
+    for_each(kKernels, kernels, chosen.size(), [&](Index task) {
+      const Index k = chosen[task];
+      const MatrixView kernel = kernels[k];
       const double largest = tuned::routines().largest_magnitude(kernel.data(), kernel.size());
       if (!(largest > 0)) return;
       summaries[k] = measure_.prepare(
-          {kernel, 1 / largest, request_.parameter, sample.readout, request_.readouts}, executor_);
+          {kernel, 1 / largest, request_.parameter, kernels.sample().readout, request_.readouts},
+          executor_);
     });
   }
 
-  void for_each(Factoring step, const Sample& sample, std::size_t tasks,
+  void for_each(Factoring step, const SampledKernels& kernels, std::size_t tasks,
                 const std::function<void(Index)>& task) const {
     const auto count = static_cast<Index>(tasks);
-    const auto size = static_cast<double>(size_of(job_, sample));
+    const auto size = static_cast<double>(kernels.stimuli());
     if (measure_.factoring & step) return executor_.for_each_matrix(size, count, task);
     executor_.share(4 * kOperationsPerEntry * size * size * count, count, task);
   }
 
-  const Request& request_;
+  Request request_;
   Measure measure_;
   const Job& job_;
   const std::vector<Sample>& samples_;
@@ -162,13 +159,11 @@ std::vector<std::string> names() {
   return result;
 }
 
-void run(const Request& request, const Job& job, const std::vector<Sample>& samples, double* values,
-         Executor& executor) {
-  if (samples.empty()) return;
-  const Driver driver(request, job, samples, executor);
-  for_each_sample(static_cast<Index>(samples.size()), executor, [&](Index index) {
-    driver.run_sample(samples[index], values + index * static_cast<Index>(job.pairs.size()));
-  });
+SampleTask task(const Request& request, const Job& job, const std::vector<Sample>& samples,
+                double* values, Executor& executor) {
+  const auto driver = std::make_shared<const Driver>(request, job, samples, executor);
+  return
+      [=](SampledKernels& kernels, Index offset) { driver->run_sample(kernels, values + offset); };
 }
 
 }  // namespace repcompare::measures

@@ -18,9 +18,9 @@ struct Request {
 
 std::vector<std::string> names();
 
-// Fills `values`, pairs x samples in column-major order, with NaN where the measure is undefined.
-// Reports one unit of work to the executor per pair and sample.
-void run(const Request& request, const Job& job, const std::vector<Sample>& samples, double* values,
-         Executor& executor);
+// Fills `values`, with NaN where the measure is undefined. All but the request must outlive the
+// task.
+SampleTask task(const Request& request, const Job& job, const std::vector<Sample>& samples,
+                double* values, Executor& executor);
 
 }  // namespace repcompare::measures
