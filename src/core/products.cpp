@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
+#include <mutex>
 #include <utility>
 #include <vector>
 
@@ -36,25 +38,31 @@ void add_to_upper(const Operand& x, const Target& c, Executor& executor) {
   multiply(x, x.transpose(), c, executor, Update::kAdd, tuned::kOnlyUpperC);
 }
 
-// The threads take turns to add their sums, in an order that is always the same.
+// The chunks' sums are added in an order that is always the same. A few of them may queue for their
+// turn, so that a slow core does not set the others' pace.
 void add_by_chunks(const ColumnSource& x, Index depth, Target& c, Executor& executor) {
   constexpr Index kStep = 256;
   const Index size = c.rows(), chunk = std::min(round_up(depth / 32 + 1, 2 * kStep), 16 * kStep);
   const Index chunks = count_blocks(depth, chunk);
+  const Index threads = std::min<Index>(executor.threads(), chunks);
   std::atomic<Index> next{0}, added{0};
+  std::map<Index, PaddedMatrix> queue;
+  std::mutex adding;
   const double operations = static_cast<double>(depth) * size * (size + 100);
-  executor.share(operations, std::min<Index>(executor.threads(), chunks), [&](Index /*thread*/) {
-    PaddedMatrix scratch, sum(size, size);
+  executor.share(operations, threads, [&](Index /*thread*/) {
+    PaddedMatrix scratch;
     for (Index index = next++; index < chunks; index = next++) {
+      wait_for(added, index - threads - 1);
+      PaddedMatrix sum(size, size);
       const Index end = std::min(depth, (index + 1) * chunk);
       for (Index first = index * chunk; first < end; first += kStep) {
         add_to_upper(x(first, std::min(kStep, end - first), scratch), sum.view(), executor);
       }
-      wait_for(added, index);
-      for (Index col = 0; col < size; ++col)
-        c.col(col).head(col + 1) += sum.view().col(col).head(col + 1);
-      ++added;
-      sum.view().setZero();
+      const std::scoped_lock lock(adding);
+      queue.emplace(index, std::move(sum));
+      for (; auto ready = queue.extract(added); ++added) {
+        c.triangularView<Eigen::Upper>() += ready.mapped().view();
+      }
     }
   });
 }
