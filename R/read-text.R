@@ -20,7 +20,8 @@ text_lines <- function(bytes, encoding) {
 # Making strings of a long file costs more than parsing it. So its first lines give the layout,
 # which stands if fread() finds more rows of their kind without a warning.
 plain_table <- function(path, layout, reading) {
-  rlang::local_options(warn = 2)
+  before <- options(warn = 2)
+  on.exit(options(before))
   size <- file.size(path)
   stopifnot(size > 2^16, layout$encoding == "UTF-8", bytes_at(path, size - 1, 1) != 0)
   start <- bytes_at(path, 0, 2^20)
