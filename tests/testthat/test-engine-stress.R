@@ -93,7 +93,7 @@ test_that("running out of memory is an error that leaves R usable", {
     "job$samples <- list(sample)",
     "package <- asNamespace('repcompare')",
     "settings <- package$comparison_settings(center = FALSE, threads = 2)",
-    "run <- function() package$run_quantities(job, package$find_metrics('tvd'), settings, c)",
+    "run <- function() package$run_in_core(job, package$find_metrics('tvd'), settings, c)",
     "writeLines(tryCatch(run(), repcompare_error_memory = function(error) 'refused'))",
     "writeLines(format(repcompare::tvd(diag(2), diag(2))$estimate))"
   ))

@@ -3,7 +3,7 @@ endless_job <- function(progress) {
   comparison <- prepare_comparison(random_kernels(5), NULL, find_metrics("tvd"), settings)
   polls <- 0
   job <- new_job(comparison, make_samples(comparison))
-  run_quantities(job, comparison$entries, settings, function(done) {
+  run_in_core(job, comparison$entries, settings, function(done) {
     polls <<- polls + 1
     skip_if(polls > 100, "This R was started with interrupts ignored.")
     progress(done)
