@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "core/executor.h"
-#include "core/matrix.h"
+#include "linalg/matrix.h"
+#include "runtime/executor.h"
 
 // An executor that honours Ctrl-C and passes the units of work done to the R function `progress`.
 // R's own unwinding travels as a C++ exception, so the threads are stopped and joined on the way.

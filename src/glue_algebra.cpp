@@ -2,11 +2,11 @@
 
 #include <cmath>
 
-#include "core/eigensystem.h"
-#include "core/pivoted_cholesky.h"
-#include "core/products.h"
-#include "core/triangular.h"
 #include "glue.h"
+#include "linalg/eigensystem.h"
+#include "linalg/pivoted_cholesky.h"
+#include "linalg/products.h"
+#include "linalg/triangular.h"
 
 namespace {
 

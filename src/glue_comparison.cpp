@@ -2,8 +2,8 @@
 #include <array>
 #include <string>
 
-#include "core/comparison.h"
-#include "core/measures/driver.h"
+#include "engine/comparison.h"
+#include "engine/driver.h"
 #include "glue_job.h"
 
 namespace {

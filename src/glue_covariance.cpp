@@ -1,5 +1,5 @@
-#include "core/covariance.h"
 #include "glue.h"
+#include "spectrum/covariance.h"
 
 namespace {
 

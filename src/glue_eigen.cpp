@@ -1,7 +1,8 @@
 #include <cmath>
 
-#include "core/eigensystem.h"
 #include "glue.h"
+#include "linalg/eigensystem.h"
+#include "spectrum/spectrum.h"
 
 namespace {
 

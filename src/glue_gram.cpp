@@ -1,9 +1,9 @@
 #include <numeric>
 #include <vector>
 
-#include "core/gram.h"
-#include "core/job.h"
+#include "engine/job.h"
 #include "glue.h"
+#include "representation/gram.h"
 
 namespace {
 

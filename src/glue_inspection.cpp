@@ -1,7 +1,7 @@
 #include <string>
 
-#include "core/inspection.h"
 #include "glue.h"
+#include "representation/inspection.h"
 
 // `definiteness` is "skip", "check" or "lowest".
 // [[Rcpp::export(rng = false)]]

@@ -1,6 +1,6 @@
 #include <Rcpp.h>
 
-#include "core/tuned.h"
+#include "linalg/tuned.h"
 
 // [[Rcpp::export(rng = false)]]
 std::vector<std::string> core_instruction_sets() { return repcompare::tuned::instruction_sets(); }

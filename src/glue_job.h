@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "core/job.h"
+#include "engine/job.h"
 #include "glue.h"
 
 inline std::vector<repcompare::Index> zero_based(SEXP positions) {

@@ -1,8 +1,8 @@
 #include <map>
 #include <string>
 
-#include "core/clusters.h"
-#include "core/sites.h"
+#include "brain/clusters.h"
+#include "brain/sites.h"
 #include "glue.h"
 
 namespace {

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <string>
 
-#include "core/constants.h"
-#include "core/contour_integrals.h"
-#include "core/sampling.h"
-#include "core/spectrum.h"
 #include "glue_job.h"
+#include "linalg/constants.h"
+#include "spectrum/contour_integrals.h"
+#include "spectrum/sampling.h"
+#include "spectrum/spectrum.h"
 
 namespace {
 

@@ -1,4 +1,4 @@
-#include "core/stress.h"
+#include "engine/stress.h"
 #include "glue.h"
 
 // `points` holds all first coordinates and then all second ones, and so does the gradient.

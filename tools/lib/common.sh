@@ -89,5 +89,5 @@ compile_core() {
   local eigen
   eigen=$(Rscript -e 'cat(system.file("include", package = "RcppEigen"))')
   find src/core tools/lib/sanitize.cpp -name '*.cpp' | sort | sed 's/.*/#include "&"/' >"$2.cpp"
-  "$1" -std=c++17 -pthread -Wno-psabi -isystem "$eigen" -I . -I src "${@:3}" "$2.cpp" -o "$2"
+  "$1" -std=c++17 -pthread -Wno-psabi -isystem "$eigen" -I . -I src -I src/core "${@:3}" "$2.cpp" -o "$2"
 }

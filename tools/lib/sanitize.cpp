@@ -12,22 +12,22 @@
 #include <string>
 #include <vector>
 
-#include "core/band_reduction.h"
-#include "core/clusters.h"
-#include "core/comparison.h"
-#include "core/contour_integrals.h"
-#include "core/eigensystem.h"
-#include "core/gram.h"
-#include "core/inspection.h"
-#include "core/measures/driver.h"
-#include "core/pivoted_cholesky.h"
-#include "core/products.h"
-#include "core/sampling.h"
-#include "core/sites.h"
-#include "core/spectrum.h"
-#include "core/stress.h"
-#include "core/triangular.h"
-#include "core/tuned.h"
+#include "brain/clusters.h"
+#include "brain/sites.h"
+#include "engine/comparison.h"
+#include "engine/driver.h"
+#include "engine/stress.h"
+#include "linalg/band_reduction.h"
+#include "linalg/eigensystem.h"
+#include "linalg/pivoted_cholesky.h"
+#include "linalg/products.h"
+#include "linalg/triangular.h"
+#include "linalg/tuned.h"
+#include "representation/gram.h"
+#include "representation/inspection.h"
+#include "spectrum/contour_integrals.h"
+#include "spectrum/sampling.h"
+#include "spectrum/spectrum.h"
 
 namespace {
 

@@ -1,0 +1,62 @@
+#include "linalg/pivoted_cholesky.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "linalg/products.h"
+
+namespace repcompare {
+namespace {
+
+// The columns whose share is taken out of the rest of the matrix by one product.
+constexpr Index kPivotsPerPanel = 48;
+
+// Swaps rows and columns i < j, but not their diagonal entries, within the lower triangle.
+void swap_symmetrically(Eigen::MatrixXd& matrix, Index i, Index j) {
+  const Index between = j - i - 1, below = matrix.rows() - j - 1;
+  matrix.row(i).head(i).swap(matrix.row(j).head(i));
+  matrix.col(i).segment(i + 1, between).swap(matrix.row(j).segment(i + 1, between).transpose());
+  matrix.col(i).tail(below).swap(matrix.col(j).tail(below));
+}
+
+}  // namespace
+
+Eigen::MatrixXd pivoted_factor(Eigen::MatrixXd symmetric, double tolerance, Executor& executor) {
+  const Index size = symmetric.rows();
+  Array pivots = symmetric.diagonal();
+  std::vector<Index> order(size);
+  std::iota(order.begin(), order.end(), 0);
+  Index rank = 0;
+  for (Index first = 0; rank < size; ++rank) {
+    const Index left = size - rank;
+    Index best = 0;
+    if (!(pivots.tail(left).maxCoeff(&best) > tolerance)) break;
+    if (rank == first + kPivotsPerPanel) {
+      const auto panel = symmetric.block(rank, first, left, kPivotsPerPanel);
+      multiply(panel, panel.transpose(), symmetric.bottomRightCorner(left, left), executor,
+               Update::kSubtract, tuned::kOnlyLowerC);
+      first = rank;
+    }
+    if (best > 0) swap_symmetrically(symmetric, rank, rank + best);
+    std::swap(pivots[rank], pivots[rank + best]);
+    std::swap(order[rank], order[rank + best]);
+
+    auto column = symmetric.col(rank).tail(left);
+    const auto earlier = symmetric.block(rank, first, left, rank - first);
+    column.noalias() -= earlier * earlier.row(0).transpose();
+    column[0] = pivots[rank];
+    column *= 1 / std::sqrt(pivots[rank]);
+    pivots.tail(left) -= column.array().square();
+  }
+
+  Eigen::MatrixXd factor = Eigen::MatrixXd::Zero(size, rank);
+  for (Index col = 0; col < rank; ++col) {
+    for (Index row = col; row < size; ++row) factor(order[row], col) = symmetric(row, col);
+  }
+  return factor;
+}
+
+}  // namespace repcompare

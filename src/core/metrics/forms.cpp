@@ -1,0 +1,62 @@
+#include "metrics/forms.h"
+
+#include <cmath>
+#include <memory>
+#include <utility>
+
+#include "linalg/tuned.h"
+
+namespace repcompare::measures {
+namespace {
+
+class Point : public Summary {
+ public:
+  explicit Point(Array vector) : vector_(std::move(vector)) {}
+
+  double distance(const Summary& other, Executor& /*executor*/) const override {
+    const double* target = static_cast<const Point&>(other).vector_.data();
+    return std::sqrt(tuned::routines().squared_distance(vector_.data(), target, vector_.size()));
+  }
+
+ private:
+  Array vector_;
+};
+
+}  // namespace
+
+// Reflecting the constant vector onto the last axis takes a margin off each other row and column.
+PaddedMatrix without_mean(const Input& input) {
+  const Index last = input.size() - 1;
+  const double root = std::sqrt(static_cast<double>(input.size()));
+  // Summing from a first entry keeps rounding from making a constant kernel seem to vary.
+  const auto shifted = input.kernel.array() * input.scale - input.kernel(0, 0) * input.scale;
+  Array margins = (shifted.colwise().sum().transpose() / root + shifted.col(last)) / (root + 1);
+  margins -= (margins.sum() / root + margins[last]) / (2 * (root + 1));
+  PaddedMatrix result(last, last);
+  for (Index col = 0; col < last; ++col) {
+    result.view().col(col) = shifted.col(col).head(last) - (margins.head(last) + margins[col]);
+  }
+  return result;
+}
+
+Array squared_distances(const Input& input) {
+  const Array norms = input.kernel.diagonal() * input.scale;
+  Array triangle(triangle_size(input.size()));
+  for_each_column(triangle, input.size(), [&](Index col, auto entries) {
+    const Index below = entries.size();
+    entries = norms.tail(below) + norms[col] -
+              2 * (input.kernel.col(col).tail(below).array() * input.scale);
+  });
+  return triangle;
+}
+
+Prepared as_point(Array vector) { return std::make_unique<Point>(std::move(vector)); }
+
+Prepared as_direction(Array vector, double least_norm) {
+  const double norm = vector.matrix().norm();
+  if (!(norm > least_norm)) return nullptr;
+  vector *= 1 / norm;
+  return as_point(std::move(vector));
+}
+
+}  // namespace repcompare::measures

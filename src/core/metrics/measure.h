@@ -1,0 +1,54 @@
+#pragma once
+
+// A measure compares two kernels without their joint spectrum. It summarises each kernel once,
+// and compares the summaries.
+
+#include <memory>
+
+#include "engine/job.h"
+#include "linalg/matrix.h"
+#include "runtime/executor.h"
+
+namespace repcompare::measures {
+
+struct Input {
+  MatrixView kernel;  // Symmetric, and gone once it is summarised.
+  double scale;       // Brings its largest entry to 1, so that rounding is about kRounding.
+  double parameter;
+  Readout readout;
+  double readouts;
+
+  Index size() const { return kernel.rows(); }
+};
+
+class Summary {
+ public:
+  virtual ~Summary() = default;
+
+  // `other` comes from the same measure.
+  virtual double distance(const Summary& other, Executor& executor) const = 0;
+};
+
+// Null where the measure is undefined for the kernel.
+using Prepared = std::unique_ptr<const Summary>;
+using Prepare = Prepared(const Input& input, Executor& executor);
+
+// alignment.cpp
+Prepare alignment;
+
+// embeddings.cpp: the chords between unit vectors.
+Prepare kernel_chord, u_centred_chord, rdm_chord, centred_rdm_chord, distance_chord, rbf_chord;
+
+// gulp.cpp
+Prepare gulp;
+
+// rotations.cpp
+Prepare procrustes_chord, wasserstein, aligned_cosine;
+
+// ranks.cpp
+Prepare ranked_rdm_chord, rho_a, tau_a;
+
+// neighbours.cpp
+Prepare mutual_knn, jaccard, second_order_cosine;
+
+}  // namespace repcompare::measures

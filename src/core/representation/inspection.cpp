@@ -1,0 +1,111 @@
+#include "representation/inspection.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "linalg/column_blocks.h"
+#include "linalg/constants.h"
+#include "linalg/triangular.h"
+#include "linalg/tridiagonal.h"
+#include "linalg/tuned.h"
+
+namespace repcompare {
+namespace {
+
+// value(col) for every column, on threads.
+template <class Value>
+Array map_columns(Index size, Executor& executor, const Value& value) {
+  Array values(size);
+  for_column_blocks(size, size, executor, [&](Index first, Index count) {
+    for (Index col = first; col < first + count; ++col) values[col] = value(col);
+  });
+  return values;
+}
+
+// Undefined if an entry is not finite.
+double largest_entry(const MatrixView& kernel, Executor& executor) {
+  const Array largest = map_columns(kernel.cols(), executor, [&](Index col) {
+    return tuned::routines().largest_magnitude(kernel.col(col).data(), kernel.rows());
+  });
+  return largest.allFinite() ? largest.maxCoeff() : kUndefined;
+}
+
+// Each entry below the diagonal meets its mirror image once. The images of a few columns lie in
+// short runs, which the processor would not fetch ahead by itself.
+double asymmetry_of(const MatrixView& kernel, double scale, Executor& executor) {
+  const Index size = kernel.rows();
+  Array squares = Array::Zero(size);
+  for_column_blocks(size, size, executor, [&](Index first, Index count) {
+    for (Index row = first + 1; row < size; ++row) {
+      const double* ahead = kernel.col(std::min(row + kLine, size - 1)).data() + first;
+      for (Index j = 0; j < count; j += kLine) __builtin_prefetch(ahead + j);
+      for (Index col = first; col < std::min(first + count, row); ++col) {
+        const double entry = kernel(row, col), image = kernel(col, row);
+        if (entry != image) squares[col] += std::pow(entry * scale - image * scale, 2);
+      }
+    }
+  });
+  return std::sqrt(squares.sum() / 2);
+}
+
+// The antisymmetric part, the centred part and the means are orthogonal, so their squares add up.
+void measure(const MatrixView& symmetric, KernelFacts& facts, Executor& executor) {
+  const Index size = symmetric.rows();
+  const double count = static_cast<double>(size), scale = 1 / facts.largest_entry;
+  // Measured from one entry, a large constant neither cancels nor seems to vary.
+  const double corner = symmetric(0, 0) * scale;
+  const auto shifted = symmetric.array() * scale - corner;
+  const Array means =
+      map_columns(size, executor, [&](Index col) { return shifted.col(col).mean(); });
+  const Array margins = means - means.mean() / 2;
+  const Array squares = map_columns(size, executor, [&](Index col) {
+    return (shifted.col(col) - margins - margins[col]).square().sum();
+  });
+  facts.trace = (symmetric.diagonal() * scale).sum();
+  facts.centred_trace = (symmetric.diagonal().array() * scale - corner - means).sum();
+  facts.centred_norm = std::hypot(std::sqrt(squares.sum()), facts.asymmetry);
+  facts.offset = std::sqrt(count * (means + corner).square().sum());
+  facts.norm = std::sqrt(std::pow(facts.centred_norm, 2) + 2 * std::pow(facts.offset, 2) -
+                         std::pow(count * (means.mean() + corner), 2));
+}
+
+double lowest_eigenvalue(const MatrixView& symmetric, const KernelFacts& facts,
+                         Definiteness definiteness, Executor& executor) {
+  if (definiteness == Definiteness::kSkip) return kUndefined;
+  const Index size = symmetric.rows();
+  PaddedMatrix scaled(size, size);
+  const auto fill = [&] {
+    for_column_blocks(size, size, executor, [&](Index first, Index count) {
+      scaled.view().middleCols(first, count) =
+          symmetric.middleCols(first, count) * (1 / facts.largest_entry);
+    });
+  };
+  if (definiteness == Definiteness::kCheck) {
+    fill();
+    scaled.view().diagonal().array() += kRounding * facts.norm;
+    if (cholesky(scaled, executor)) return 0;
+  }
+  fill();
+  return eigenvalues(tridiagonalise(scaled, executor)).minCoeff();
+}
+
+}  // namespace
+
+KernelFacts inspect_kernel(const MatrixView& kernel, Definiteness definiteness,
+                           Executor& executor) {
+  KernelFacts facts;
+  if (definiteness == Definiteness::kSkip) facts.lowest_eigenvalue = kUndefined;
+  facts.largest_entry = largest_entry(kernel, executor);
+  if (!std::isnormal(facts.largest_entry)) return facts;
+
+  facts.asymmetry = asymmetry_of(kernel, 1 / facts.largest_entry, executor);
+  Eigen::MatrixXd part;
+  if (facts.asymmetry > 0) part = kernel / 2 + kernel.transpose() / 2;
+  const MatrixView symmetric(facts.asymmetry > 0 ? part.data() : kernel.data(), kernel.rows(),
+                             kernel.cols());
+  measure(symmetric, facts, executor);
+  facts.lowest_eigenvalue = lowest_eigenvalue(symmetric, facts, definiteness, executor);
+  return facts;
+}
+
+}  // namespace repcompare
