@@ -26,7 +26,7 @@
 #' `vignette("brains")` gives the coverage and the rate of false findings.
 #'
 #' @inheritParams jackknife
-#' @param kernels The models: a named list of kernels or [representation()]s, or a 3-D array.
+#' @param kernels The models: a named list of kernels or [as_representation()]s, or a 3-D array.
 #' @param against One kernel per subject. Combine each subject's scans with [average_kernels()]
 #'   first, because scans are not independent subjects.
 #' @param metric One metric with a built-in chance level; see below.

@@ -44,7 +44,7 @@ gradient_member <- function(value, arg, input) {
       i = "For features, set {.code input = \"features\"}, or use {.fn linear_kernel} first."
     ))
   }
-  member <- if (input == "kernels") as_member(value, arg) else as_representation(value, arg)
+  member <- if (input == "kernels") as_member(value, arg) else wrap_features(value, arg)
   if (is_representation(member) && !is.null(member$steps)) {
     fail("argument", "Gradients do not pass through {.arg normalize} or {.arg standardize}: apply
                       them to {.arg {arg}} yourself.")

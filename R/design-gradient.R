@@ -17,7 +17,7 @@
 #' kernel of all stimuli, so their number is not limited.
 #'
 #' @param x,y Two kernels, or with `input = "features"` two matrices or arrays with stimuli along
-#'   their first dimension. A [representation()] is always taken as features.
+#'   their first dimension. An [as_representation()] is always taken as features.
 #' @param metric `"tvd"`, `"jsd"`, `"js_divergence"`, `"hellinger"`, `"bhattacharyya"`,
 #'   `"symmetric_kl"`, `"wasserstein"`, `"cka_distance"` or `"cka_angle"`.
 #' @param input What `x` and `y` are: `"kernels"` or `"features"`.

@@ -31,7 +31,7 @@
 #' words <- c("cat", "dog", "owl", "eel", "cup", "pen", "hat", "key", "box", "map")
 #' shared <- matrix(rnorm(10 * 30), 10, dimnames = list(words))
 #' knowing <- cbind(shared, animal = rep(c(6, -4), c(4, 6)))
-#' explanation <- explain_distance(representation(shared), representation(knowing))
+#' explanation <- explain_distance(as_representation(shared), as_representation(knowing))
 #' explanation
 #' plot(explanation)
 #' @export

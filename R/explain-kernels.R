@@ -7,7 +7,7 @@
 #' | What dominates | Sign | Remedy |
 #' | --- | --- | --- |
 #' | The mean | `mean_share` above 0.85 | `center = TRUE` |
-#' | A few features | `effective_rank` below 4 | `standardize = TRUE` in [representation()] |
+#' | A few features | `effective_rank` below 4 | `standardize = TRUE` in [as_representation()] |
 #' | A few stimuli | any are `dominant` | leave them out, or `normalize = "cosine"` |
 #'
 #' The [alignment()] is little affected by the first two. Tables of distances on ten or more stimuli
@@ -15,7 +15,7 @@
 #' with two features hides nothing. A dominant component may also be what you are looking for, such
 #' as a classifier's output.
 #'
-#' @param kernels A named list of kernels or [representation()]s, a 3-D array, or a single one. They
+#' @param kernels A named list of kernels or [as_representation()]s, a 3-D array, or a single one. They
 #'   may be indefinite, and need not share their stimuli.
 #' @inheritParams compare_kernels
 #' @return A data frame with a row for each `kernel`. With \eqn{\lambda} the eigenvalues of the

@@ -33,7 +33,7 @@ as_feature_list <- function(features, arg) {
     features <- list(against = features)
   }
   features <- name_entries(features, arg, allowed)
-  Map(as_representation, features, names(features))
+  Map(wrap_features, features, names(features))
 }
 
 like_first_batch <- function(batch, first) {
@@ -74,5 +74,5 @@ paired_batch_reader <- function(features, against) {
 # One representation of the stimuli of all `parts`.
 bind_batches <- function(parts, name) {
   blocks <- lapply(parts, \(x) feature_block(x, name, seq_len(nrow(x)), seq_len(ncol(x))))
-  as_representation(do.call(rbind, blocks), name)
+  wrap_features(do.call(rbind, blocks), name)
 }

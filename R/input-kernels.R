@@ -26,7 +26,7 @@ is_single_entry <- function(x) is_matrix_like(x) || inherits(x, "dist") || holds
 holds_features <- function(x) inherits(x, c("repcompare_representation", "repcompare_feature_file"))
 
 as_member <- function(x, name) {
-  if (holds_features(x)) as_representation(x, name) else as_kernel(x, name)
+  if (holds_features(x)) wrap_features(x, name) else as_kernel(x, name)
 }
 
 is_matrix_like <- function(x) is.matrix(x) || is.data.frame(x) || inherits(x, "Matrix")
@@ -61,7 +61,7 @@ as_kernel <- function(kernel, name) {
   if (!is_matrix_like(kernel)) {
     fail("type", c(
       "Kernel {.val {name}} must be a numeric matrix, not {describe(kernel)}.",
-      i = if (is.numeric(kernel)) "For features, use {.fn representation} or {.fn linear_kernel}.",
+      i = if (is.numeric(kernel)) "For features, use {.fn as_representation} or {.fn linear_kernel}.",
       i = if (is.vector(kernel, "numeric")) "For a condensed RDM, use {.fn rdm_to_kernel}."
     ))
   }
@@ -69,7 +69,7 @@ as_kernel <- function(kernel, name) {
     if (is.data.frame(kernel)) check_numeric_columns(kernel, "Kernel", name)
     fail("shape", c(
       "Kernel {.val {name}} is {format_shape(kernel)}, not stimuli x stimuli.",
-      i = "For features, use {.fn representation} or {.fn linear_kernel}."
+      i = "For features, use {.fn as_representation} or {.fn linear_kernel}."
     ))
   }
   check_stimulus_limit(nrow(kernel))

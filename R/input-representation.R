@@ -15,8 +15,6 @@
 #' Features are standardised first and normalised second, once and over all stimuli: subsets of the
 #' stimuli are not standardised again.
 #'
-#' Within [methods::setClass()] the name keeps its S4 meaning, [methods::representation()].
-#'
 #' @param features A matrix, numeric data frame, sparse matrix or array with stimuli along its
 #'   first dimension, or a file opened by `read_features(path, stream = TRUE)`, which stays on disk.
 #'   Further dimensions are flattened.
@@ -30,14 +28,11 @@
 #' @seealso [compare_features()], which also takes stimuli batch by batch.
 #' @examples
 #' input <- matrix(rnorm(50000 * 4), 50000)
-#' layers <- lapply(list(input = input, squashed = tanh(input)), representation)
+#' layers <- lapply(list(input = input, squashed = tanh(input)), as_representation)
 #' layers$input
 #' jackknife(layers, metrics = "tvd", groups = rep_len(1:10, 50000))
 #' @export
-representation <- function(features, normalize = "none", standardize = FALSE, ...) {
-  if (within_set_class()) {
-    return(eval.parent(`[[<-`(sys.call(), 1, methods::representation)))
-  }
+as_representation <- function(features, normalize = "none", standardize = FALSE, ...) {
   check_dots(...)
   x <- shifted_patterns(features, normalize, standardize)
   if (normalize == "none") {
@@ -46,16 +41,11 @@ representation <- function(features, normalize = "none", standardize = FALSE, ..
   with_step(x, 1, 0, pattern_scales(line_sums(x, 1, square), x, normalize))
 }
 
-# Attaching the package masks the function of this name with which scripts define S4 classes.
-within_set_class <- function() {
-  any(vapply(seq_len(sys.nframe()), \(frame) identical(sys.function(frame), methods::setClass), NA))
-}
-
 is_representation <- function(x) inherits(x, "repcompare_representation")
 
 # Features that stay where they are, and are adjusted as they are read: `rows` picks their stimuli,
 # and each of the `steps` shifts and scales their rows or columns.
-as_representation <- function(features, name) {
+wrap_features <- function(features, name) {
   if (is_representation(features)) {
     return(features)
   }
@@ -71,7 +61,7 @@ bare_features <- function(x) if (is.null(x$rows) && is.null(x$steps)) x$features
 shifted_patterns <- function(features, normalize, standardize) {
   check_choice(normalize, c("none", "cosine", "correlation"))
   check_flag(standardize)
-  x <- as_representation(features, "features")
+  x <- wrap_features(features, "features")
   if (standardize) {
     x <- without_means(x, 2)
     squares <- check_squares(line_sums(x, 2, square))

@@ -17,7 +17,7 @@ check_stimulus_limit <- function(stimuli, way_out = NULL) {
      comparing two takes {format_bytes(64 * stimuli^2)}.",
     i = "The option {.code repcompare.max_stimuli} raises the limit of
          {format_count(stimulus_limit())}.",
-    i = "{way_out %||% 'A `representation()` needs no kernel where stimuli outnumber features.'}"
+    i = "{way_out %||% 'An `as_representation()` needs no kernel where stimuli outnumber features.'}"
   ))
 }
 

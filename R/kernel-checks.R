@@ -43,7 +43,7 @@ check_kernel <- function(kernel, name, facts, valid) {
   if (facts$asymmetry > tolerance) {
     fail("asymmetric", c(
       "Kernel {.val {name}} is not symmetric.",
-      i = "For features, use {.fn representation} or {.fn linear_kernel}."
+      i = "For features, use {.fn as_representation} or {.fn linear_kernel}."
     ))
   }
   if (max(abs(diag(kernel))) <= rounding_tolerance * facts$largest_entry) refuse_distances(name)

@@ -4,16 +4,16 @@
 #' \eqn{K = XX^T}{K = XX'}, in double precision. The kernel holds everything that the [metrics]
 #' depend on.
 #'
-#' @inheritParams representation
+#' @inheritParams as_representation
 #' @return A symmetric matrix, named by the stimuli if `features` is.
-#' @seealso [representation()], which needs no kernel where stimuli outnumber features.
+#' @seealso [as_representation()], which needs no kernel where stimuli outnumber features.
 #' @examples
 #' activations <- array(rnorm(4 * 8 * 5 * 5), c(4, 8, 5, 5))
 #' linear_kernel(activations, normalize = "correlation")
 #' @export
 linear_kernel <- function(features, normalize = "none", standardize = FALSE, ...) {
   check_dots(...)
-  features <- as_representation(features, "features")
+  features <- wrap_features(features, "features")
   check_stimulus_limit(nrow(features))
   x <- shifted_patterns(features, normalize, standardize)
   kernel <- kernel_of_features(x, "features", thread_count())

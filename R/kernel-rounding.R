@@ -3,7 +3,7 @@
 # Single precision and six printed digits move a kernel by at most this share of its norm.
 rounding_tolerance <- 5e-6
 
-large_mean_hint <- "A large mean costs no digits if you pass the features as a {.fn representation},
+large_mean_hint <- "A large mean costs no digits if you pass the features as an {.fn as_representation},
                     or centre them before forming the kernel."
 
 # Each kernel's rounding error, as a share of the smallest variance that it predicts.

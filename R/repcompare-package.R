@@ -6,7 +6,7 @@
 #'
 #' @section Get kernels:
 #' * [linear_kernel()] from features, and [rdm_to_kernel()] from dissimilarities.
-#' * [representation()] for features in the place of a kernel.
+#' * [as_representation()] for features in the place of a kernel.
 #' * [read_kernels()] and [read_features()] from NumPy, safetensors, MATLAB, HDF5, Excel, text and
 #'   `.rds` files.
 #' * [example_kernels()] of three image networks.

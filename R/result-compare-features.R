@@ -1,10 +1,10 @@
 #' Distances straight from features
 #'
 #' Gives the same table as [compare_kernels()] from the features themselves, as if each were a
-#' [representation()]. Where stimuli outnumber features it makes one pass over them and keeps only
+#' [as_representation()]. Where stimuli outnumber features it makes one pass over them and keeps only
 #' the inner products between features, so a million stimuli need no more memory than a thousand.
 #'
-#' @param features A named list of feature matrices, each as [representation()] takes or returns it.
+#' @param features A named list of feature matrices, each as [as_representation()] takes or returns it.
 #'   For data that do not fit in memory, a function without arguments that returns such a list for
 #'   the next batch of stimuli each time it is called, and `NULL` after the last.
 #' @param against A second set of features, or a single matrix. If `features` is a function, another

@@ -20,7 +20,7 @@
 #'
 #' @section Kernels:
 #' A kernel is a symmetric matrix with a row and a column for each stimulus, of any rank and scale.
-#' Integer matrices, numeric data frames and Matrix objects serve too, and a [representation()] puts
+#' Integer matrices, numeric data frames and Matrix objects serve too, and an [as_representation()] puts
 #' features in a kernel's place. Most [metrics] need it to be positive semi-definite. CKA, RSA and
 #' the alignment do not, so they take behavioural and cross-validated RDMs as they are.
 #'
@@ -45,13 +45,13 @@
 #' If you have set a [future::plan()], blocks of pairs or of repeats go to its workers, which need
 #' this package installed. `vignette("performance")` shows the set-up.
 #'
-#' @param kernels A named list of kernels or [representation()]s, or a 3-D array with kernels along
+#' @param kernels A named list of kernels or [as_representation()]s, or a 3-D array with kernels along
 #'   its last dimension.
 #' @param against A second set of kernels, or a single one. Each of `kernels` is then compared with
 #'   each of these.
 #' @param metrics Names from [metrics], a result of [metric()] or [new_metric()], or a list of
 #'   these. The default is the six that the paper compares.
-#' @param x,y Kernels or [representation()]s.
+#' @param x,y Kernels or [as_representation()]s.
 #' @param noise The noise's share of the readout's variance: a number from 0 to 1, or a function of
 #'   the number of stimuli such as [noise_weight()].
 #' @param method How TVD and JSD are computed: `"monte_carlo"`, `"exact"` or `"paper"`.

@@ -123,7 +123,7 @@ large_jobs <- list(
     report_cost("alignment", compare_features(features, metrics = "alignment_distance"))
   },
   jackknife = function() {
-    features <- layers(2, 1e5, 64, representation)
+    features <- layers(2, 1e5, 64, as_representation)
     report_cost("jackknife", jackknife(features, groups = sample(rep_len(1:50, 1e5))))
   },
   ranking = function() {

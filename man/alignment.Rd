@@ -7,7 +7,7 @@
 alignment(x, y)
 }
 \arguments{
-\item{x, y}{Kernels or \code{\link[=representation]{representation()}}s.}
+\item{x, y}{Kernels or \code{\link[=as_representation]{as_representation()}}s.}
 }
 \value{
 A number up to 1. It is \code{NA}, with a warning, if all of a centred kernel's components are

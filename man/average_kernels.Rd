@@ -7,7 +7,7 @@
 average_kernels(kernels, by = NULL, rescale = TRUE, center = NULL, ...)
 }
 \arguments{
-\item{kernels}{A named list of kernels or \code{\link[=representation]{representation()}}s, or a 3-D array with kernels along
+\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels along
 its last dimension.}
 
 \item{by}{A label for each kernel, such as its subject. Kernels with the same label are averaged.}

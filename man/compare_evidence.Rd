@@ -18,7 +18,7 @@ compare_evidence(
 )
 }
 \arguments{
-\item{kernels}{A named list of kernels or \code{\link[=representation]{representation()}}s, or a 3-D array with kernels along
+\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels along
 its last dimension.}
 
 \item{responses}{A matrix of trials by voxels. Further dimensions are flattened. Voxels that have

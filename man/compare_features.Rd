@@ -19,7 +19,7 @@ compare_features(
 )
 }
 \arguments{
-\item{features}{A named list of feature matrices, each as \code{\link[=representation]{representation()}} takes or returns it.
+\item{features}{A named list of feature matrices, each as \code{\link[=as_representation]{as_representation()}} takes or returns it.
 For data that do not fit in memory, a function without arguments that returns such a list for
 the next batch of stimuli each time it is called, and \code{NULL} after the last.}
 
@@ -57,7 +57,7 @@ sampled.
 }
 \description{
 Gives the same table as \code{\link[=compare_kernels]{compare_kernels()}} from the features themselves, as if each were a
-\code{\link[=representation]{representation()}}. Where stimuli outnumber features it makes one pass over them and keeps only
+\code{\link[=as_representation]{as_representation()}}. Where stimuli outnumber features it makes one pass over them and keeps only
 the inner products between features, so a million stimuli need no more memory than a thousand.
 }
 \examples{

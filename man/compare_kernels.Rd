@@ -45,7 +45,7 @@ jsd(
 )
 }
 \arguments{
-\item{kernels}{A named list of kernels or \code{\link[=representation]{representation()}}s, or a 3-D array with kernels along
+\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels along
 its last dimension.}
 
 \item{against}{A second set of kernels, or a single one. Each of \code{kernels} is then compared with
@@ -75,7 +75,7 @@ and a row for each pair. Its second column names \code{against}, if that is give
 
 \item{...}{Must be empty.}
 
-\item{x, y}{Kernels or \code{\link[=representation]{representation()}}s.}
+\item{x, y}{Kernels or \code{\link[=as_representation]{as_representation()}}s.}
 }
 \value{
 A data frame of \link{distances} with one row per pair and metric, and the columns \code{from},
@@ -108,7 +108,7 @@ mathematics.
 \section{Kernels}{
 
 A kernel is a symmetric matrix with a row and a column for each stimulus, of any rank and scale.
-Integer matrices, numeric data frames and Matrix objects serve too, and a \code{\link[=representation]{representation()}} puts
+Integer matrices, numeric data frames and Matrix objects serve too, and an \code{\link[=as_representation]{as_representation()}} puts
 features in a kernel's place. Most \link{metrics} need it to be positive semi-definite. CKA, RSA and
 the alignment do not, so they take behavioural and cross-validated RDMs as they are.
 

@@ -7,7 +7,7 @@
 describe_kernels(kernels, threads = NULL, ...)
 }
 \arguments{
-\item{kernels}{A named list of kernels or \code{\link[=representation]{representation()}}s, a 3-D array, or a single one. They
+\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, a 3-D array, or a single one. They
 may be indefinite, and need not share their stimuli.}
 
 \item{threads}{The number of threads. The default is the option \code{repcompare.threads}, or else
@@ -37,7 +37,7 @@ components or a few stimuli hold nearly all of it, those distances report little
 \tabular{lll}{
    What dominates \tab Sign \tab Remedy \cr
    The mean \tab \code{mean_share} above 0.85 \tab \code{center = TRUE} \cr
-   A few features \tab \code{effective_rank} below 4 \tab \code{standardize = TRUE} in \code{\link[=representation]{representation()}} \cr
+   A few features \tab \code{effective_rank} below 4 \tab \code{standardize = TRUE} in \code{\link[=as_representation]{as_representation()}} \cr
    A few stimuli \tab any are \code{dominant} \tab leave them out, or \code{normalize = "cosine"} \cr
 }
 

@@ -20,7 +20,7 @@ distance_gradient(
 }
 \arguments{
 \item{x, y}{Two kernels, or with \code{input = "features"} two matrices or arrays with stimuli along
-their first dimension. A \code{\link[=representation]{representation()}} is always taken as features.}
+their first dimension. An \code{\link[=as_representation]{as_representation()}} is always taken as features.}
 
 \item{metric}{\code{"tvd"}, \code{"jsd"}, \code{"js_divergence"}, \code{"hellinger"}, \code{"bhattacharyya"},
 \code{"symmetric_kl"}, \code{"wasserstein"}, \code{"cka_distance"} or \code{"cka_angle"}.}

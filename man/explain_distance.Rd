@@ -15,7 +15,7 @@ explain_distance(
 )
 }
 \arguments{
-\item{x, y}{Kernels or \code{\link[=representation]{representation()}}s.}
+\item{x, y}{Kernels or \code{\link[=as_representation]{as_representation()}}s.}
 
 \item{noise}{The noise's share of the readout's variance: a number from 0 to 1, or a function of
 the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
@@ -64,7 +64,7 @@ so trust those that stand out. This describes your stimuli and tests nothing.
 words <- c("cat", "dog", "owl", "eel", "cup", "pen", "hat", "key", "box", "map")
 shared <- matrix(rnorm(10 * 30), 10, dimnames = list(words))
 knowing <- cbind(shared, animal = rep(c(6, -4), c(4, 6)))
-explanation <- explain_distance(representation(shared), representation(knowing))
+explanation <- explain_distance(as_representation(shared), as_representation(knowing))
 explanation
 plot(explanation)
 }

@@ -33,5 +33,5 @@ activations <- array(rnorm(4 * 8 * 5 * 5), c(4, 8, 5, 5))
 linear_kernel(activations, normalize = "correlation")
 }
 \seealso{
-\code{\link[=representation]{representation()}}, which needs no kernel where stimuli outnumber features.
+\code{\link[=as_representation]{as_representation()}}, which needs no kernel where stimuli outnumber features.
 }

@@ -48,7 +48,7 @@ Tables call a metric by its name, followed by its parameter unless that is the d
 \code{"jaccard_distance(k = 5)"}. That text stands for the metric too.
 
 Your own metric gets the two kernels as they were given, neither scaled nor centred, with their
-stimuli in the same order. Resampling gives it their subsets, and a \code{\link[=representation]{representation()}} arrives as
+stimuli in the same order. Resampling gives it their subsets, and an \code{\link[=as_representation]{as_representation()}} arrives as
 its \code{\link[=linear_kernel]{linear_kernel()}}. It runs in R, on one thread or on the workers of a \code{\link[future:plan]{future::plan()}}. Any
 random numbers that it draws follow \code{\link[=set.seed]{set.seed()}}.
 }

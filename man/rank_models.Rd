@@ -18,7 +18,7 @@ rank_models(
 )
 }
 \arguments{
-\item{kernels}{The models: a named list of kernels or \code{\link[=representation]{representation()}}s, or a 3-D array.}
+\item{kernels}{The models: a named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array.}
 
 \item{against}{One kernel per subject. Combine each subject's scans with \code{\link[=average_kernels]{average_kernels()}}
 first, because scans are not independent subjects.}

@@ -15,7 +15,7 @@ vignettes.
 
 \itemize{
 \item \code{\link[=linear_kernel]{linear_kernel()}} from features, and \code{\link[=rdm_to_kernel]{rdm_to_kernel()}} from dissimilarities.
-\item \code{\link[=representation]{representation()}} for features in the place of a kernel.
+\item \code{\link[=as_representation]{as_representation()}} for features in the place of a kernel.
 \item \code{\link[=read_kernels]{read_kernels()}} and \code{\link[=read_features]{read_features()}} from NumPy, safetensors, MATLAB, HDF5, Excel, text and
 \code{.rds} files.
 \item \code{\link[=example_kernels]{example_kernels()}} of three image networks.

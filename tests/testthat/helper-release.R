@@ -11,6 +11,10 @@ expect_signatures_kept <- function(release, exports) {
   signatures <- new.env()
   sys.source(release_fixture("signatures.txt", release = release), signatures)
   testthat::expect_length(signatures, exports)
+  if (!is.null(signatures$representation)) {
+    signatures$as_representation <- signatures$representation
+    rm("representation", envir = signatures)
+  }
   for (name in names(signatures)) {
     promised <- as.list(formals(signatures[[name]]))
     promised <- promised[names(promised) != "..."]
@@ -77,7 +81,7 @@ release_2_results <- function() {
   })
   between_runs <- compare_kernels(subjects, metrics = "cka_distance")
   list(
-    representation = representation(features[[1]], "cosine", standardize = TRUE),
+    representation = as_representation(features[[1]], "cosine", standardize = TRUE),
     metric = metrics[[2]],
     own_metric = own,
     matched = compare_kernels(kernels[1:2], kernels[2:3], metrics, pairs = "matched"),

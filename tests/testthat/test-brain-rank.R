@@ -149,5 +149,5 @@ test_that("features stand for their kernels", {
   features <- random_layers(10)
   subjects <- noisy_subjects(tcrossprod(features[[1]]))
   expected <- rank_models(lapply(features, linear_kernel), subjects)
-  expect_equal(rank_models(lapply(features, representation), subjects), expected)
+  expect_equal(rank_models(lapply(features, as_representation), subjects), expected)
 })

@@ -27,7 +27,7 @@ test_that("worker processes give the results of a local run", {
       readout_power(kernels, readouts = 1:2),
       compare_features(features, metrics, against = features[1:2]),
       without_kernels(compare_features(features)),
-      without_kernels(jackknife(lapply(features[1:2], representation), groups = rep(1:4, 15))),
+      without_kernels(jackknife(lapply(features[1:2], as_representation), groups = rep(1:4, 15))),
       tvd(kernels[[1]], kernels[[2]]),
       runif(1)
     ))

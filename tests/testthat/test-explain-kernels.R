@@ -7,7 +7,7 @@ test_that("the description matches its definitions, for kernels and both shapes 
       15 * sum(colMeans(x)^2) / sum(x^2), variances[1] / sum(variances),
       sum(variances)^2 / sum(variances^2)
     )
-    result <- describe_kernels(list(kernel = tcrossprod(x), features = representation(1e160 * x)))
+    result <- describe_kernels(list(kernel = tcrossprod(x), features = as_representation(1e160 * x)))
     for (row in 1:2) expect_equal(unlist(result[row, 2:4], use.names = FALSE), expected)
     expect_identical(result$kernel, c("kernel", "features"))
     expect_equal(head(plot(result)$data$share, 4), variances[1:4] / sum(variances))
@@ -23,13 +23,13 @@ test_that("dominant stimuli are named, longest first, even when they are many", 
     many <- x
     many[1:12, 1] <- 1000 + 12:1
     features <- list(none = x, one = one, many = unname(many))
-    result <- describe_kernels(lapply(features, representation))
+    result <- describe_kernels(lapply(features, as_representation))
     expect_identical(unclass(result$dominant), list(integer(), "token {7}", 1:12))
     centred <- rowSums(scale(one, scale = FALSE)^2)
     expect_equal(result$dominant_share[1:2], c(0, centred[[7]] / sum(centred)))
     expect_output(print(result), "token \\{7\\}.*1, 2 and 10 more.*stimuli dominate one, many")
     expect_output(print(result[1, ]), "Neither the mean")
-    expect_identical(describe_kernels(representation(one + 1000))$dominant[[1]], "token {7}")
+    expect_identical(describe_kernels(as_representation(one + 1000))$dominant[[1]], "token {7}")
   }
 })
 
@@ -44,7 +44,7 @@ test_that("constant and indefinite kernels of any size are described", {
   expect_drawn(plot(result), "indefinite")
   expect_bad_argument(plot(result[1, ]), "no spectra")
   expect_refused(describe_kernels(matrix(1:4, 2)), "asymmetric", "not symmetric")
-  expect_refused(describe_kernels(representation(numeric(5))), "zero", "all zero")
+  expect_refused(describe_kernels(as_representation(numeric(5))), "zero", "all zero")
 })
 
 test_that("many kernels are drawn by network, with what dominates them", {

@@ -4,7 +4,7 @@ moment_metrics <- names(Filter(isTRUE, serves_moments(metric_table())))
 # `run` takes a named list of kernels or representations.
 expect_same_result <- function(features, run, route = identity, tolerance = 1e-7) {
   expected <- withr::with_seed(1, run(lapply(features, linear_kernel)))
-  actual <- withr::with_seed(1, route(run(lapply(features, representation))))
+  actual <- withr::with_seed(1, route(run(lapply(features, as_representation))))
   expect_equal(actual, expected, tolerance = tolerance, ignore_attr = "advice")
 }
 
@@ -60,7 +60,7 @@ test_that("small subsets of a pool too large for a kernel make their own", {
   run <- function(x) stability(x, NULL, 14, 30, every_metric, method = "exact")
   expect_same_result(features, run, without_kernels)
   features$a <- scale(features$a)
-  expect_refused(without_kernels(run(lapply(features, representation))), "center", "\"a\"")
+  expect_refused(without_kernels(run(lapply(features, as_representation))), "center", "\"a\"")
 })
 
 test_that("features serve the functions that work on the kernel itself", {
@@ -79,9 +79,9 @@ test_that("features, streamed ones too, mix with kernels", {
   kernels <- lapply(features, linear_kernel)
   streamed <- stream_of(features$c, fortran = FALSE)
   run <- function(x, metrics) jackknife(x, NULL, metrics, groups = rep(1:5, 10))
-  mixed <- list(a = representation(features$a), b = kernels$b, c = streamed)
+  mixed <- list(a = as_representation(features$a), b = kernels$b, c = streamed)
   expect_equal(run(mixed, every_metric), run(kernels, every_metric), tolerance = 1e-7)
-  mixed$b <- representation(features$b)
+  mixed$b <- as_representation(features$b)
   expect_equal(without_kernels(run(mixed, "tvd")), run(kernels, "tvd"), tolerance = 1e-7)
 })
 
@@ -89,7 +89,7 @@ test_that("a grouped jackknife runs on 100,000 stimuli", {
   set.seed(6)
   features <- related_features(1e5)
   groups <- rep_len(1:5, 1e5)
-  result <- jackknife(lapply(features, representation), NULL, "cka_distance", groups = groups)
+  result <- jackknife(lapply(features, as_representation), NULL, "cka_distance", groups = groups)
   without <- vapply(1:5, function(group) {
     covariance <- cov(cbind(features$x, features$y)[groups != group, ])
     1 - sum(covariance[1:4, 5:10]^2) / norm(covariance[1:4, 1:4], "F") /
@@ -103,7 +103,7 @@ test_that("leaving out a stimulus that held nearly everything keeps the digits",
   features <- shifted_layers(45)
   features$a[7, ] <- 1e7
   metrics <- c("tvd", "cka_distance")
-  result <- without_kernels(jackknife(lapply(features, representation), NULL, metrics))
+  result <- without_kernels(jackknife(lapply(features, as_representation), NULL, metrics))
   rest <- lapply(features, function(x) linear_kernel(x[rownames(x) != "s7", ]))
   expected <- compare_kernels(rest, NULL, metrics, method = "exact")$estimate
   expect_equal(unname(attr(result, "replicates")[, 7]), expected, tolerance = 1e-7)
@@ -117,28 +117,27 @@ test_that("features are standardised as by scale(), and then normalised", {
     with_constant <- cbind(x, 0.1)
     expect_equal(linear_kernel(with_constant, standardize = TRUE), tcrossprod(standard))
     expect_equal(linear_kernel(x, "correlation", TRUE), cor(t(standard)))
-    expect_equal(linear_kernel(representation(x, "cosine", TRUE)), cov2cor(tcrossprod(standard)))
-    expect_equal(linear_kernel(representation(x, "correlation")), cor(t(x)))
-    both <- list(representation(with_constant, standardize = TRUE), representation(standard))
+    expect_equal(linear_kernel(as_representation(x, "cosine", TRUE)), cov2cor(tcrossprod(standard)))
+    expect_equal(linear_kernel(as_representation(x, "correlation")), cor(t(x)))
+    both <- list(as_representation(with_constant, standardize = TRUE), as_representation(standard))
     expect_near(without_kernels(compare_kernels(both, method = "exact"))$estimate, 0, 1e-7)
   }
 })
 
 test_that("a representation says what it is, and bad ones are refused by cause", {
-  x <- representation(array(1:24, c(4, 2, 3), list(letters[1:4])))
+  x <- as_representation(array(1:24, c(4, 2, 3), list(letters[1:4])))
   expect_output(print(x), "4 stimuli x 6 features")
   expect_identical(rownames(x), letters[1:4])
-  expect_refused(representation("x"), "type", "numeric matrix")
-  expect_refused(representation(diag(0:1), "cosine"), "zero", "Stimulus 1.*all-zero")
-  expect_refused(representation(c(1, NA), standardize = TRUE), "missing", "row 2")
-  expect_bad_argument(representation(diag(2), standardize = "yes"), "TRUE or FALSE")
+  expect_refused(as_representation("x"), "type", "numeric matrix")
+  expect_refused(as_representation(diag(0:1), "cosine"), "zero", "Stimulus 1.*all-zero")
+  expect_refused(as_representation(c(1, NA), standardize = TRUE), "missing", "row 2")
+  expect_bad_argument(as_representation(diag(2), standardize = "yes"), "TRUE or FALSE")
   expect_refused(tvd(x, matrix(1, 4, 3)), "shape", "representation")
-  expect_refused(tvd(x, representation(c(1, 2, Inf, 4))), "missing", "\"y\" has Inf in row 3")
+  expect_refused(tvd(x, as_representation(c(1, 2, Inf, 4))), "missing", "\"y\" has Inf in row 3")
 })
 
-test_that("scripts that define S4 classes keep working", {
-  place <- new.env()
-  methods::setPackageName(".GlobalEnv", place)
-  unit <- methods::setClass("Unit", representation(features = "list", n = "integer"), where = place)
-  expect_identical(unit(n = 2L)@n, 2L)
+test_that("attaching the package masks nothing of R's own", {
+  own <- c("base", "methods", "stats", "utils", "graphics", "grDevices")
+  masked <- intersect(getNamespaceExports("repcompare"), unlist(lapply(own, getNamespaceExports)))
+  expect_identical(masked, character())
 })

@@ -49,8 +49,8 @@ test_that("kernels formed many at a time are those formed alone, on any number o
   features <- lapply(c(1, 3, 40, 700, 1500, 9, 20, 600), \(width) matrix(rnorm(30 * width, 5), 30))
   features[[2]] <- features[[2]] * 1e200
   features <- c(features, list(as.data.frame(features[[3]])))
-  members <- lapply(stats::setNames(features, letters[1:9]), representation)
-  members$scaled <- representation(features[[3]], standardize = TRUE)
+  members <- lapply(stats::setNames(features, letters[1:9]), as_representation)
+  members$scaled <- as_representation(features[[3]], standardize = TRUE)
   together <- with_kernels(members, 2)
   for (name in names(members)) expect_identical(with_kernels(members[name], 3), together[name])
   expect_equal(member_kernel(together$d), tcrossprod(features[[4]]))

@@ -86,5 +86,5 @@ test_that("the aligned cosine warns where only one side has lost its mean", {
   expect_warning(run(), "never centres.*\"centred\" is centred")
   expect_warning(run(center = TRUE), "never centres")
   expect_silent(run(center = FALSE))
-  expect_silent(run(representation(x), center = TRUE))
+  expect_silent(run(as_representation(x), center = TRUE))
 })

@@ -19,13 +19,13 @@ test_that("one huge feature gets advice on every route, until it is standardised
   set.seed(1)
   features <- random_layers(60, 2, 12)
   features$layer2[, 1] <- 50 * features$layer2[, 1]
-  members <- lapply(features, representation)
+  members <- lapply(features, as_representation)
   expected <- "components dominate layer2 \\(effective rank 1.0\\), and"
   expect_match(advice_for(lapply(features, tcrossprod), NULL, "cka_distance"), expected)
   expect_match(advice_for(members), expected)
   expect_match(without_kernels(advice_for(members)), expected)
   expect_identical(advice_for(members, NULL, "alignment_distance"), "")
-  expect_identical(advice_for(lapply(features, representation, standardize = TRUE)), "")
+  expect_identical(advice_for(lapply(features, as_representation, standardize = TRUE)), "")
 })
 
 test_that("a name on both sides gets advice only for its own rows", {
