@@ -38,9 +38,8 @@
 #' kernel's largest entry.
 #'
 #' @section Your own networks:
-#' The PyTorch exporter that made these kernels comes with the package, at
-#' `system.file("python", "export_kernels.py", package = "repcompare")`. Run it with `--help` for
-#' instructions, and open its files with [read_kernels()].
+#' The PyTorch exporter that made these kernels is part of the Python package `repcompare`. Run
+#' `repcompare-export --help` for instructions, and open its files with [read_kernels()].
 #'
 #' @return A named list of 38 symmetric 200 x 200 matrices, each network's layers in order. The row
 #'   and column names are COCO image ids.

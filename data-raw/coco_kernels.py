@@ -16,8 +16,7 @@ import numpy as np
 import torch
 from torchvision import transforms
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "inst" / "python"))
-from export_kernels import compute_kernels, image_batches, load_pretrained, save_kernels
+from repcompare.export import compute_kernels, image_batches, load_pretrained, save_kernels
 
 RESNET18_BLOCKS = [f"layer{stage}.{block}" for stage in (1, 2, 3, 4) for block in (0, 1)]
 RESNET18 = ["conv1", "bn1", "relu", "maxpool", *RESNET18_BLOCKS, "avgpool", "fc"]

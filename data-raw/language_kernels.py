@@ -12,8 +12,7 @@ from typing import Any
 
 import numpy as np
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "inst" / "python"))
-from export_kernels import compute_kernels, load_pretrained, save_kernels, text_batches
+from repcompare.export import compute_kernels, load_pretrained, save_kernels, text_batches
 
 AS_IT_IS: dict[str, dict[str, Any]] = {"": {}}
 REMEDIES = {**AS_IT_IS, "-skip": {"skip": "first"}, "-standardized": {"standardize": True}}

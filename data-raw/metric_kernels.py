@@ -10,7 +10,6 @@ says which block of its teacher each block of a distilled model started from.
 import argparse
 import random
 import re
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -18,8 +17,7 @@ import numpy as np
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "inst" / "python"))
-from export_kernels import compute_kernels, save_kernels, text_batches
+from repcompare.export import compute_kernels, save_kernels, text_batches
 
 REPLICATIONS = 20
 STIMULI = 100

@@ -57,9 +57,8 @@ kernel's largest entry.
 
 \section{Your own networks}{
 
-The PyTorch exporter that made these kernels comes with the package, at
-\code{system.file("python", "export_kernels.py", package = "repcompare")}. Run it with \code{--help} for
-instructions, and open its files with \code{\link[=read_kernels]{read_kernels()}}.
+The PyTorch exporter that made these kernels is part of the Python package \code{repcompare}. Run
+\code{repcompare-export --help} for instructions, and open its files with \code{\link[=read_kernels]{read_kernels()}}.
 }
 
 \examples{

@@ -1,5 +1,5 @@
 # What the PyTorch loss must give for one row of fixtures/loss-reference.csv: the distance, and its
-# slopes along a fixed change of each input. tools/python-tests/test_loss.py makes the same inputs.
+# slopes along a fixed change of each input. python/tests/test_loss.py makes the same inputs.
 loss_reference <- function(case) {
   waves <- function(columns, shift) {
     outer(seq_len(case$stimuli), seq_len(columns), \(i, j) sin(shift + i * j + i^2 / j))

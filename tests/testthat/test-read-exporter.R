@@ -21,8 +21,3 @@ test_that("a file of format 2, with features and a kernel, opens whole", {
   expect_equal(kernels, lapply(list("net/narrow" = narrow, "net/wide" = wide), tcrossprod))
   expect_identical(read_features(file, variable = "net/narrow"), list("net/narrow" = narrow))
 })
-
-test_that("the exporter and the loss are installed where the manual says", {
-  folder <- system.file("python", package = "repcompare")
-  expect_true(all(file.exists(file.path(folder, c("export_kernels.py", "repcompare_loss.py")))))
-})

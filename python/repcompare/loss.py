@@ -1,6 +1,6 @@
 """The distances of the R package repcompare as PyTorch losses. Needs only PyTorch.
 
-    from repcompare_loss import distance
+    from repcompare.loss import distance
     loss = distance(student(inputs), teacher(inputs).detach(), "bhattacharyya")
     loss.backward()
 

@@ -7,8 +7,8 @@ import pytest
 import torch
 from torch import nn
 
-from export_kernels import ExportError, compute_kernels, export_kernels
 from helpers import Apply, Text, assert_kernel_of, means, padded
+from repcompare.export import ExportError, compute_kernels, export_kernels
 
 TEXTS = [[1, 2, 3, 9], [1, 5, 9], [1, 7, 9]]
 

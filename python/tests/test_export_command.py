@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 import torch
 
-import export_kernels as exporter
-from export_kernels import ExportError, main
 from helpers import Text, assert_kernel_of, means
+from repcompare import export as exporter
+from repcompare.export import ExportError, command
+from repcompare.export.command import main
+from repcompare.export.pretrained import Pretrained
 
 
 @pytest.fixture
@@ -111,7 +113,7 @@ class Digits:
 def text_model(monkeypatch: pytest.MonkeyPatch) -> Text:
     model = Text()
     model.main_input_name = "input_ids"
-    monkeypatch.setattr(exporter, "load_pretrained", lambda _: exporter.Pretrained(model, Digits()))
+    monkeypatch.setattr(command, "load_pretrained", lambda _: Pretrained(model, Digits()))
     Path("texts.txt").write_bytes(b"\xef\xbb\xbf1 2\r\n\r\n0\r\n3 4 5\r\n")
     return model
 

@@ -9,11 +9,11 @@ from torch import nn
 from torch.utils import data
 from torch.utils.data import DataLoader
 
-from export_kernels import (
+from helpers import Apply, assert_kernel_of
+from repcompare.export import (
     ExportError,
     compute_kernels,
 )
-from helpers import Apply, assert_kernel_of
 
 # Loaders
 

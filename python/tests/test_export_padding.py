@@ -7,8 +7,8 @@ import pytest
 import torch
 from torch import nn
 
-from export_kernels import ExportError, compute_kernels
 from helpers import Apply, Text, assert_kernel_of, means, padded
+from repcompare.export import ExportError, compute_kernels
 
 TEXTS = [[1, 2, 3], [4, 5], [6, 7], [8, 9, 1, 2], [3, 3]]
 RIGHT = padded([1, 2, 3, 0], [4, 5, 0, 0], [6, 7, 0, 0], [8, 9, 1, 2], [3, 3, 0, 0])

@@ -10,9 +10,8 @@ import torch
 from torch import nn
 from torch.utils.data import DataLoader, TensorDataset
 
-import export_kernels as exporter
-from export_kernels import ExportError, compute_kernels, export_kernels, save_kernels
 from helpers import Apply, assert_kernel_of, perceptron
+from repcompare.export import ExportError, compute_kernels, export_kernels, save_kernels, storage
 
 # The file
 
@@ -57,7 +56,7 @@ def test_unusable_output_is_refused_before_any_work(path: str) -> None:
 def test_sums_are_double_precision_across_blocks_and_batches(
     dtype: torch.dtype, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    monkeypatch.setattr(exporter, "BLOCK_VALUES", 1)
+    monkeypatch.setattr(storage, "BLOCK_VALUES", 1)
     x = (100 + torch.randn(7, 5, 11, 61, dtype=torch.float64)).to(dtype)
     kernels = compute_kernels(nn.Sequential(nn.Identity()), "0", x.split(3), pixels=True)
     assert list(kernels) == ["pixels", "0"]
@@ -134,7 +133,7 @@ def normalized(x: torch.Tensor, standardize: bool, normalize: str) -> torch.Tens
 def test_features_are_standardised_and_then_normalised(
     standardize: bool, normalize: str, width: int, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    monkeypatch.setattr(exporter, "BLOCK_VALUES", 1)
+    monkeypatch.setattr(storage, "BLOCK_VALUES", 1)
     x = 5 + torch.randn(7, width, dtype=torch.float64)
     x[:, 1] = 2
     options = {"standardize": standardize, "normalize": normalize, "features": True}

@@ -10,7 +10,7 @@ import torch
 from torch import nn
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from repcompare_loss import METRICS, distance
+from repcompare.loss import METRICS, distance
 
 REFERENCE = Path(__file__).parents[2] / "tests/testthat/fixtures/loss-reference.csv"
 
