@@ -25,6 +25,10 @@ core_compare <- function(job, quantities, measures, settings, progress) {
     .Call(`_repcompare_core_compare`, job, quantities, measures, settings, progress)
 }
 
+core_contrast_scores <- function(kernels, models, controls, absent, threads, progress) {
+    .Call(`_repcompare_core_contrast_scores`, kernels, models, controls, absent, threads, progress)
+}
+
 core_covariance <- function(kernel, readout) {
     .Call(`_repcompare_core_covariance`, kernel, readout)
 }

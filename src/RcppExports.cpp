@@ -89,6 +89,21 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_contrast_scores
+Rcpp::NumericMatrix core_contrast_scores(const Rcpp::List& kernels, const Rcpp::List& models, const Rcpp::List& controls, const Rcpp::List& absent, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_contrast_scores(SEXP kernelsSEXP, SEXP modelsSEXP, SEXP controlsSEXP, SEXP absentSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type kernels(kernelsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type models(modelsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type controls(controlsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type absent(absentSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_contrast_scores(kernels, models, controls, absent, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_covariance
 Rcpp::NumericMatrix core_covariance(const Rcpp::NumericMatrix& kernel, const Rcpp::List& readout);
 RcppExport SEXP _repcompare_core_covariance(SEXP kernelSEXP, SEXP readoutSEXP) {
@@ -289,6 +304,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_repcompare_core_inverse_cholesky", (DL_FUNC) &_repcompare_core_inverse_cholesky, 3},
     {"_repcompare_core_pivoted_factor", (DL_FUNC) &_repcompare_core_pivoted_factor, 4},
     {"_repcompare_core_compare", (DL_FUNC) &_repcompare_core_compare, 5},
+    {"_repcompare_core_contrast_scores", (DL_FUNC) &_repcompare_core_contrast_scores, 6},
     {"_repcompare_core_covariance", (DL_FUNC) &_repcompare_core_covariance, 2},
     {"_repcompare_core_kernel_gradient", (DL_FUNC) &_repcompare_core_kernel_gradient, 3},
     {"_repcompare_core_eigen", (DL_FUNC) &_repcompare_core_eigen, 3},

@@ -1,0 +1,161 @@
+#include "brain/contrast.h"
+
+#include <cmath>
+#include <limits>
+#include <map>
+
+namespace repcompare {
+namespace {
+
+using PairTable = Eigen::ArrayXXd;  // Stimuli x stimuli, symmetric.
+
+// The share of a norm below which a residual is the rounding of single precision.
+constexpr double kLeastResidual = 1e-6;
+
+// 1 for the pairs whose distance the kernel gives, and otherwise 0.
+PairTable known_pairs(const MatrixView& kernel) {
+  PairTable known = kernel.array().isFinite().cast<double>();
+  const Array stimuli = known.matrix().diagonal();
+  known.colwise() *= stimuli;
+  known.rowwise() *= stimuli.transpose();
+  known.matrix().diagonal().setZero();
+  return known;
+}
+
+void leave_out_stimuli(PairTable& known, const std::vector<Index>& absent) {
+  for (const Index stimulus : absent) {
+    known.row(stimulus).setZero();
+    known.col(stimulus).setZero();
+  }
+}
+
+// The squared distances of the `known` pairs, scaled to at most 1. All are 0 if they are rounding.
+PairTable known_distances(const MatrixView& kernel, const PairTable& known) {
+  const Array halves = kernel.diagonal() / 2;
+  PairTable distances = (-kernel.array()).colwise() + halves;
+  distances = (known > 0).select(distances.rowwise() + halves.transpose(), 0);
+  const double largest = distances.abs().maxCoeff();
+  const double rounding = 1e-14 * (known > 0).select(kernel.array().abs(), 0).maxCoeff();
+  return distances * (largest > rounding ? 1 / largest : 0);
+}
+
+// Solves (2 I + degrees + known) u = sums by conjugate gradients, in two steps if no pair is
+// lacking.
+Array stimulus_effects(const PairTable& known, const Array& sums) {
+  const Array diagonal = 2 + known.colwise().sum().transpose();
+  Array effects = Array::Zero(sums.size());
+  Array residual = sums;
+  Array direction = sums;
+  double square = residual.square().sum();
+  const double enough = 1e-30 * square;
+  for (Index step = 0; square > enough && step < 10 * sums.size(); ++step) {
+    const Array image =
+        diagonal * direction + (known.colwise() * direction).colwise().sum().transpose();
+    const double length = square / (direction * image).sum();
+    effects += length * direction;
+    residual -= length * image;
+    const double before = square;
+    square = residual.square().sum();
+    direction = residual + square / before * direction;
+  }
+  return effects;
+}
+
+// The centred kernel of least norm that has these distances, times 2. It is zero at the other
+// pairs, so its inner product with a kernel does not depend on them.
+PairTable least_kernel(const PairTable& distances, const PairTable& known) {
+  const Array effects = stimulus_effects(known, distances.colwise().sum().transpose());
+  PairTable kernel = known * (((-distances).colwise() + effects).rowwise() + effects.transpose());
+  const Array sums = kernel.colwise().sum().transpose();
+  kernel.matrix().diagonal() = -sums.matrix();
+  return kernel;
+}
+
+// Takes the orthonormal `basis` out of `kernel` and scales it to unit norm, if anything is left.
+bool keep_residual(PairTable& kernel, const std::vector<PairTable>& basis) {
+  const double before = kernel.matrix().norm();
+  // A second pass removes the rounding of the first.
+  for (int pass = 0; pass < 2; ++pass) {
+    for (const PairTable& other : basis) kernel -= (kernel * other).sum() * other;
+  }
+  const double after = kernel.matrix().norm();
+  kernel /= after;
+  return after > kLeastResidual * before;
+}
+
+Eigen::MatrixXd weights_on_pairs(const MatrixView& model, const std::vector<MatrixView>& controls,
+                                 PairTable known) {
+  known *= known_pairs(model);
+  for (const MatrixView& control : controls) known *= known_pairs(control);
+  const auto undefined = Eigen::MatrixXd::Constant(model.rows(), model.cols(),
+                                                   std::numeric_limits<double>::quiet_NaN());
+  PairTable weights = least_kernel(known_distances(model, known), known);
+  if (!keep_residual(weights, {})) return undefined;
+
+  std::vector<PairTable> basis{least_kernel(known, known)};
+  keep_residual(basis.front(), {});
+  if (!keep_residual(weights, basis)) {
+    weights = std::move(basis.front());
+    basis.clear();
+  }
+  for (const MatrixView& control : controls) {
+    PairTable kernel = least_kernel(known_distances(control, known), known);
+    if (keep_residual(kernel, basis)) basis.push_back(std::move(kernel));
+  }
+  if (!controls.empty() && !keep_residual(weights, basis)) return undefined;
+  return weights.matrix();
+}
+
+// The positions of the kernels that lack the same entries, and so can share their weights.
+std::vector<std::vector<Index>> kernels_by_gaps(const std::vector<MatrixView>& kernels) {
+  std::map<std::vector<Index>, std::vector<Index>> found;
+  for (std::size_t k = 0; k < kernels.size(); ++k) {
+    std::vector<Index> gaps;
+    for (Index entry = 0; entry < kernels[k].size(); ++entry) {
+      if (!std::isfinite(kernels[k](entry))) gaps.push_back(entry);
+    }
+    found[gaps].push_back(static_cast<Index>(k));
+  }
+  std::vector<std::vector<Index>> sets;
+  sets.reserve(found.size());
+  for (auto& [gaps, members] : found) sets.push_back(std::move(members));
+  return sets;
+}
+
+}  // namespace
+
+Eigen::MatrixXd contrast_weights(const MatrixView& model, const std::vector<MatrixView>& controls,
+                                 const std::vector<Index>& absent) {
+  PairTable known = known_pairs(model);
+  leave_out_stimuli(known, absent);
+  return weights_on_pairs(model, controls, std::move(known));
+}
+
+double contrast_score(const Eigen::MatrixXd& weights, const MatrixView& kernel) {
+  const double score = (weights.array() * kernel.array()).sum();
+  if (!std::isnan(score)) return score;
+  return (weights.array() != 0).select(weights.array() * kernel.array(), 0).sum();
+}
+
+Eigen::MatrixXd contrast_scores(const ContrastJob& job, Executor& executor) {
+  const std::vector<std::vector<Index>> sets = kernels_by_gaps(job.kernels);
+  const auto models = static_cast<Index>(job.models.size());
+  const Index columns = models * static_cast<Index>(job.absent.size());
+  Eigen::MatrixXd scores(static_cast<Index>(job.kernels.size()), columns);
+  executor.for_each(columns * static_cast<Index>(sets.size()), [&](Index task) {
+    const std::vector<Index>& members = sets[task / columns];
+    const Index column = task % columns;
+    PairTable known = known_pairs(job.kernels[members.front()]);
+    leave_out_stimuli(known, job.absent[column / models]);
+    const Eigen::MatrixXd weights =
+        weights_on_pairs(job.models[column % models], job.controls, std::move(known));
+    for (const Index member : members) {
+      throw_if_cancelled();
+      scores(member, column) = contrast_score(weights, job.kernels[member]);
+      executor.report_done(1);
+    }
+  });
+  return scores;
+}
+
+}  // namespace repcompare
