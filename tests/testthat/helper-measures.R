@@ -9,25 +9,30 @@ all_orders <- function(count) {
   asplit(unname(orders[apply(orders, 1, anyDuplicated) == 0, ]), 1)
 }
 
-# The covariance I + s C of the alignment, in the dimensions orthogonal to the mean.
-oracle_alignment_covariance <- function(kernel) {
+# The alignment's hat matrix less its mean eigenvalue, in the dimensions orthogonal to the mean.
+oracle_hat <- function(kernel) {
   basis <- stats::contr.helmert(nrow(kernel))
   basis <- basis / rep(sqrt(colSums(basis^2)), each = nrow(basis))
   parts <- eigen(crossprod(basis, kernel %*% basis), symmetric = TRUE)
-  spectrum <- proportions(parts$values - min(parts$values, 0))
-  freedom <- function(gain) sum(gain * spectrum / (1 + gain * spectrum))
-  gain <- stats::uniroot(\(gain) freedom(gain) - freedom(1e5) / 4, c(0, 1e5), tol = 1e-13)$root
-  parts$vectors %*% ((1 + gain * spectrum) * t(parts$vectors))
+  depth <- max(-parts$values, 0)
+  size <- norm(kernel, "F")
+  spectrum <- if (depth > 5e-6 * size) {
+    parts$values + depth
+  } else {
+    parts$values * (parts$values > max(2 * depth, 1e-13 * size))
+  }
+  positive <- spectrum[spectrum > 0]
+  freedom <- function(penalty) sum(positive / (positive + penalty))
+  rank <- freedom(1e-5 * sum(pmin(spectrum, c(spectrum, numeric(5))[5])))
+  gap <- function(log_penalty) freedom(size * exp(log_penalty)) - rank / 4
+  weights <- spectrum / (spectrum + size * exp(stats::uniroot(gap, c(-50, 5), tol = 1e-13)$root))
+  parts$vectors %*% ((weights - mean(weights)) * t(parts$vectors))
 }
 
 oracle_alignment <- function(x, y) {
-  covariances <- lapply(list(x, y), oracle_alignment_covariance)
-  spectra <- lapply(covariances, \(one) eigen(one, symmetric = TRUE)$values)
-  polynomials <- lapply(spectra, \(a) Reduce(\(e, value) c(e, 0) + c(0, value * e), a, 1))
-  size <- nrow(x) - 1
-  chance <- log(sum(polynomials[[1]] * rev(polynomials[[2]]) / choose(size, 0:size)))
-  least <- sum(log(spectra[[1]] + spectra[[2]]))
-  (c(determinant(covariances[[1]] + covariances[[2]])$modulus) - least) / (chance - least)
+  hats <- lapply(list(x, y), oracle_hat)
+  spectra <- lapply(hats, \(hat) eigen(hat, symmetric = TRUE)$values)
+  1 - sum(hats[[1]] * hats[[2]]) / sum(spectra[[1]] * spectra[[2]])
 }
 
 oracle_procrustes <- function(x, y) {

@@ -13,20 +13,24 @@ test_that("the alignment distance follows its definition at any rank", {
   })
 })
 
-test_that("the alignment's chance level is the mean determinant over all orders of six stimuli", {
+test_that("a large feature in common does not align unrelated representations", {
   set.seed(2)
-  x <- tcrossprod(random_features(6, 9))
-  y <- tcrossprod(random_features(6, 3))
-  shuffled <- lapply(all_orders(6), \(order) y[order, order])
-  first <- oracle_alignment_covariance(x)
-  others <- lapply(shuffled, oracle_alignment_covariance)
-  determinants <- vapply(others, \(second) det(first + second), 1)
-  least <- prod(eigen(first)$values + eigen(others[[1]])$values)
-  expect_length(determinants, 720)
-  expect_near(
-    compare_kernels(list(x = x), shuffled, "alignment_distance")$estimate,
-    log(determinants / least) / log(mean(determinants) / least), 1e-9
-  )
+  shared <- rnorm(150)
+  for (size in c(30, 1e3, 1e5)) {
+    kernels <- lapply(1:2, \(i) tcrossprod(cbind(size * shared, random_features(150, 100))))
+    found <- distance_of(kernels[[1]], kernels[[2]], "alignment_distance")
+    expect_near(found, oracle_alignment(kernels[[1]], kernels[[2]]), 1e-5)
+    expect_gt(found, 0.8)
+  }
+})
+
+test_that("rounding to single precision adds nothing to the rank of a kernel", {
+  set.seed(6)
+  exact <- lapply(random_layers(60, 2, 8), \(x) tcrossprod(cbind(100 * x[, 1], x) + 3))
+  rounded <- lapply(exact, signif, 7)
+  found <- distance_of(rounded[[1]], rounded[[2]], "alignment_distance")
+  expect_near(found, oracle_alignment(rounded[[1]], rounded[[2]]), 1e-9)
+  expect_near(found, oracle_alignment(exact[[1]], exact[[2]]), 1e-3)
 })
 
 test_that("the alignment sees neither mean, scale nor spectrum", {
@@ -45,10 +49,4 @@ test_that("the alignment is undefined for a flat spectrum", {
       class = "repcompare_warning_undefined"
     )
   }
-})
-
-test_that("chance stays at 1 where the determinants would overflow", {
-  set.seed(5)
-  kernels <- lapply(1:2, \(i) tcrossprod(random_features(1100, 8)) + diag(runif(1100)))
-  expect_near(distance_of(kernels[[1]], kernels[[2]], "alignment_distance"), 1, 0.02)
 })

@@ -147,8 +147,7 @@ test_that("metrics with a chance level have that mean over all orders", {
   chance <- metric_field(metric_table(), "chance")
   values <- compare_kernels(kernels[1], shuffled, names(chance))
   gaps <- tapply(values$estimate, values$metric, mean)[names(chance)] - chance
-  expect_near(gaps[names(chance) != "alignment_distance"], 0, 1e-12)
-  expect_near(gaps, 0, 0.03)
+  expect_near(gaps, 0, 1e-12)
 })
 
 test_that("indefinite kernels need no positive diagonal or trace", {

@@ -22,7 +22,16 @@ test_that("the same calls still give the stored classes, parts, columns and numb
     x$explanation$patterns <- x$explanation$patterns[, 1:3]
     x
   }
-  expect_kept(leading(current), leading(results))
+  # The alignment has been redefined, so its rows keep their columns but not their numbers.
+  without_alignment <- function(x) {
+    if (is.data.frame(x) && "metric" %in% names(x)) x[x$metric != "alignment_distance", ] else x
+  }
+  comparable <- function(x) {
+    tables <- c("models", "differences", "ceiling", "subjects")
+    x$ranking[tables] <- lapply(x$ranking[tables], names)
+    lapply(leading(x), without_alignment)
+  }
+  expect_kept(comparable(current), comparable(results))
 })
 
 test_that("stored representations and metrics still compute", {

@@ -24,7 +24,7 @@ struct Measure {
 
 const std::map<std::string, Measure>& table() {
   static const std::map<std::string, Measure> measures = {
-      {"alignment", {alignment, kKernels | kPairs}},
+      {"alignment", {alignment, kKernels}},
       {"gulp", {gulp, kKernels}},
       {"procrustes_chord", {procrustes_chord, kKernels | kPairs}},
       {"wasserstein", {wasserstein, kKernels | kPairs}},

@@ -1,84 +1,151 @@
-// The alignment distance: log det(A + B) for two readouts' covariances, on a scale from the least
-// that their spectra allow to what shuffled stimuli give. vignette("method") derives it.
+// The alignment distance: how far two ridge readouts with equal freedom agree on random tasks, on a
+// scale from the most that their spectra allow to what shuffled stimuli give. vignette("method")
+// defines it.
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <utility>
 
-#include "linalg/log_product.h"
-#include "linalg/triangular.h"
+#include "linalg/eigensystem.h"
+#include "linalg/products.h"
 #include "linalg/tridiagonal.h"
+#include "linalg/tuned.h"
 #include "metrics/forms.h"
-#include "metrics/shuffled_determinant.h"
 
 namespace repcompare::measures {
 namespace {
 
-// Every readout gets this share of the degrees of freedom that it would have at the great gain.
-constexpr double kShareOfFreedom = 0.25;
-constexpr double kGreatGain = 1e5;
+// As shares of the kernel's norm: the most that rounding to single precision takes an eigenvalue
+// below zero, and the least eigenvalue that double precision resolves.
+constexpr double kDeepestRounding = 5e-6;
+constexpr double kLeastEigenvalue = 1e-13;
 
-// Per dimension. Below it, the rounding of the determinants would show in the result.
-constexpr double kNarrowestScale = 1e-11;
+// The rank is the freedom at a penalty of this share of the trace. The largest eigenvalues are
+// first cut down to the fifth, so that they cannot hide the rest.
+constexpr double kPenaltyOfRank = 1e-5;
+constexpr Index kCappedEigenvalues = 5;
 
-// For a spectrum that sums to 1. The freedom is concave in the gain, so Newton's steps rise to it.
-double readout_gain(const Array& spectrum) {
-  const auto freedom = [&](double gain) { return (gain * spectrum / (1 + gain * spectrum)).sum(); };
-  const double wanted = kShareOfFreedom * freedom(kGreatGain);
-  double gain = 0, step = 0;
-  do {
-    step = (wanted - freedom(gain)) / (spectrum / (1 + gain * spectrum).square()).sum();
-    gain += step;
-  } while (step > 1e-10 * gain);
-  return gain;
-}
+constexpr double kFreedomPerRank = 0.25;
 
-// A covariance I + signal. The determinants are those of the mean of two covariances, so that
-// dimensions without signal, which a reduced kernel leaves out, add nothing.
-class Alignment : public Summary {
- public:
-  Alignment(PaddedMatrix signal, Array spectrum, double dimensions)
-      : covariance_(std::move(signal)),
-        spectrum_(std::move(spectrum)),
-        shuffled_(spectrum_, dimensions) {
-    covariance_.view().diagonal().array() += 1;
+// The most weight that rounding may keep in a hat matrix.
+constexpr double kStrayWeight = 1e-8;
+
+// The ridge readout of one kernel.
+struct RidgeReadout {
+  double lift;    // Makes an indefinite kernel semi-definite.
+  double cutoff;  // Lifted eigenvalues up to this are zero.
+  double penalty;
+
+  Array signal(const Array& eigenvalues) const {
+    return (eigenvalues + lift > cutoff).select(eigenvalues + lift, 0);
   }
 
-  double distance(const Summary& summary, Executor& executor) const override {
-    const auto& other = static_cast<const Alignment&>(summary);
-    const Array aligned = 1 + (spectrum_ + other.spectrum_) / 2;
-    const double least = log_product(aligned), chance = shuffled_.log_mean(other.shuffled_);
-    if (!(chance - least > kNarrowestScale * static_cast<double>(aligned.size())))
-      return kUndefined;
+  // The eigenvalues of its hat matrix.
+  Array weights(const Array& eigenvalues) const {
+    const Array kept = signal(eigenvalues);
+    return kept / (kept + penalty);
+  }
+};
 
-    PaddedMatrix scratch(aligned.size(), aligned.size());
-    const double found = 2 * log_volume_of_mean(covariance_, other.covariance_, scratch, executor);
-    return std::isnan(found) ? kUndefined : std::max(found - least, 0.0) / (chance - least);
+// For a spectrum that falls.
+double soft_rank(const Array& spectrum) {
+  const double cap = spectrum.size() < kCappedEigenvalues ? 0 : spectrum[kCappedEigenvalues - 1];
+  const double penalty = kPenaltyOfRank * spectrum.min(cap).sum();
+  return (spectrum > 0).select(spectrum / (spectrum + penalty), 0).sum();
+}
+
+// The freedom is concave in 1 / penalty, so Newton's steps from zero rise to the root.
+double penalty_for_freedom(const Array& spectrum, double freedom) {
+  double gain = 0, step = 0;
+  do {
+    const Array shrinkage = 1 / (1 + gain * spectrum);
+    step = (freedom - gain * (spectrum * shrinkage).sum()) / (spectrum * shrinkage.square()).sum();
+    gain += step;
+  } while (step > 1e-10 * gain);
+  return 1 / gain;
+}
+
+// For eigenvalues that fall. There is none if they are all rounding.
+std::optional<RidgeReadout> fit_ridge(const Array& eigenvalues, double norm) {
+  const double depth = std::max(-eigenvalues.minCoeff(), 0.0);
+  RidgeReadout ridge = depth > kDeepestRounding * norm
+                           ? RidgeReadout{depth, kLeastEigenvalue * norm, 0}
+                           : RidgeReadout{0, std::max(2 * depth, kLeastEigenvalue * norm), 0};
+  const Array spectrum = ridge.signal(eigenvalues);
+  if (!(spectrum[0] > 0)) return std::nullopt;
+  ridge.penalty = penalty_for_freedom(spectrum, kFreedomPerRank * soft_rank(spectrum));
+  return ridge;
+}
+
+// The lower triangle of K (K + penalty)^-1. An inverse gives it in a third of the time of
+// eigenvectors, but cannot drop the eigenvalues that are rounding.
+PaddedMatrix hat_matrix(PaddedMatrix centred, const Array& eigenvalues, const RidgeReadout& ridge,
+                        Executor& executor) {
+  const double stray = (eigenvalues + ridge.lift - ridge.signal(eigenvalues)).abs().maxCoeff();
+  PaddedMatrix hat(centred.view() / ridge.penalty);
+  hat.view().diagonal().array() += 1 + ridge.lift / ridge.penalty;
+  if (stray <= kStrayWeight * ridge.penalty && invert_definite(hat, executor)) {
+    hat.view() *= -1;
+    hat.view().diagonal().array() += 1;
+    return hat;
+  }
+  Eigensystem parts = eigensystem_of_upper(std::move(centred), executor);
+  parts.vectors.array().rowwise() *= ridge.weights(parts.values).sqrt().transpose();
+  outer_product(parts.vectors, hat.view(), executor);
+  return hat;
+}
+
+// A hat matrix less its mean eigenvalue, beside its falling eigenvalues. Both are given on the
+// dimensions that the kernel spells out. On the others they are alike and constant, so one number,
+// their norm, stands for those.
+class Alignment : public Summary {
+ public:
+  Alignment(Array matrix, Array weights, double rest)
+      : matrix_(std::move(matrix)), weights_(std::move(weights)), rest_(rest) {}
+
+  // The inner product's shortfall, as a difference of squared distances: exact for equal kernels.
+  double distance(const Summary& summary, Executor& /*executor*/) const override {
+    const auto& other = static_cast<const Alignment&>(summary);
+    const double found =
+        tuned::routines().squared_distance(matrix_.data(), other.matrix_.data(), matrix_.size());
+    const double least = (weights_ - other.weights_).square().sum();
+    const double most_agreement = (weights_ * other.weights_).sum() + rest_ * other.rest_;
+    return std::max(found - least, 0.0) / (2 * most_agreement);
   }
 
  private:
-  PaddedMatrix covariance_;
-  Array spectrum_;  // The signal's, sorted.
-  ShuffledDeterminant shuffled_;
+  Array matrix_, weights_;
+  double rest_;
 };
+
+// `centred` is a kernel on some of the `dimensions` orthogonal to the mean, and zero on the others.
+// `norm` is the Frobenius norm that it had with its mean, which sets the size of its rounding.
+Prepared alignment_of_centred(PaddedMatrix centred, double dimensions, double norm,
+                              Executor& executor) {
+  PaddedMatrix scratch(centred.view());
+  Array values = eigenvalues(tridiagonalise(scratch, executor));
+  std::sort(values.data(), values.data() + values.size(), std::greater<>());
+  const double others = dimensions - static_cast<double>(values.size());
+  const std::optional<RidgeReadout> ridge = fit_ridge(values, norm);
+  const double spread = values[0] - (others > 0 ? 0 : values.minCoeff());
+  if (!ridge || spread <= kRounding * norm) return nullptr;
+
+  const Array weights = ridge->weights(values);
+  const double mean = weights.sum() / dimensions;
+  PaddedMatrix hat = hat_matrix(std::move(centred), values, *ridge, executor);
+  hat.view().diagonal().array() -= mean;
+  return std::make_unique<Alignment>(as_vector(hat), weights - mean, mean * std::sqrt(others));
+}
 
 }  // namespace
 
 Prepared alignment(const Input& input, Executor& executor) {
   if (input.size() < 2) return nullptr;
-  PaddedMatrix signal = without_mean(input), scratch(signal.view());
-  Array spectrum = eigenvalues(tridiagonalise(scratch, executor));
-  std::sort(spectrum.data(), spectrum.data() + spectrum.size());
-
-  const bool reduced = input.readout.stimuli > static_cast<double>(input.size());
-  if (spectrum.maxCoeff() - (reduced ? 0 : spectrum[0]) <= rounding(input)) return nullptr;
-  const double lift = std::max(-spectrum[0], 0.0);
-  spectrum += lift;
-  signal.view().diagonal().array() += lift;
-  const double trace = spectrum.sum(), gain = readout_gain(spectrum / trace) / trace;
-  signal.view() *= gain;
-  return std::make_unique<Alignment>(std::move(signal), gain * spectrum, input.readout.stimuli - 1);
+  return alignment_of_centred(without_mean(input), input.readout.stimuli - 1,
+                              (input.kernel * input.scale).norm(), executor);
 }
 
 }  // namespace repcompare::measures

@@ -4,6 +4,8 @@
 #include <memory>
 #include <utility>
 
+#include "linalg/products.h"
+#include "linalg/triangular.h"
 #include "linalg/tuned.h"
 
 namespace repcompare::measures {
@@ -48,6 +50,24 @@ Array squared_distances(const Input& input) {
               2 * (input.kernel.col(col).tail(below).array() * input.scale);
   });
   return triangle;
+}
+
+bool invert_definite(PaddedMatrix& symmetric, Executor& executor) {
+  if (!cholesky(symmetric, executor)) return false;
+  const PaddedMatrix root = invert_lower(symmetric, executor);
+  multiply(root.view().transpose(), root.view(), symmetric.view(), executor, Update::kAssign,
+           tuned::kUpperA | tuned::kLowerB | tuned::kOnlyLowerC);
+  return true;
+}
+
+Array as_vector(const PaddedMatrix& symmetric) {
+  const Index size = symmetric.rows();
+  Array vector(triangle_size(size) + size);
+  for_each_column(vector, size, [&](Index col, auto entries) {
+    entries = std::sqrt(2.0) * symmetric.view().col(col).tail(entries.size());
+  });
+  vector.tail(size) = symmetric.view().diagonal();
+  return vector;
 }
 
 Prepared as_point(Array vector) { return std::make_unique<Point>(std::move(vector)); }

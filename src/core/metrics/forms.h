@@ -29,6 +29,13 @@ void for_each_column(Array& triangle, Index size, const Visit& visit) {
 // The triangle of squared Euclidean distances.
 Array squared_distances(const Input& input);
 
+// Replaces the lower triangle of a symmetric matrix by that of its inverse. Returns false if it is
+// not positive definite.
+bool invert_definite(PaddedMatrix& symmetric, Executor& executor);
+
+// The lower triangle of a symmetric matrix, as a vector that keeps its inner products.
+Array as_vector(const PaddedMatrix& symmetric);
+
 // A summary whose distance is the Euclidean one.
 Prepared as_point(Array vector);
 
