@@ -70,8 +70,8 @@ scaled_subjects <- function(subjects, comparison) {
 # Pairs x metrics, for kernels that are as valid as those of `comparison`.
 matched_distances <- function(kernels, against, comparison, seed) {
   labels <- as.character(seq_along(kernels))
-  comparison$kernels <- stats::setNames(c(kernels, against), c(labels, labels))
-  comparison$pairs <- list_pairs(labels, labels, "matched")
+  names(kernels) <- names(against) <- labels
+  comparison <- with_kernels_made(comparison, kernels, against, "matched")
   values <- evaluate(comparison, make_samples(comparison, seeds = seed), local = TRUE)
   matrix(values$estimate, length(kernels))
 }

@@ -103,7 +103,7 @@ summarise_group <- function(comparison, values) {
 # Warns of the user's own pairs only: some metrics are never defined for the identity.
 check_observed <- function(comparison, values) {
   own <- !comparison$pairs$from %in% comparison$added
-  comparison$pairs[c("from", "to")] <- lapply(comparison$pairs[c("from", "to")], `[`, own)
+  comparison <- with_pairs(comparison, own)
   warn_saturated(new_distances(comparison, lapply(values, function(x) x[own, 1, , drop = FALSE])))
 }
 

@@ -109,7 +109,7 @@ separation <- function(comparison, stimuli) {
 
 # `pairs` x `subsets` as a vector, with -Inf where undefined.
 subset_distances <- function(comparison, subsets, pairs = TRUE) {
-  comparison$pairs[c("from", "to")] <- lapply(comparison$pairs[c("from", "to")], `[`, pairs)
+  comparison <- with_pairs(comparison, pairs)
   # These jobs are over before a cluster's workers would have received them.
   distances <- c(evaluate(comparison, make_samples(comparison, subsets), local = TRUE)$estimate)
   replace(distances, is.na(distances), -Inf)

@@ -114,7 +114,7 @@ distance_ladder <- function(comparison, found, shuffles) {
     spectrum <- pmax(symmetric_eigenvalues(double_centre(kernel), settings$threads), 0)
     diag(predictive_covariance(diag(spectrum, length(spectrum)), noise, FALSE, comparison$size))
   })
-  comparison$settings$center <- TRUE
+  comparison <- with_settings(comparison, center = TRUE)
   centred <- matrix(evaluate(comparison, shuffled_samples(comparison, shuffles))$estimate, ncol = 2)
   spectra <- (variances$y - variances$x) / (variances$y + variances$x)
   rungs <- rbind(

@@ -80,8 +80,7 @@ check_panel_count <- function(pairs) {
 
 noise_grid <- function(comparison, sizes, shares) {
   samples <- lapply(shares, function(share) {
-    comparison$settings$noise <- share
-    make_samples(comparison, lapply(sizes, seq_len))
+    make_samples(with_settings(comparison, noise = share), lapply(sizes, seq_len))
   })
   values <- evaluate(comparison, unlist(samples, recursive = FALSE))
   pairs <- pair_columns(comparison$pairs, names(comparison$entries))

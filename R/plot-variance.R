@@ -46,10 +46,7 @@ plot_variance <- function(kernels, against = NULL, metrics = c("tvd", "js_diverg
 }
 
 draw_variances <- function(comparison) {
-  by_method <- function(method) {
-    comparison$settings$method <- method
-    lapply(evaluate(comparison), by_pair)
-  }
+  by_method <- \(method) lapply(evaluate(with_settings(comparison, method = method)), by_pair)
   columns <- pair_columns(comparison$pairs, names(comparison$entries))
   distance <- by_method("exact")$estimate
   warn_undefined(columns, is.na(distance))
