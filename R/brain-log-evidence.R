@@ -12,7 +12,6 @@
 #'   kernels' stimuli by name where both have names, and otherwise by position.
 #' @param noise The noise's share of the variance, from 0 to 1: a number, a number for each voxel,
 #'   or a function of the number of stimuli.
-#' @param center `TRUE` centres the kernels. Otherwise they are taken as they are.
 #' @return A matrix of kernels by voxels, in nats. A voxel with missing or infinite values is `NA`,
 #'   with a warning.
 #' @examples
@@ -28,7 +27,7 @@ log_evidence <- function(kernels, responses, noise = noise_weight, center = NULL
   responses <- as_responses(responses)
   responses <- responses[align_responses(responses, set), , drop = FALSE]
   noise <- voxel_noise(noise, set$size, ncol(responses))
-  center <- check_predictions(set, min(noise), isTRUE(center), settings$threads)
+  center <- check_predictions(set, min(noise), center, settings$threads)
   complete <- colSums(!is.finite(responses)) == 0
   if (!all(complete)) {
     caution("voxels", "Voxels with missing or infinite values are given as NA:

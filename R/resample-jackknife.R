@@ -35,7 +35,8 @@
 #' @inheritParams compare_kernels
 #' @param first,second The two distances, each given by the names or positions of two of `kernels`.
 #' @param center `TRUE` removes the mean over the remaining stimuli each time, and `FALSE` never.
-#'   `NULL` is like `TRUE` if all kernels are centred, like `FALSE` if none is, and otherwise stops.
+#'   `NULL` is like `FALSE`, but stops if only some kernels are centred. `"auto"` is like `TRUE` if
+#'   all are, since centring was part of how they were made, and otherwise like `NULL`.
 #' @param level The intervals' confidence level.
 #' @param groups Optionally, a label for each stimulus, in the order of the first kernel compared or
 #'   named by the stimuli. Stimuli with the same label are left out together. Use it where they were
@@ -61,7 +62,7 @@ jackknife <- function(kernels, against = NULL,
                       metrics = c(
                         "tvd", "jsd", "cka_distance", "cka_angle", "rsa_distance", "rsa_angle"
                       ),
-                      noise = noise_weight, center = NULL, readouts = 1, threads = NULL,
+                      noise = noise_weight, center = "auto", readouts = 1, threads = NULL,
                       level = 0.95, groups = NULL, pairs = "all", ...) {
   check_dots(...)
   settings <- jackknife_settings(noise, center, readouts, threads, level)
@@ -82,8 +83,8 @@ jackknife_difference <- function(kernels, first, second,
                                    "tvd", "jsd", "cka_distance", "cka_angle", "rsa_distance",
                                    "rsa_angle"
                                  ),
-                                 noise = noise_weight, center = NULL, readouts = 1, threads = NULL,
-                                 level = 0.95, groups = NULL, ...) {
+                                 noise = noise_weight, center = "auto", readouts = 1,
+                                 threads = NULL, level = 0.95, groups = NULL, ...) {
   check_dots(...)
   settings <- jackknife_settings(noise, center, readouts, threads, level)
   kernels <- named_members(kernels, "kernels")
@@ -102,10 +103,11 @@ jackknife_difference <- function(kernels, first, second,
 }
 
 jackknife_settings <- function(noise, center, readouts, threads, level) {
+  follows_kernels <- identical(center, "auto")
   shared <- comparison_settings(noise, "exact",
-    center = center, readouts = readouts, threads = threads
+    center = if (!follows_kernels) center, readouts = readouts, threads = threads
   )
-  c(shared, list(level = check_probability(level)))
+  c(shared, list(level = check_probability(level), follows_kernels = follows_kernels))
 }
 
 # The names of two different kernels.
@@ -120,9 +122,8 @@ find_pair <- function(pair, kernels, arg) {
 
 prepare_jackknife <- function(kernels, against, entries, settings, pairs = "all") {
   comparison <- prepare_comparison(kernels, against, entries, settings, pairs)
-  # Centring was part of how such kernels were made, so it is repeated without the stimulus.
-  if (is.null(settings$center)) comparison$settings$center <- all(is_centred(comparison$facts))
-  widen_ranges(comparison)
+  recentres <- settings$follows_kernels && all(centred_members(comparison))
+  widen_ranges(if (recentres) with_settings(comparison, center = TRUE) else comparison)
 }
 
 # Some metrics have a wider range for indefinite kernels.

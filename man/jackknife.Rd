@@ -10,7 +10,7 @@ jackknife(
   against = NULL,
   metrics = c("tvd", "jsd", "cka_distance", "cka_angle", "rsa_distance", "rsa_angle"),
   noise = noise_weight,
-  center = NULL,
+  center = "auto",
   readouts = 1,
   threads = NULL,
   level = 0.95,
@@ -25,7 +25,7 @@ jackknife_difference(
   second,
   metrics = c("tvd", "jsd", "cka_distance", "cka_angle", "rsa_distance", "rsa_angle"),
   noise = noise_weight,
-  center = NULL,
+  center = "auto",
   readouts = 1,
   threads = NULL,
   level = 0.95,
@@ -47,7 +47,8 @@ these. The default is the six that the paper compares.}
 the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
 
 \item{center}{\code{TRUE} removes the mean over the remaining stimuli each time, and \code{FALSE} never.
-\code{NULL} is like \code{TRUE} if all kernels are centred, like \code{FALSE} if none is, and otherwise stops.}
+\code{NULL} is like \code{FALSE}, but stops if only some kernels are centred. \code{"auto"} is like \code{TRUE} if
+all are, since centring was part of how they were made, and otherwise like \code{NULL}.}
 
 \item{readouts}{The number of independent readouts observed, such as voxels or probes.}
 

@@ -23,7 +23,8 @@ kernels' stimuli by name where both have names, and otherwise by position.}
 \item{noise}{The noise's share of the variance, from 0 to 1: a number, a number for each voxel,
 or a function of the number of stimuli.}
 
-\item{center}{\code{TRUE} centres the kernels. Otherwise they are taken as they are.}
+\item{center}{\code{TRUE} removes the mean over stimuli from every representation, and \code{FALSE} from
+none. \code{NULL} is like \code{FALSE}, but stops if only some are centred already.}
 
 \item{threads}{The number of threads. The default is the option \code{repcompare.threads}, or else
 \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.}

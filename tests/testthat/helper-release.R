@@ -7,6 +7,11 @@ stored_results <- function(names, release) {
   lapply(setNames(nm = names), read)
 }
 
+# NEWS.md explains each.
+changed_defaults <- list(
+  jackknife = list(center = "auto"), jackknife_difference = list(center = "auto")
+)
+
 expect_signatures_kept <- function(release, exports) {
   signatures <- new.env()
   sys.source(release_fixture("signatures.txt", release = release), signatures)
@@ -18,6 +23,7 @@ expect_signatures_kept <- function(release, exports) {
   for (name in names(signatures)) {
     promised <- as.list(formals(signatures[[name]]))
     promised <- promised[names(promised) != "..."]
+    promised[names(changed_defaults[[name]])] <- changed_defaults[[name]]
     offered <- as.list(formals(getExportedValue("repcompare", name)))
     offered <- offered[names(offered) != "..."][seq_along(promised)]
     testthat::expect_identical(offered, promised, label = name)

@@ -55,3 +55,9 @@ test_that("each voxel can have its own noise, and the kernels can be centred", {
   expect_bad_argument(log_evidence(kernels, y, noise[1:2]), "one for each voxel")
   expect_refused(log_evidence(kernels, y, c(0.5, 0, 0.5)), "singular", "noise = 0")
 })
+
+test_that("centred and uncentred kernels are not mixed unasked", {
+  kernel <- model_kernels("a")$a
+  kernels <- list(raw = kernel, centred = double_centre(kernel))
+  expect_refused(log_evidence(kernels, 1:8), "center", "centred but")
+})

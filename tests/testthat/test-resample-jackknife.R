@@ -62,6 +62,7 @@ test_that("kernels that come centred are centred again", {
   kernels <- related_kernels(10)
   centred <- lapply(kernels, double_centre)
   expect_equal(jackknife(centred), jackknife(kernels, center = TRUE))
+  expect_equal(jackknife(centred, center = NULL), jackknife(centred, center = FALSE))
   expect_equal(
     jackknife(centred, center = FALSE)$stimulus_se,
     plain_se(plain_replicates(centred, 1:10, center = FALSE))
