@@ -129,7 +129,7 @@ for_each_subject <- function(value, arg, subjects) {
     fail("shape", "{.arg {arg}} is a list of {length(value)}, but {.arg responses} has
                    {count_of(length(subjects), 'subject')}.")
   }
-  if (setequal(names(value), subjects)) value[subjects] else value
+  in_order_of(value, subjects, arg, "responses", "subjects")
 }
 
 # The pooled log evidence, models x shuffles. Shuffling the trials within runs keeps the design, and

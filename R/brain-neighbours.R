@@ -50,8 +50,8 @@ listed_links <- function(neighbours) {
 
 # The position of each of `sites` among `count` neighbours: by name, or else in order.
 find_sites <- function(sites, labels, count, same_order) {
-  by_name <- match(label_text(sites), labels)
-  if (!anyNA(by_name)) {
+  by_name <- locate_names(label_text(sites), labels)
+  if (!is.null(by_name)) {
     return(by_name)
   }
   if (!same_order) {
@@ -62,5 +62,6 @@ find_sites <- function(sites, labels, count, same_order) {
     fail("neighbours", "{.arg neighbours} describes {count_of(count, 'site')}, but the scores have
                         {format_count(length(sites))}.")
   }
+  match_names(list(scores = label_text(sites), neighbours = labels), c(count, count), "sites")
   seq_len(count)
 }

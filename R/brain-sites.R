@@ -66,6 +66,7 @@ site_labels <- function(against) {
 models_for_sites <- function(kernels, site, incomplete, threads) {
   models <- kernel_set(as_kernel_list(kernels), threads, allow_indefinite = TRUE)
   if (nrow(site) >= models$size) {
+    if (is_automatic(kernel_labels(site))) check_set_order(models, "against")
     return(models$kernels)
   }
   labels <- kernel_labels(site)

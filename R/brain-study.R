@@ -27,6 +27,9 @@ new_study <- function(kernels, against, entries, threads, incomplete) {
 
 # A `kernel` of the models' size, with zeros for the stimuli that are not `present`.
 pad_kernel <- function(kernel, name, models) {
+  if (nrow(kernel) == models$size && is_automatic(kernel_labels(kernel))) {
+    check_set_order(models, name)
+  }
   if (nrow(kernel) > models$size || (nrow(kernel) == models$size && !anyNA(kernel))) {
     return(list(kernel = kernel, present = rep(TRUE, models$size)))
   }

@@ -22,9 +22,7 @@ align_responses <- function(responses, set, hint = NULL) {
       i = if (ncol(responses) == set$size) "Voxels belong in the columns: use {.fn t}." else hint
     ))
   }
-  labels <- list(kernels = set$labels, responses = rownames(responses))
-  note_sorted_labels(labels)
-  match_stimuli(labels, rep(set$size, 2))$orders[[2]] %||% seq_len(set$size)
+  stimulus_rows(rownames(responses), set$size, set, "responses")
 }
 
 # One label per trial as a factor. Numbers and text are sorted the same way in every locale.
@@ -40,13 +38,15 @@ as_trial_factor <- function(labels, responses, arg = rlang::caller_arg(labels)) 
     ))
   }
   if (anyNA(labels)) fail("missing", "{.arg {arg}} is NA for trial {which.max(is.na(labels))}.")
+  labels <- labels[order_by_name(names(labels), rownames(responses)) %||% TRUE]
+  if (is.factor(labels)) levels(labels) <- plain_names(levels(labels))
   labels <- if (is.factor(labels)) droplevels(labels) else sorted_factor(labels)
   check_not_a_voxel(labels, responses, arg)
   labels
 }
 
 sorted_factor <- function(labels) {
-  if (is.character(labels)) labels <- as_utf8(labels)
+  if (is.character(labels)) labels <- plain_names(labels)
   levels <- sort(unique(c(labels)), method = "radix")
   if (is.character(levels)) levels <- levels[natural_order(levels)]
   factor(match(labels, levels), labels = label_text(levels))
@@ -72,7 +72,7 @@ check_not_a_voxel <- function(labels, responses, arg) {
 # For each trial, the position of its stimulus in the kernel set.
 trial_positions <- function(stimuli, responses, set) {
   labels <- rownames(responses)
-  named <- !is.null(labels) && all(labels %in% set$labels)
+  named <- !is.null(labels) && !is.null(locate_names(labels, set$labels))
   if (is.null(stimuli) && !named) {
     hint <- "Say which stimulus each row shows with {.arg stimuli}."
     return(order(align_responses(responses, set, hint)))

@@ -64,8 +64,7 @@ observed_responses <- function(responses, observed, set) {
   }
   values <- as_double_matrix(responses, "Argument", "responses")
   check_finite(values, "Argument", "responses")
-  named <- !is.null(set$labels) && !is_automatic(rownames(values))
-  labels <- list(observed = set$labels[observed], responses = if (named) rownames(values))
-  order <- match_stimuli(labels, c(length(observed), nrow(values)))$orders[[2]]
+  labels <- list(observed = set$labels[observed], responses = rownames(values))
+  order <- match_names(labels, c(length(observed), nrow(values)))$orders[[2]]
   if (is.null(order)) values else values[order, , drop = FALSE]
 }

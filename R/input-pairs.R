@@ -10,7 +10,7 @@ list_pairs <- function(kernels, against = NULL, pairs = "all", metrics = 1, arg 
   kind <- if (is_table) "listed" else as_text(pairs)
   ends <- switch(kind,
     all = all_pairs(length(kernels), length(against), metrics, arg),
-    matched = matched_pairs(length(kernels), length(against), arg),
+    matched = matched_pairs(kernels, against, arg),
     listed = listed_pairs(as.data.frame(pairs), kernels, against, arg)
   )
   c(ends, list(kernels = kernels, against = against, kind = kind))
@@ -27,15 +27,17 @@ all_pairs <- function(count, others, metrics, arg) {
   list(from = rep(seq_len(count - 1), (count - 1):1), to = sequence((count - 1):1, from = 2:count))
 }
 
-matched_pairs <- function(count, others, arg) {
-  if (others != count) {
+# Two models' layers seldom have the same names, and the table shows which were paired.
+matched_pairs <- function(kernels, against, arg) {
+  count <- length(kernels)
+  if (length(against) != count) {
     fail("argument", c(
       "{.code pairs = \"matched\"} needs as many representations in {.arg against} as in
-       {.arg {arg}}, not {others} and {count}.",
+       {.arg {arg}}, not {length(against)} and {count}.",
       i = "To choose other pairs, give a table with two columns of names."
     ))
   }
-  list(from = seq_len(count), to = count + seq_len(count))
+  list(from = seq_len(count), to = count + order_by_name(against, kernels) %||% seq_len(count))
 }
 
 listed_pairs <- function(table, kernels, against, arg) {
@@ -54,18 +56,6 @@ listed_pairs <- function(table, kernels, against, arg) {
   list(from = from[first], to = to[first])
 }
 
-# Numbers are names where they can be, as checkpoints read from a file are, and else positions.
-find_members <- function(wanted, known, arg) {
-  positions <- match(label_text(wanted), known)
-  if (all(is.na(positions)) && are_counts(wanted, 1, length(known))) {
-    return(as.integer(wanted))
-  }
-  if (anyNA(positions)) {
-    fail("argument", c(
-      "{.arg pairs} has {.val {label_text(wanted)[is.na(positions)][1]}}, which is not in
-       {.arg {arg}}.",
-      i = "The names there are {first_few(known)}."
-    ))
-  }
-  positions
+find_members <- function(wanted, known, owner) {
+  find_names(wanted, known, "pairs", owner, "representations")
 }

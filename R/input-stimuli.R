@@ -1,135 +1,99 @@
-# Matching stimuli across kernels, features and responses.
+# The rule of input-names.R, applied to stimuli. A `set` is a result of align_members().
 
 kernel_labels <- function(kernel) {
   labels <- dimnames(kernel)
   labels[[if (is_automatic(labels[[1]]) && !is_automatic(labels[[2]])) 2 else 1]]
 }
 
-# No names, or those that R, pandas and spreadsheets make up: V1, V2, ... or 0, 1, ...
-is_automatic <- function(labels) {
-  if (is.null(labels) || !grepl("^[VX]?[01]$", labels[1])) {
-    return(is.null(labels))
-  }
-  first <- as.integer(sub("^[VX]", "", labels[1]))
-  identical(labels, paste0(sub("[01]$", "", labels[1]), first - 1L + seq_along(labels)))
-}
-
-match_columns_to_rows <- function(square) {
-  rows <- dimnames(square)[[1]]
-  cols <- dimnames(square)[[2]]
-  if (is.null(rows) || identical(rows, cols) || anyDuplicated(rows) || !setequal(rows, cols)) {
-    return(square)
-  }
-  square[, match(rows, cols), drop = FALSE]
-}
-
-# Takes named lists of the inputs' stimulus names and their numbers of stimuli. Returns the common
-# `labels` and, per input, the `orders` that bring it into line (NULL where it is already).
-match_stimuli <- function(labels, sizes) {
-  other <- which(sizes != sizes[1])[1]
-  if (!is.na(other)) {
-    fail("stimuli", "{.val {names(labels)[1]}} has {count_stimuli(sizes[1])}, but
-                     {.val {names(labels)[other]}} has {format_count(sizes[other])}.")
-  }
-  orders <- vector("list", length(labels))
-  labels <- if (length(unique(labels)) == 1) labels[1] else restore_labels(labels)
-  named <- !vapply(labels, is_automatic, NA)
-  if (!any(named)) {
-    return(list(labels = NULL, orders = orders))
-  }
-  common <- labels[[which.max(named)]]
-  # 1, 2, 3 is a list of names after all if another input has 3, 1, 2.
-  named[!named] <- vapply(labels[!named], setequal, NA, common)
-  orders[which(named)] <- stimulus_orders(labels[named])
-  list(labels = labels[[which.max(named)]], orders = orders)
-}
-
-# read.csv() and data.frame() turn "139" into "X139" and "a b" into "a.b". Where another input has
-# the original names, this puts them back.
-restore_labels <- function(labels) {
-  if (length(unique(Filter(length, labels))) < 2) {
-    return(labels)
-  }
-  set_of <- function(x) paste(sort(as_utf8(as.character(x)), method = "radix"), collapse = "\r")
-  sets <- vapply(labels, set_of, "")
-  originals <- labels[!duplicated(sets)]
-  altered <- lapply(originals, make.names)
-  altered_sets <- vapply(altered, set_of, "")
-  altered_sets[altered_sets == unique(sets) | vapply(altered, anyDuplicated, 0) > 0] <- NA
-  sources <- match(sets, altered_sets)
-  for (k in which(!is.na(sources) & !vapply(labels, is_automatic, NA))) {
-    labels[[k]] <- originals[[sources[k]]][match(labels[[k]], altered[[sources[k]]])]
-  }
-  labels
-}
-
-# Each input follows the first that shares a name with it. Inputs that share none may name the same
-# stimuli in two ways, as files and as words, so they are not refused.
-stimulus_orders <- function(labels) {
-  if (length(unique(labels)) == 1) {
-    return(list(NULL))
-  }
-  labels <- lapply(labels, as_utf8)
-  firsts <- first_to_share(labels)
-  if (any(firsts > 1)) {
-    stems <- lapply(labels, label_stems)
-    is_alike <- firsts > 1 & vapply(stems, setequal, NA, stems[[1]]) & !anyDuplicated(stems[[1]])
-    labels[is_alike] <- lapply(stems[is_alike], function(own) labels[[1]][match(own, stems[[1]])])
-    firsts <- first_to_share(labels)
-  }
-  orders <- lapply(seq_along(labels), function(k) stimulus_order(labels[c(firsts[k], k)]))
-  if (any(firsts > 1)) mention_positions(labels[c(1, which.max(firsts > 1))])
-  orders
-}
-
-first_to_share <- function(labels) {
-  names <- unlist(labels, use.names = FALSE)
-  input <- rep(seq_along(labels), lengths(labels))
-  vapply(split(input[match(names, names)], input), min, 0)
-}
-
-# "images/Cat.png" is "cat", and "007.jpg" is "7".
-label_stems <- function(labels) {
-  tolower(gsub("^.*[/\\\\]0*(?=.)|^0+(?=.)|[.][A-Za-z][A-Za-z0-9]{1,3}$", "", labels, perl = TRUE))
-}
-
-# "img1" and "img51" are other stimuli, not other names.
-are_other_numbers <- function(pair) {
-  words <- unique(gsub("[0-9]+", "", unlist(pair)))
-  numbers <- lapply(pair, function(labels) sub("^0+", "", gsub("[^0-9]", "", labels)))
-  length(words) == 1 && nzchar(words) && !any(numbers[[1]] %in% numbers[[2]])
-}
-
-mention_positions <- function(pair) {
-  if (are_other_numbers(pair)) refuse_other_stimuli(pair)
-  notify("position", c(
-    "{.val {names(pair)[1]}} ({first_few(pair[[1]])}) and {.val {names(pair)[2]}}
-     ({first_few(pair[[2]])}) share no stimulus names, so their stimuli are matched by position.",
-    i = "If they are not the same stimuli in the same order, the result is wrong."
-  ))
-}
-
-stimulus_order <- function(pair) {
-  if (identical(unname(pair[[1]]), unname(pair[[2]]))) {
-    return(NULL)
-  }
-  if (!setequal(pair[[1]], pair[[2]])) refuse_other_stimuli(pair)
-  if (anyDuplicated(pair[[1]])) {
-    fail("stimuli", "{.val {names(pair)[1]}} and {.val {names(pair)[2]}} order their stimuli
-                     differently, and {.val {pair[[1]][anyDuplicated(pair[[1]])]}} names several.")
-  }
-  match(pair[[1]], pair[[2]])
-}
-
-refuse_other_stimuli <- function(pair) {
-  only <- function(k) first_few(encodeString(setdiff(pair[[k]], pair[[3 - k]]), quote = "\""))
-  fail("stimuli", c(
-    "{.val {names(pair)[1]}} and {.val {names(pair)[2]}} name different stimuli.",
-    x = if (nzchar(only(1))) "Only in {.val {names(pair)[1]}}: {only(1)}",
-    x = if (nzchar(only(2))) "Only in {.val {names(pair)[2]}}: {only(2)}",
-    i = "To match stimuli by position, remove the names with {.fn unname}."
-  ))
-}
-
 # The dimnames of a kernel of these stimuli.
 square_names <- function(labels) if (!is.null(labels)) list(labels, labels)
+
+# Columns that are named otherwise than the rows stay, and the check of symmetry judges them.
+match_columns_to_rows <- function(square) {
+  rows <- rownames(square)
+  order <- order_by_name(colnames(square), rows)
+  is_made_up <- !is.null(order) && is_automatic(rows) && !setequal(rows, colnames(square))
+  if (is.null(order) || is_made_up) square else square[, order, drop = FALSE]
+}
+
+# match_names() for inputs that each list the stimuli in an order of their own.
+match_stimuli <- function(labels, sizes) {
+  matched <- match_names(labels, sizes)
+  if (!is.null(matched$labels) && length(unique(labels)) > 1) {
+    named <- have_real_names(labels)
+    if (!all(named) && look_sorted(matched$labels)) refuse_sorted(labels, named)
+  }
+  matched
+}
+
+# Whether software may have given these names their order. "s1", "s2" and "a", "b" carry their own,
+# and files have no other than that of their folder.
+look_sorted <- function(labels) {
+  numbers <- numbers_in(labels)
+  if (length(numbers) > 0) {
+    are_positions <- setequal(labels, seq_along(labels))
+    return(is.unsorted(numbers) && (are_positions || is_alphabetical(labels)))
+  }
+  labels <- plain_names(utils::head(labels, 1000))
+  words <- gsub("[0-9]+", "", labels)
+  are_words <- any(nchar(words) > 1 & words != words[1], na.rm = TRUE) &&
+    !all(grepl(file_extension, labels))
+  length(labels) > 2 && are_words &&
+    (is_alphabetical(labels) || !is.unsorted(natural_order(labels)))
+}
+
+# With capitals first, as in Python, or among the small letters, as in most of R's locales.
+is_alphabetical <- function(labels) {
+  in_order <- function(text) !is.unsorted(order(text, method = "radix"))
+  labels <- plain_names(labels)
+  in_order(labels) || in_order(utf8::utf8_normalize(labels, map_case = TRUE))
+}
+
+refuse_sorted <- function(labels, named) {
+  fail("stimuli", c(
+    "{.val {names(labels)[which.min(named)]}} does not name its stimuli, and those of
+     {.val {names(labels)[which.max(named)]}} look sorted or renumbered:
+     {first_few(labels[[which.max(named)]])}.",
+    i = "Name its rows in the order that they have or, if that is the same order, remove the other
+         names with {.fn unname}."
+  ))
+}
+
+# For the argument `arg`, which has `count` rows named `labels`: the row of each stimulus of `set`.
+# What users write down for the stimuli of `set` follows its order, sorted or not: there the
+# `matcher` is match_names().
+stimulus_rows <- function(labels, count, set, arg, matcher = match_stimuli) {
+  sides <- stats::setNames(list(given_labels(set), labels), c("kernels", arg))
+  order <- matcher(sides, c(set$size, count))$orders[[2]]
+  if (!have_real_names(sides)[2]) check_set_order(set, arg)
+  order %||% seq_len(count)
+}
+
+# The names of the stimuli, even if they only count.
+given_labels <- function(set) set$labels %||% set$numbering
+
+check_set_order <- function(set, arg) check_one_order(set$orders, names(set$kernels), arg, "stimuli")
+
+# The positions in `set` of stimuli given by name or, failing that, by number.
+find_stimuli <- function(stimuli, set, arg = "stimuli") {
+  positions <- find_names(stimuli, given_labels(set), arg, "kernels", "stimuli", set$size)
+  if (is.null(locate_names(label_text(stimuli), set$labels))) check_set_order(set, arg)
+  positions
+}
+
+# The positions in `set` of distinct stimuli, given as R's `[` takes them.
+distinct_stimuli <- function(stimuli, set, arg = rlang::caller_arg(stimuli)) {
+  force(arg)
+  stimuli <- as_text(stimuli)
+  positions <- if (is.character(stimuli) && length(stimuli) > 0) {
+    find_stimuli(stimuli, set, arg)
+  } else if (is.logical(stimuli) && length(stimuli) == set$size && isTRUE(any(stimuli))) {
+    rows <- stimulus_rows(names(stimuli), set$size, set, arg, match_names)
+    check_counts(seq_len(set$size)[stimuli[rows]], max = set$size, arg = arg)
+  } else {
+    as.integer(check_counts(stimuli, max = set$size, arg = arg))
+  }
+  again <- anyDuplicated(positions)
+  if (again > 0) fail("argument", "{.arg {arg}} repeats the stimulus {.val {stimuli[again]}}.")
+  positions
+}

@@ -5,10 +5,11 @@
 #'
 #' @inheritParams compare_kernels
 #' @param by A label for each kernel, such as its subject. Kernels with the same label are averaged.
+#'   Names on `by` are [matched][matching] to those of `kernels`.
 #' @param rescale `FALSE` averages the kernels as they are. Use it for cross-validated kernels in
 #'   the same units: their diagonals are noisy, and their plain mean stays unbiased.
 #' @return A kernel or, with `by`, a named list of kernels in the order in which the labels first
-#'   appear.
+#'   appear among the kernels.
 #' @examples
 #' scans <- lapply(c(1, 1000, 1, 5), function(unit) linear_kernel(unit * matrix(rnorm(30), 3)))
 #' average_kernels(scans, by = c("first", "first", "second", "second"))
@@ -22,6 +23,7 @@ average_kernels <- function(kernels, by = NULL, rescale = TRUE, center = NULL, .
   if (!is.null(by) && (!is.atomic(by) || length(by) != length(kernels) || anyNA(by))) {
     refuse_argument(by, sprintf("a label for each of the %d kernels", length(kernels)), "by")
   }
+  if (!is.null(by)) by <- in_order_of(by, names(kernels), "by", "kernels", "kernels")
   center <- resolve_center(center, centred_members(set))
   check_centred_rounding(set, settings$threads) # The average no longer shows it.
   if (rescale) {
@@ -35,7 +37,7 @@ average_kernels <- function(kernels, by = NULL, rescale = TRUE, center = NULL, .
   if (is.null(by)) {
     return(average(kernels))
   }
-  lapply(split(kernels, in_given_order(label_text(by))), average)
+  lapply(split(kernels, in_given_order(plain_names(by))), average)
 }
 
 check_scalable <- function(set, center) {

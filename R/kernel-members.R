@@ -5,15 +5,14 @@ member_labels <- function(member) {
 }
 
 # Brings the stimuli of all `members` into one order. Returns them as `kernels`, with their number
-# of stimuli, `size`, and the `labels` and `orders` of match_stimuli().
+# of stimuli, `size`, and the `labels`, `numbering` and `orders` of match_names().
 align_members <- function(members) {
   labels <- lapply(members, member_labels)
   stimuli <- match_stimuli(labels, vapply(members, nrow, 1))
-  note_sorted_labels(labels)
   for (k in which(lengths(stimuli$orders) > 0)) {
     members[[k]] <- take_stimuli(members[[k]], stimuli$orders[[k]])
   }
-  c(list(kernels = members, size = nrow(members[[1]])), stimuli[c("labels", "orders")])
+  c(list(kernels = members, size = nrow(members[[1]])), stimuli)
 }
 
 # `rows` indexes as in R, and NULL takes all.

@@ -10,6 +10,7 @@
 #' * [read_kernels()] and [read_features()] from NumPy, safetensors, MATLAB, HDF5, Excel, text and
 #'   `.rds` files.
 #' * [example_kernels()] of three image networks.
+#' * [matching] says how the rows of different inputs are matched.
 #'
 #' @section Compare them:
 #' * [compare_kernels()] and [compare_features()] for a table of [distances].

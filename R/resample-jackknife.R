@@ -38,8 +38,8 @@
 #'   `NULL` is like `FALSE`, but stops if only some kernels are centred. `"auto"` is like `TRUE` if
 #'   all are, since centring was part of how they were made, and otherwise like `NULL`.
 #' @param level The intervals' confidence level.
-#' @param groups Optionally, a label for each stimulus, in the order of the first kernel compared or
-#'   named by the stimuli. Stimuli with the same label are left out together. Use it where they were
+#' @param groups Optionally, a label for each stimulus, in their order or
+#'   [named by them][matching]. Stimuli with the same label are left out together. Use it where they were
 #'   sampled together, like several views of one object.
 #' @return A data frame with a row for each pair and metric, and these columns:
 #' * `from`, `to` and `metric`; for a difference, `first`, `second` and `metric`.
@@ -113,11 +113,13 @@ jackknife_settings <- function(noise, center, readouts, threads, level) {
 # The names of two different kernels.
 find_pair <- function(pair, kernels, arg) {
   if (missing(pair)) fail("argument", "{.arg {arg}} must name two of {.arg kernels}.")
-  found <- if (are_counts(pair, 1, length(kernels))) names(kernels)[pair] else as_text(pair)
-  if (!is.character(found) || length(found) != 2 || anyDuplicated(found)) {
+  if (!is.atomic(pair) || length(pair) != 2 || anyNA(pair) || anyDuplicated(pair)) {
     refuse_argument(pair, "the names or positions of two different kernels", arg)
   }
-  vapply(found, check_choice, "", names(kernels), arg, USE.NAMES = FALSE)
+  if (are_counts(pair, 1, length(kernels))) {
+    return(names(kernels)[pair])
+  }
+  names(kernels)[find_names(pair, names(kernels), arg, "kernels", "kernels")]
 }
 
 prepare_jackknife <- function(kernels, against, entries, settings, pairs = "all") {
@@ -144,13 +146,12 @@ leave_out_in_turn <- function(comparison, groups) {
 
 # Each stimulus's group, numbered from 1.
 stimulus_groups <- function(groups, set) {
-  groups <- groups %||% seq_len(set$size)
+  groups <- groups %||% stats::setNames(seq_len(set$size), set$labels)
   if (!is.atomic(groups) || length(groups) != set$size || anyNA(groups)) {
     refuse_argument(groups, paste("a label for each of the", set$size, "stimuli"), "groups")
   }
-  labels <- list(kernels = set$labels, groups = if (!is.null(set$labels)) names(groups))
-  order <- match_stimuli(labels, c(set$size, set$size))$orders[[2]]
-  groups <- match(groups, unique(c(groups)))[order %||% TRUE]
+  groups <- groups[stimulus_rows(names(groups), set$size, set, "groups", match_names)]
+  groups <- as.integer(in_given_order(plain_names(groups)))
   if (max(groups) < 3) {
     fail("stimuli", "The jackknife needs at least 3 stimuli or {.arg groups}, not {max(groups)}.")
   }

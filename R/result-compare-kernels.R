@@ -24,11 +24,8 @@
 #' features in a kernel's place. Most [metrics] need it to be positive semi-definite. CKA, RSA and
 #' the alignment do not, so they take behavioural and cross-validated RDMs as they are.
 #'
-#' Stimuli are matched by name where both kernels name them, and otherwise by position; automatic
-#' names such as `V1`, `V2` do not count. Names that [read.csv()] altered, such as `X139` for `139`,
-#' match their originals, and `photos/Cat.png` matches `cat`. Names that differ in part are an
-#' error. Kernels that share no name at all are matched by position with a message, unless only
-#' their numbers differ, as for `img1` and `img51`.
+#' Stimuli are matched by name, or by position where a kernel has no names and only one order is
+#' possible. [matching] has the rule.
 #'
 #' Asymmetry and negative eigenvalues up to 5e-6 of the Frobenius norm pass as rounding from single
 #' precision or six printed digits. You get a warning when the rounding exceeds a thousandth of the
@@ -61,9 +58,9 @@
 #' @param readouts The number of independent readouts observed, such as voxels or probes.
 #' @param threads The number of threads. The default is the option `repcompare.threads`, or else
 #'   [parallelly::availableCores()].
-#' @param pairs Which pairs to compare: `"all"`; `"matched"` for the first of `kernels` with the
-#'   first of `against`, the second with the second and so on; or a table with two columns of names
-#'   and a row for each pair. Its second column names `against`, if that is given.
+#' @param pairs Which pairs to compare: `"all"`; `"matched"` for each of `kernels` with one of
+#'   `against`, by name if both have the same names and otherwise in order; or a table with two
+#'   columns of names and a row for each pair. Its second column names `against`, if that is given.
 #' @param ... Must be empty.
 #' @return A data frame of [distances] with one row per pair and metric, and the columns `from`,
 #'   `to`, `metric`, `estimate` and `se`: the Monte Carlo standard error, or 0 where nothing was

@@ -28,12 +28,16 @@ label_kernels <- function(names, labels, arg) {
     fail("argument", "{.arg {arg}} has {length(labels)} label{?s}, but the table has
                       {length(unique(prefixes[[1]]))} runs: {first_few(unique(prefixes[[1]]))}.")
   }
-  found <- do.call(pmin, c(lapply(prefixes, match, units), na.rm = TRUE))
+  locate <- \(own) locate_names(own, units) %||% match(plain_names(own), plain_names(units))
+  places <- lapply(prefixes, locate)
+  found <- do.call(pmin, c(places, na.rm = TRUE))
   if (anyNA(found)) {
     fail("names", "No name in {.arg {arg}} is that of {.val {names[is.na(found)][1]}} or its run.")
   }
-  label <- if (is.factor(labels)) labels else in_given_order(label_text(labels))
-  list(unit = units[found], label = droplevels(unname(label[found])))
+  label <- if (is.factor(labels)) labels else in_given_order(plain_names(labels))
+  depth <- apply(do.call(cbind, places) == found, 1, which.max)
+  unit <- do.call(cbind, prefixes)[cbind(seq_along(names), depth)]
+  list(unit = unit, label = droplevels(unname(label[found])))
 }
 
 # The names up to their first "/", up to their second, and so on until they are whole.

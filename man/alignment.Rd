@@ -20,10 +20,11 @@ layer or model matches best. It is this package's own measure, and not from Sch√
 has had less scrutiny than CKA or RSA.
 }
 \details{
-It is the Bhattacharyya distance between the predictions of two linear readouts, placed on a
-scale between those two ends. Both ends have closed forms, so nothing is shuffled or sampled.
-Each readout's gain is set so that neither one large component nor noise takes all its attention.
-\code{vignette("method")} has the mathematics.
+It measures how far two ridge regressions, one on each representation, agree in their fits to
+random targets. Each gets degrees of freedom equal to a quarter of its representation's rank. No
+component counts for more than one of those, however large its variance, so a few huge components
+cannot decide the result. Both ends of the scale have closed forms, and nothing is shuffled or
+sampled. \code{vignette("method")} has the mathematics.
 
 Kernels may be indefinite, as those of behavioural and cross-validated RDMs are. Features may
 have millions of stimuli. To compare many, ask \code{\link[=compare_kernels]{compare_kernels()}} for \code{"alignment_distance"},

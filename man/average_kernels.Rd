@@ -10,7 +10,8 @@ average_kernels(kernels, by = NULL, rescale = TRUE, center = NULL, ...)
 \item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels along
 its last dimension.}
 
-\item{by}{A label for each kernel, such as its subject. Kernels with the same label are averaged.}
+\item{by}{A label for each kernel, such as its subject. Kernels with the same label are averaged.
+Names on \code{by} are \link[=matching]{matched} to those of \code{kernels}.}
 
 \item{rescale}{\code{FALSE} averages the kernels as they are. Use it for cross-validated kernels in
 the same units: their diagonals are noisy, and their plain mean stays unbiased.}
@@ -22,7 +23,7 @@ none. \code{NULL} is like \code{FALSE}, but stops if only some are centred alrea
 }
 \value{
 A kernel or, with \code{by}, a named list of kernels in the order in which the labels first
-appear.
+appear among the kernels.
 }
 \description{
 Averages kernels of the same stimuli. Each is first scaled to a mean diagonal of 1, so that a

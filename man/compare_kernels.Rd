@@ -69,9 +69,9 @@ none. \code{NULL} is like \code{FALSE}, but stops if only some are centred alrea
 \item{threads}{The number of threads. The default is the option \code{repcompare.threads}, or else
 \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.}
 
-\item{pairs}{Which pairs to compare: \code{"all"}; \code{"matched"} for the first of \code{kernels} with the
-first of \code{against}, the second with the second and so on; or a table with two columns of names
-and a row for each pair. Its second column names \code{against}, if that is given.}
+\item{pairs}{Which pairs to compare: \code{"all"}; \code{"matched"} for each of \code{kernels} with one of
+\code{against}, by name if both have the same names and otherwise in order; or a table with two
+columns of names and a row for each pair. Its second column names \code{against}, if that is given.}
 
 \item{...}{Must be empty.}
 
@@ -112,11 +112,8 @@ Integer matrices, numeric data frames and Matrix objects serve too, and an \code
 features in a kernel's place. Most \link{metrics} need it to be positive semi-definite. CKA, RSA and
 the alignment do not, so they take behavioural and cross-validated RDMs as they are.
 
-Stimuli are matched by name where both kernels name them, and otherwise by position; automatic
-names such as \code{V1}, \code{V2} do not count. Names that \code{\link[=read.csv]{read.csv()}} altered, such as \code{X139} for \code{139},
-match their originals, and \code{photos/Cat.png} matches \code{cat}. Names that differ in part are an
-error. Kernels that share no name at all are matched by position with a message, unless only
-their numbers differ, as for \code{img1} and \code{img51}.
+Stimuli are matched by name, or by position where a kernel has no names and only one order is
+possible. \link{matching} has the rule.
 
 Asymmetry and negative eigenvalues up to 5e-6 of the Frobenius norm pass as rounding from single
 precision or six printed digits. You get a warning when the rounding exceeds a thousandth of the

@@ -39,9 +39,9 @@ none. \code{NULL} is like \code{FALSE}, but stops if only some are centred alrea
 \item{threads}{The number of threads. The default is the option \code{repcompare.threads}, or else
 \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.}
 
-\item{pairs}{Which pairs to compare: \code{"all"}; \code{"matched"} for the first of \code{kernels} with the
-first of \code{against}, the second with the second and so on; or a table with two columns of names
-and a row for each pair. Its second column names \code{against}, if that is given.}
+\item{pairs}{Which pairs to compare: \code{"all"}; \code{"matched"} for each of \code{kernels} with one of
+\code{against}, by name if both have the same names and otherwise in order; or a table with two
+columns of names and a row for each pair. Its second column names \code{against}, if that is given.}
 
 \item{...}{Must be empty.}
 }

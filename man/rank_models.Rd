@@ -37,8 +37,8 @@ Take \code{"subjects"} where the stimuli are all there are, such as the five fin
 \item{adjust}{A method of \code{\link[=p.adjust]{p.adjust()}}: \code{"holm"} controls the family-wise error, and \code{"fdr"} the
 false discovery rate. The models are one family, and their differences another.}
 
-\item{groups}{Optionally, a label for each stimulus, in the order of the first kernel compared or
-named by the stimuli. Stimuli with the same label are left out together. Use it where they were
+\item{groups}{Optionally, a label for each stimulus, in their order or
+\link[=matching]{named by them}. Stimuli with the same label are left out together. Use it where they were
 sampled together, like several views of one object.}
 
 \item{incomplete}{What to do where a subject lacks stimuli, because its kernel names fewer than

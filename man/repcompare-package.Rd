@@ -19,6 +19,7 @@ vignettes.
 \item \code{\link[=read_kernels]{read_kernels()}} and \code{\link[=read_features]{read_features()}} from NumPy, safetensors, MATLAB, HDF5, Excel, text and
 \code{.rds} files.
 \item \code{\link[=example_kernels]{example_kernels()}} of three image networks.
+\item \link{matching} says how the rows of different inputs are matched.
 }
 }
 

@@ -57,7 +57,7 @@ test_that("numbered stimuli find their places in models without names", {
   )
 })
 
-test_that("fingers named in words are not matched to unnamed models in silence", {
+test_that("fingers named in words are not matched to unnamed models", {
   set.seed(2)
   fingers <- c("thumb", "index", "middle", "ring", "little")
   models <- model_kernels(stimuli = 5)
@@ -65,8 +65,6 @@ test_that("fingers named in words are not matched to unnamed models in silence",
     scan <- \() crossvalidated_kernel(random_features(10, 9), rep(labels, 2), rep(1:2, each = 5))
     replicate(3, scan(), simplify = FALSE)
   }
-  messages <- capture_messages(rank_models(models, subjects(fingers), over = "subjects"))
-  expect_length(messages, 1)
-  expect_match(messages, "alphabetical")
+  expect_refused(rank_models(models, subjects(fingers), over = "subjects"), "stimuli", "sorted")
   expect_silent(rank_models(models, subjects(factor(fingers, fingers)), over = "subjects"))
 })

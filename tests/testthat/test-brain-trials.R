@@ -29,7 +29,7 @@ test_that("labels that cannot be matched are refused", {
   y <- matrix(rnorm(24), 8)
   named <- lapply(kernels, name_kernel)
   expect_error(compare_evidence(kernels, y, 0:7), "from 1 to 8", class = "repcompare_error_stimuli")
-  expect_error(compare_evidence(kernels, y, letters[1:8]), "do not name")
+  expect_error(compare_evidence(kernels, y, letters[1:8]), "have no names")
   expect_error(compare_evidence(named, y, c(letters[1:7], "{z}")), "{z}", fixed = TRUE)
   expect_error(compare_evidence(name_kernel(diag(8), rep("a", 8)), y, rep("a", 8)), "Several")
   expect_error(compare_evidence(kernels, t(y), 1:8), "columns", class = "repcompare_error_shape")
@@ -69,12 +69,12 @@ test_that("a column that holds the labels is refused", {
   expect_silent(compare_evidence(kernels, cbind(y, c(stimuli[-16], 0)), stimuli, runs))
 })
 
-test_that("sorted words that meet unnamed kernels are pointed out", {
+test_that("sorted words that meet unnamed kernels are refused", {
   words <- c("thumb", "index", "middle", "ring")
   means <- rowsum(random_features(8, 3), c(words, words))
   kernels <- model_kernels(stimuli = 4)
-  expect_message(compare_evidence(kernels, means), class = "repcompare_message_position")
-  expect_message(log_evidence(kernels, means), "index, middle")
+  expect_refused(compare_evidence(kernels, means), "stimuli", "look sorted")
+  expect_refused(log_evidence(kernels, means), "stimuli", "index, middle")
   expect_silent(log_evidence(lapply(kernels, name_kernel, words), means))
 })
 

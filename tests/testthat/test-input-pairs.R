@@ -21,6 +21,11 @@ test_that("matched and listed pairs are rows of the whole table, in the user's o
   }
 })
 
+test_that("matched pairs go by name where both sides have the same names", {
+  expect_identical(list_pairs(c("a", "b", "c"), c("c", "a ", "b"), "matched")$to, c(5L, 6L, 4L))
+  expect_identical(list_pairs(c("a", "b"), c("b", "c"), "matched")$to, 3:4)
+})
+
 test_that("pairs within one set come as names, positions or an earlier table", {
   set.seed(2)
   kernels <- setNames(random_kernels(6, 3), c("100", "200", "1e+05"))

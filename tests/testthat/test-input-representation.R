@@ -1,3 +1,5 @@
+four_groups <- function(member) setNames(rep_len(1:4, nrow(member)), rownames(member))
+
 every_metric <- c(as.list(names(metric_table())), list(first_entry_metric()))
 moment_metrics <- names(Filter(isTRUE, serves_moments(metric_table())))
 
@@ -23,8 +25,8 @@ every_function <- function(metrics, center) {
   list(
     \(x) compare_kernels(x, NULL, metrics, draws = 500, center = center, readouts = 2),
     \(x) compare_kernels(x[1:2], x[2:3], metrics, method = "exact", pairs = "matched"),
-    \(x) jackknife(x, NULL, metrics, center = center, groups = rep_len(1:4, nrow(x$a))),
-    \(x) jackknife_difference(x, 1:2, 2:3, metrics, groups = rep_len(1:3, nrow(x$a))),
+    \(x) jackknife(x, NULL, metrics, center = center, groups = four_groups(x$a)),
+    \(x) jackknife_difference(x, 1:2, 2:3, metrics, groups = four_groups(x$a)),
     \(x) stability(x, NULL, nrow(x$a) - c(10, 3), 2, metrics, draws = 200, center = center),
     \(x) permutation_baseline(x, NULL, metrics, 3, draws = 200, center = center),
     \(x) permutation_baseline(x[1], x[-1], metrics, 3, method = "exact"),

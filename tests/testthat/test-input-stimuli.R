@@ -35,30 +35,55 @@ test_that("different stimuli are refused, naming both kernels and the difference
   expect_refused(tvd(repeated, repeated[3:1, 3:1]), "stimuli", "\"a\" names several")
 })
 
-test_that("inputs that share no names match by position, and by name among themselves", {
-  labels <- list(x = c("a", "b", "c"), y = c("p", "q", "r"), z = c("r", "p", "q"))
-  expect_message(matched <- match_stimuli(labels, rep(3, 3)), "\"x\".*\"y\".*by position")
-  expect_equal(matched, list(labels = labels$x, orders = list(NULL, NULL, c(2, 3, 1))))
+test_that("nothing goes by position where the kernels are in several orders", {
+  set.seed(3)
+  x <- name_kernel(tcrossprod(random_features(6, 4)), month.name[1:6])
+  kernels <- list(a = x, b = x[6:1, 6:1])
+  responses <- random_features(6, 3)
+  refused <- function(code) expect_refused(code, "stimuli", "do not agree on an order")
+  refused(compare_kernels(c(kernels, list(unname(x)))))
+  refused(compare_kernels(kernels, unname(x)))
+  refused(log_evidence(kernels, responses))
+  refused(compare_evidence(kernels, responses, 1:6))
+  refused(jackknife(kernels, groups = rep(1:3, 2)))
+  refused(rank_models(kernels, rep(list(unname(x)), 3)))
+  refused(compare_sites(kernels, list(unname(x))))
+  expect_equal(
+    log_evidence(kernels, `rownames<-`(responses, rownames(x))[c(2:6, 1), ]),
+    log_evidence(list(a = x, b = x), responses)
+  )
 })
 
-test_that("other numbers in one scheme of names are other stimuli", {
-  run <- function(others) match_stimuli(list(x = paste0("img", 1:3), y = others), c(3, 3))
-  expect_refused(run(paste0("img", 4:6)), "stimuli", "name different stimuli")
-  expect_message(run(paste0("img0", 1:3)), "by position")
+test_that("a kernel without names does not follow names that look sorted", {
+  fingers <- c("thumb", "index", "middle", "ring", "little")
+  run <- function(labels) match_stimuli(list(model = NULL, brain = labels), rep(length(labels), 2))
+  sorted <- list(
+    sort(fingers), c("Zebra", "ant", "bee"), c("ant", "Bee", "cow"), c("face2", "face10", "house1"),
+    sort(paste0(1:12, ".png"), method = "radix"), c("3", "1", "2")
+  )
+  for (labels in sorted) expect_refused(run(labels), "stimuli", "model.*brain.*look sorted")
+  own_order <- list(
+    fingers, letters, paste0("item", 1:12), c("9", "10", "11"), c("s3", "s1", "s2"),
+    paste0(sort(fingers), ".jpg")
+  )
+  for (labels in own_order) expect_identical(expect_silent(run(labels))$labels, labels)
 })
 
-test_that("file names match the words and numbers in them", {
-  labels <- list(x = c("cat", "7", "dog"), y = c("photos/007.jpg", "Dog.png", "cat.png"))
-  expect_equal(expect_silent(match_stimuli(labels, c(3, 3)))$orders[[2]], c(3, 1, 2))
+test_that("columns follow their rows by name", {
+  kernel <- name_kernel(tcrossprod(1:3), c("a", "b", "c"))
+  moved <- `colnames<-`(kernel[, 3:1], c("c ", "b ", "a "))
+  expect_identical(unname(match_columns_to_rows(moved)), unname(kernel))
+  unlabelled <- `dimnames<-`(kernel, list(1:3, c("X3", "X1", "X2")))
+  expect_identical(match_columns_to_rows(unlabelled), unlabelled)
 })
 
-test_that("names match whatever their encoding", {
-  marked <- c("K\u00e4se", "Brot", "\u00d6l")
-  unmarked <- vapply(lapply(rev(marked), charToRaw), rawToChar, "")
-  labels <- list(a = marked, b = unmarked, c = iconv(rev(marked), "UTF-8", "latin1"))
-  expect_equal(match_stimuli(labels, rep(3, 3))$orders, list(NULL, 3:1, 3:1))
-  withr::local_locale(LC_CTYPE = "C")
-  expect_equal(match_stimuli(labels, rep(3, 3))$orders, list(NULL, 3:1, 3:1))
+test_that("stimuli are picked by name, by position or by a logical vector", {
+  set <- align_members(list(k = name_kernel(diag(3), c("b", "c", "a"))))
+  expect_identical(distinct_stimuli(c("a ", "b"), set), c(3L, 1L))
+  expect_identical(distinct_stimuli(c(3, 1), set), c(3L, 1L))
+  expect_identical(distinct_stimuli(c(a = TRUE, b = FALSE, c = FALSE), set), 3L)
+  from_zero <- align_members(list(k = name_kernel(diag(3), 0:2)))
+  expect_identical(find_stimuli(c(2, 0), from_zero), c(3L, 1L))
 })
 
 test_that("names that data.frame() made syntactic still find their stimuli", {

@@ -115,7 +115,7 @@ test_that("bad arguments are refused", {
   expect_error(jackknife(kernels, groups = rep(1:2, 3)), "at least 3")
   expect_error(jackknife(kernels_on(kernels, 1:2)), "at least 3")
   expect_error(jackknife_difference(kernels, 1:2), "`second` must name two")
-  expect_error(jackknife_difference(kernels, 1:2, c("x", "w")), "one of \"x\", \"y\", \"z\"")
+  expect_error(jackknife_difference(kernels, 1:2, c("x", "w")), "such as x, y, z")
   for (pair in list("x", c(1, 1), c(1, 4), kernels$x)) {
     expect_error(jackknife_difference(kernels, pair, 1:2), "two different kernels")
   }
