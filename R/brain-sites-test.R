@@ -84,7 +84,7 @@ stack_sites <- function(scores) {
   if (!rlang::is_bare_list(scores) || length(scores) < 2 || !all(vapply(scores, is_table, NA))) {
     refuse_argument(scores, "a list of two or more subjects' results of compare_sites()", "scores")
   }
-  scores <- lapply(scores, plain_rows)
+  scores <- with_distinct_alignments(lapply(scores, plain_rows))
   distinct <- function(column) lapply(scores, function(x) unique(as_text(x[[column]])))
   metric <- unique(unlist(distinct("metric")))
   chance <- stored_metrics(scores[[1]], metric)[[1]]$chance

@@ -78,20 +78,21 @@ own_entry <- function(metric) do.call(metric_entry, c(unclass(metric), own = TRU
 
 is_own <- function(entries) vapply(entries, function(entry) isTRUE(entry$own), NA)
 
-# What a result keeps of its users' own metrics; a built-in one's name says it all. The function
-# is kept as text, because its environment may hold any amount of data.
+# What a result keeps of metrics whose name does not say it all: redefined ones and its user's own.
+# The function is kept as text, because its environment may hold any amount of data.
 metrics_to_store <- function(entries) {
   own <- lapply(entries[is_own(entries)], function(entry) {
     c(entry[intersect(c("label", "lower", "upper", "chance"), names(entry))],
       code = deparse1(entry$compare)
     )
   })
-  if (length(own) > 0) own
+  kept <- c(own, current_definitions[names(current_definitions) %in% names(entries)])
+  if (length(kept) > 0) kept
 }
 
 # The entries for the `metrics` of a table. Of one whose definition was lost only the name is known.
 stored_metrics <- function(x, metrics = x[["metric"]]) {
-  table <- built_in_metrics()
+  table <- c(superseded_metrics(x), built_in_metrics())
   stored <- attr(x, "metrics", exact = TRUE)
   metrics <- unique(as.character(metrics[!is.na(metrics)]))
   lapply(stats::setNames(nm = metrics), function(name) {

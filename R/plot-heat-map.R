@@ -31,13 +31,7 @@ heat_map <- function(shown, best, numbers) {
 
 heat_map_cells <- function(shown) {
   x <- shown$table
-  cells <- do.call(rbind, lapply(levels(shown$panel), function(panel) {
-    values <- pair_matrix(x, shown$kind$value, which(shown$panel == panel))
-    data.frame(
-      from = rownames(values)[row(values)], to = colnames(values)[col(values)],
-      metric = panel, estimate = as.vector(values)
-    )
-  }))
+  cells <- pair_cells(x, shown$panel)
   names <- lapply(matrix_names(x, unique(cells$from), unique(cells$to)), grouped_by_network)
   cells$from <- factor(cells$from, names[[1]])
   cells$to <- factor(cells$to, names[[2]])

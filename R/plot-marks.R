@@ -3,34 +3,18 @@
 match_marks <- function(cells, shown) {
   if (!is.null(shown$kind$metric)) fail("argument", "{.arg best} needs a table of distances.")
   x <- shown$table
-  nearest <- nearest_cells(cells, is_square(x))
-  tied <- if (inherits(x, "repcompare_jackknife")) cannot_be_told(cells, nearest, x)
-  match <- replace(rep(NA_character_, nrow(cells)), which(tied %||% FALSE), "tied")
-  match[which(cells$estimate == cells$estimate[nearest])] <- "best"
+  found <- judge_matches(cells, x)
+  match <- replace(rep(NA_character_, nrow(cells)), which(found$tied %||% FALSE), "tied")
+  match[found$best] <- "best"
   frames <- function(kind, ...) {
     ggplot2::geom_tile(
       data = cells[match %in% kind, ], fill = NA, colour = "#FF6E3A", width = 0.9, height = 0.9, ...
     )
   }
   list(
-    match = match, note = match_note(x, tied),
+    match = match, note = match_note(x, found$tied),
     layers = list(frames("tied", linewidth = 0.4, linetype = "22"), frames("best", linewidth = 0.8))
   )
-}
-
-# Whether the interval for each cell's difference from its `nearest` includes zero, or is undefined.
-# NULL if the jackknife `x` does not hold the leave-out values of all its rows.
-cannot_be_told <- function(cells, nearest, x) {
-  replicates <- attr(x, "replicates")
-  rows <- rows_of_cells(cells, x, rownames(replicates))
-  if (anyNA(rows[!is.na(nearest)])) {
-    return(NULL)
-  }
-  gaps <- cells$estimate - cells$estimate[nearest]
-  left_out <- replicates[rows, , drop = FALSE] - replicates[rows[nearest], , drop = FALSE]
-  spread <- jackknife_spread(cbind(gaps, left_out), known_settings(x)$level)
-  is_clear <- gaps > spread$se * spread$quantile
-  !is.na(nearest) & !is_clear %in% TRUE
 }
 
 match_note <- function(x, tied) {

@@ -22,7 +22,8 @@
 #'
 #' @section Best matches:
 #' `best = TRUE` frames the nearest kernel in each row of a heat map, other than the row's own. To
-#' match one model's layers with another's, give the second as `against`.
+#' match one model's layers with another's, give the second as `against`. [best_matches()] gives the
+#' same as a table.
 #'
 #' For a [jackknife()], dashed frames mark the matches that cannot be told from the best: those for
 #' which the interval of [jackknife_difference()] includes zero, at the table's `level`. That is

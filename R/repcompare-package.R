@@ -15,6 +15,7 @@
 #' @section Compare them:
 #' * [compare_kernels()] and [compare_features()] for a table of [distances].
 #' * [tvd()], [jsd()], [alignment()], [cka()] and [rsa()] for one pair.
+#' * [best_matches()] for the nearest partner of each.
 #' * [metric()] for a metric's parameter, and [new_metric()] for a metric of your own.
 #' * [noise_weight()] for the rule that sets the noise.
 #'

@@ -169,7 +169,8 @@ print.repcompare_conditions <- function(x, n = 20, digits = 3, ...) {
   shown <- as.data.frame(x)
   if (all(is.na(x$layer))) shown[c("layer", "p_adjusted")] <- NULL
   footer <- c(relabelling_note(x), "effect is 0 at chance, and 1 if a condition's runs are equal.")
-  print_result(shown, header, wrap_footer(c(footer, attr(x, "notes"))), n, digits)
+  footer <- wrap_footer(c(footer, attr(x, "notes"), definition_note(x)))
+  print_result(shown, header, footer, n, digits)
   invisible(x)
 }
 

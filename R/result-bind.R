@@ -4,9 +4,10 @@
 #' @export
 rbind.repcompare_result <- function(...) {
   parts <- Filter(Negate(is.null), list(...))
+  is_table <- !rlang::names2(parts) %in% names(formals(rbind.data.frame))
+  parts[is_table] <- with_distinct_alignments(parts[is_table])
   joined <- do.call(rbind, lapply(parts, function(x) if (is.data.frame(x)) as.data.frame(x) else x))
-  is_option <- rlang::names2(parts) %in% names(formals(rbind.data.frame))
-  as_result(joined, pooled_attributes(parts[!is_option]))
+  as_result(joined, pooled_attributes(parts[is_table]))
 }
 
 # The attributes that describe the rows of all `tables`, or NULL if they were not made alike.
@@ -36,6 +37,11 @@ pooled_attributes <- function(tables) {
 # Changing cells or columns is an edit, which keeps the settings. Whole rows must vouch for theirs.
 #' @export
 `[<-.repcompare_result` <- function(x, i, j, value) {
+  if (inherits(value, "repcompare_result")) {
+    tables <- with_distinct_alignments(list(x, value))
+    x <- tables[[1]]
+    value <- tables[[2]]
+  }
   changed <- NextMethod()
   brings_rows <- is.data.frame(value) || (is.list(value) && nargs() == 4 && !missing(i))
   if (inherits(value, "repcompare_result")) {
@@ -51,6 +57,7 @@ pooled_attributes <- function(tables) {
 #' @rawNamespace S3method(dplyr::dplyr_reconstruct, repcompare_result, restore_result)
 restore_result <- function(data, template) {
   data <- bare_frame(data)
+  if (old_alignment %in% data[["metric"]]) template <- with_current_definitions(template)
   numbers <- intersect(attr(template, "columns"), names(Filter(is.double, as.list(template))))
   is_known <- function(column) all(data[[column]] %in% c(template[[column]], NA))
   own_rows <- nrow(data) <= nrow(template) && all(vapply(numbers, is_known, NA))
@@ -67,4 +74,20 @@ modify_columns <- function(data, cols) {
 restore_vector <- function(x, to, ...) {
   x <- vctrs::vec_restore(x, bare_frame(to))
   if (nrow(to) == 0) as_result(x, result_attributes(to)) else restore_result(x, to)
+}
+
+# vctrs and dplyr bind tables whose attributes differ, as those of two versions do, by way of plain
+# tables. Their casts know no inheritance, so each class that can hold the alignment is listed.
+#' @evalNamespace cast_registrations()
+cast_to_plain <- function(x, to, ...) {
+  vctrs::vec_cast(bare_frame(if (holds_old_alignment(x)) rename_old_alignment(x) else x), to, ...)
+}
+
+cast_registrations <- function() {
+  classes <- c(
+    "baseline", "conditions", "distances", "group", "intervals", "jackknife", "site_tests", "sites",
+    "stability", "stability_table"
+  )
+  plain <- rep(c("data.frame", "tbl_df"), each = length(classes))
+  sprintf("S3method(vctrs::vec_cast, %s.repcompare_%s, cast_to_plain)", plain, classes)
 }

@@ -11,6 +11,9 @@
 #' differ, or if they hold different metrics of one name. Rows that arrive in another way, as by
 #' `dplyr::bind_rows()`, cannot be checked, so the table then states no settings.
 #'
+#' Version 2.0 defined the [alignment()] in another way. Tables that it saved say so when printed or
+#' plotted. Where one is bound with a newer table, its rows become `"alignment_distance_2.0"`.
+#'
 #' @section Monte Carlo error:
 #' The column `se` and its intervals from `confint()` describe Monte Carlo error alone: how much the
 #' estimate would change with another seed. They say nothing of how it would change with other
@@ -102,7 +105,8 @@ interval_rows <- function(x, parm) {
 distance_rows <- function(x) {
   columns <- c("from", "to", "metric", "estimate")
   if (is_plain_table(x) && all(columns %in% names(x))) {
-    x <- new_result(as.list(x)[intersect(c(columns, "se"), names(x))], "repcompare_distances", NULL)
+    kept <- as.list(x)[intersect(c(columns, "se"), names(x))]
+    x <- new_result(kept, "repcompare_distances", list(metrics = current_definitions))
   }
   if (!all(columns %in% attr(x, "columns"))) check_result(x, character(), "compare_kernels()")
   x <- usable_rows(x)

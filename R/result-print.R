@@ -10,7 +10,7 @@ print.repcompare_result <- function(x, n = 20, digits = NULL, ...) {
   }
   table <- as_result(x, result_attributes(x))
   header <- c(paste0(kind$title(table), ": ", format_settings(table)), kind$subtitle(table))
-  footer <- c(kind$notes(table), wrap_footer(table_advice(table)))
+  footer <- c(kind$notes(table), wrap_footer(table_advice(table)), definition_note(table))
   print_result(kind$shown(as.data.frame(table)), header, footer, n, digits %||% kind$digits)
   invisible(x)
 }
@@ -60,6 +60,7 @@ print_result <- function(x, header, footer = NULL, n = 20, digits = 4) {
   print(shown, row.names = FALSE, right = FALSE)
   hidden <- nrow(x) - nrow(shown)
   if (hidden > 0) footer <- c(paste(format_count(hidden), "more rows: print(x, n = Inf)"), footer)
+  footer <- unique(c(footer, definition_note(x)))
   if (length(footer) > 0) writeLines(paste("#", footer))
   invisible(x)
 }

@@ -26,8 +26,11 @@ result_attributes <- function(x) {
 
 # The attributes that stay true whatever rows join `x`. Only tables of pairs can do with so few.
 without_settings <- function(x) {
-  kept <- if (!is.null(pair_kind(x))) c("class", "columns", "kernels", "against", "pairs")
-  attributes(x)[intersect(kept, names(attributes(x)))]
+  if (!is.null(pair_kind(x))) {
+    about <- attributes(x)
+    kept <- about[intersect(c("class", "columns", "kernels", "against", "pairs"), names(about))]
+    c(kept, if (!holds_old_alignment(x)) list(metrics = current_definitions))
+  }
 }
 
 # What a table that is computed from `x` inherits.

@@ -58,6 +58,9 @@ A table keeps its class and \code{attr(x, "settings")} when you take rows from i
 \code{\link[=rbind]{rbind()}} tables that were made alike. \code{rbind()} gives a plain data frame if their settings
 differ, or if they hold different metrics of one name. Rows that arrive in another way, as by
 \code{dplyr::bind_rows()}, cannot be checked, so the table then states no settings.
+
+Version 2.0 defined the \code{\link[=alignment]{alignment()}} in another way. Tables that it saved say so when printed or
+plotted. Where one is bound with a newer table, its rows become \code{"alignment_distance_2.0"}.
 }
 
 \section{Monte Carlo error}{

@@ -57,13 +57,13 @@ all are, since centring was part of how they were made, and otherwise like \code
 
 \item{level}{The intervals' confidence level.}
 
-\item{groups}{Optionally, a label for each stimulus, in the order of the first kernel compared or
-named by the stimuli. Stimuli with the same label are left out together. Use it where they were
+\item{groups}{Optionally, a label for each stimulus, in their order or
+\link[=matching]{named by them}. Stimuli with the same label are left out together. Use it where they were
 sampled together, like several views of one object.}
 
-\item{pairs}{Which pairs to compare: \code{"all"}; \code{"matched"} for the first of \code{kernels} with the
-first of \code{against}, the second with the second and so on; or a table with two columns of names
-and a row for each pair. Its second column names \code{against}, if that is given.}
+\item{pairs}{Which pairs to compare: \code{"all"}; \code{"matched"} for each of \code{kernels} with one of
+\code{against}, by name if both have the same names and otherwise in order; or a table with two
+columns of names and a row for each pair. Its second column names \code{against}, if that is given.}
 
 \item{...}{Must be empty.}
 

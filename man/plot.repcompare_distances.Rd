@@ -54,7 +54,8 @@ axes are titled after the arguments of your call.
 \section{Best matches}{
 
 \code{best = TRUE} frames the nearest kernel in each row of a heat map, other than the row's own. To
-match one model's layers with another's, give the second as \code{against}.
+match one model's layers with another's, give the second as \code{against}. \code{\link[=best_matches]{best_matches()}} gives the
+same as a table.
 
 For a \code{\link[=jackknife]{jackknife()}}, dashed frames mark the matches that cannot be told from the best: those for
 which the interval of \code{\link[=jackknife_difference]{jackknife_difference()}} includes zero, at the table's \code{level}. That is

@@ -28,6 +28,7 @@ vignettes.
 \itemize{
 \item \code{\link[=compare_kernels]{compare_kernels()}} and \code{\link[=compare_features]{compare_features()}} for a table of \link{distances}.
 \item \code{\link[=tvd]{tvd()}}, \code{\link[=jsd]{jsd()}}, \code{\link[=alignment]{alignment()}}, \code{\link[=cka]{cka()}} and \code{\link[=rsa]{rsa()}} for one pair.
+\item \code{\link[=best_matches]{best_matches()}} for the nearest partner of each.
 \item \code{\link[=metric]{metric()}} for a metric's parameter, and \code{\link[=new_metric]{new_metric()}} for a metric of your own.
 \item \code{\link[=noise_weight]{noise_weight()}} for the rule that sets the noise.
 }
