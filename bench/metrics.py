@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import optimize, special, stats
+from scipy import optimize, stats
 
 Array = NDArray[Any]
 NEIGHBOURS = 10
@@ -80,24 +80,20 @@ def symmetric_kl(kernels: Array) -> Any:
     )
 
 
+def ridge_readout(kernel: Array) -> tuple[Array, Array]:
+    signal = unit_trace(centred(kernel))
+    values = np.linalg.eigvalsh(signal)[1:]
+    rank = np.sum(values / (values + 1e-5 * np.minimum(values, values[-5]).sum()))
+    penalty = optimize.brentq(lambda p: np.sum(values / (values + p)) - rank / 4, 1e-12, 1)
+    weights = values / (values + penalty)
+    identity = np.eye(len(kernel))
+    hat = identity - np.linalg.inv(identity + signal / penalty)
+    return hat - weights.mean() * centred(identity), weights - weights.mean()
+
+
 def alignment_distance(kernels: Array) -> Any:
-    size = kernels.shape[1]
-    log_binomials = np.log(special.binom(size - 1, np.arange(size)))
-
-    def summarise(kernel: Array) -> tuple[Array, Array, Array]:
-        signal = unit_trace(centred(kernel))
-        values = np.linalg.eigvalsh(signal)[1:]
-        wanted = np.sum(values / (1e-5 + values)) / 4
-        gain = optimize.brentq(lambda s: np.sum(s * values / (1 + s * values)) - wanted, 0, 1e5)
-        values = 1 + gain * values
-        return np.eye(size) + gain * signal, values, np.log(np.poly(-values))
-
-    def compare(x: tuple[Array, ...], y: tuple[Array, ...]) -> Any:
-        least = np.log(x[1] + y[1]).sum()
-        chance = np.logaddexp.reduce(x[2] + y[2][::-1] - log_binomials)
-        return (log_determinant(x[0] + y[0]) - np.log(2) - least) / (chance - least)
-
-    return each_pair(map(summarise, kernels), compare)
+    hats, weights = zip(*map(ridge_readout, kernels), strict=True)
+    return 1 - products(hats) / products(weights)
 
 
 def u_centred(kernel: Array) -> Any:
