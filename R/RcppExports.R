@@ -69,8 +69,24 @@ core_site_kernels <- function(responses, design, whitening, sites, threads, prog
     .Call(`_repcompare_core_site_kernels`, responses, design, whitening, sites, threads, progress)
 }
 
-core_flip_signs <- function(terms, signs, neighbours, thresholds, threads, progress) {
-    .Call(`_repcompare_core_flip_signs`, terms, signs, neighbours, thresholds, threads, progress)
+core_voxel_spheres <- function(responses, design, places, axes, radius, threads, progress) {
+    .Call(`_repcompare_core_voxel_spheres`, responses, design, places, axes, radius, threads, progress)
+}
+
+core_site_contrasts <- function(job, threads, progress) {
+    .Call(`_repcompare_core_site_contrasts`, job, threads, progress)
+}
+
+core_flip_signs <- function(terms, signs, rule, threads, progress) {
+    .Call(`_repcompare_core_flip_signs`, terms, signs, rule, threads, progress)
+}
+
+core_flip_runs <- function(job, signs, rule, threads, progress) {
+    .Call(`_repcompare_core_flip_runs`, job, signs, rule, threads, progress)
+}
+
+core_shuffle_trials <- function(job, orders, signs, pilots, rule, threads, progress) {
+    .Call(`_repcompare_core_shuffle_trials`, job, orders, signs, pilots, rule, threads, progress)
 }
 
 core_spectra <- function(job, settings, progress) {

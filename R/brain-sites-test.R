@@ -137,25 +137,18 @@ row_summaries <- function(values) {
 
 flip_tests <- function(gains, signs, links, threshold, threads) {
   summaries <- row_summaries(gains)
-  tested <- summaries$subjects > 1
+  gains[summaries$subjects < 2, ] <- NA
   freedom <- pmax(summaries$subjects - 1, 1)
-  terms <- gains / sqrt(rowSums(gains^2, na.rm = TRUE))
-  terms[is.na(terms) | !tested] <- 0
   # The statistic that goes with the threshold's t.
   limits <- sqrt((freedom + 1) / (1 + freedom / stats::qt(1 - threshold, freedom)^2))
-  limits[threshold == 0] <- Inf
+  rule <- list(neighbours = links, thresholds = replace(limits, threshold == 0, Inf))
   progress <- progress_reporter("Flipping signs", ncol(signs))
-  flipped <- within_memory(core_flip_signs(terms, signs, links, limits, threads, progress))
-  cluster <- replace(flipped$labels, flipped$labels == 0, NA)
+  tests <- test_columns(core_flip_signs(gains, signs, rule, threads, progress))
   fits <- list(estimate = summaries$estimate, se = summaries$subject_se, freedom = freedom)
-  list(
-    p_value = chance_of_more(fits),
-    p_adjusted = ifelse(tested, share_reaching(flipped$largest, rowSums(terms)), NA),
-    cluster = cluster, p_cluster = share_reaching(flipped$largest_mass, flipped$masses)[cluster]
-  )
+  replace(tests, "p_value", list(chance_of_more(fits)))
 }
 
-# The share of `maxima` that reach each of `observed`, but for rounding.
-share_reaching <- function(maxima, observed) {
-  1 - findInterval(observed - 1e-9 * pmax(abs(observed), 1), sort(maxima)) / length(maxima)
+# Takes a call that gives the SiteTests of src/core/brain/clusters.h.
+test_columns <- function(code) {
+  lapply(within_memory(code), function(column) replace(column, is.nan(column) | column == 0, NA))
 }

@@ -230,18 +230,75 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_voxel_spheres
+Rcpp::List core_voxel_spheres(SEXP responses, const Rcpp::List& design, SEXP places, SEXP axes, double radius, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_voxel_spheres(SEXP responsesSEXP, SEXP designSEXP, SEXP placesSEXP, SEXP axesSEXP, SEXP radiusSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type responses(responsesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type places(placesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type axes(axesSEXP);
+    Rcpp::traits::input_parameter< double >::type radius(radiusSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_voxel_spheres(responses, design, places, axes, radius, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_site_contrasts
+Rcpp::NumericMatrix core_site_contrasts(const Rcpp::List& job, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_site_contrasts(SEXP jobSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_site_contrasts(job, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_flip_signs
-Rcpp::List core_flip_signs(SEXP terms, SEXP signs, const Rcpp::List& neighbours, const Rcpp::NumericVector& thresholds, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_flip_signs(SEXP termsSEXP, SEXP signsSEXP, SEXP neighboursSEXP, SEXP thresholdsSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+Rcpp::List core_flip_signs(SEXP terms, SEXP signs, const Rcpp::List& rule, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_flip_signs(SEXP termsSEXP, SEXP signsSEXP, SEXP ruleSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type signs(signsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type neighbours(neighboursSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type thresholds(thresholdsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rule(ruleSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_flip_signs(terms, signs, neighbours, thresholds, threads, progress));
+    rcpp_result_gen = Rcpp::wrap(core_flip_signs(terms, signs, rule, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_flip_runs
+Rcpp::List core_flip_runs(const Rcpp::List& job, SEXP signs, const Rcpp::List& rule, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_flip_runs(SEXP jobSEXP, SEXP signsSEXP, SEXP ruleSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type signs(signsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rule(ruleSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_flip_runs(job, signs, rule, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_shuffle_trials
+Rcpp::List core_shuffle_trials(const Rcpp::List& job, const Rcpp::List& orders, SEXP signs, int pilots, const Rcpp::List& rule, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_shuffle_trials(SEXP jobSEXP, SEXP ordersSEXP, SEXP signsSEXP, SEXP pilotsSEXP, SEXP ruleSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type orders(ordersSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type signs(signsSEXP);
+    Rcpp::traits::input_parameter< int >::type pilots(pilotsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rule(ruleSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_shuffle_trials(job, orders, signs, pilots, rule, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -315,7 +372,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_repcompare_core_instruction_sets", (DL_FUNC) &_repcompare_core_instruction_sets, 0},
     {"_repcompare_core_use_instruction_set", (DL_FUNC) &_repcompare_core_use_instruction_set, 1},
     {"_repcompare_core_site_kernels", (DL_FUNC) &_repcompare_core_site_kernels, 6},
-    {"_repcompare_core_flip_signs", (DL_FUNC) &_repcompare_core_flip_signs, 6},
+    {"_repcompare_core_voxel_spheres", (DL_FUNC) &_repcompare_core_voxel_spheres, 7},
+    {"_repcompare_core_site_contrasts", (DL_FUNC) &_repcompare_core_site_contrasts, 3},
+    {"_repcompare_core_flip_signs", (DL_FUNC) &_repcompare_core_flip_signs, 5},
+    {"_repcompare_core_flip_runs", (DL_FUNC) &_repcompare_core_flip_runs, 5},
+    {"_repcompare_core_shuffle_trials", (DL_FUNC) &_repcompare_core_shuffle_trials, 7},
     {"_repcompare_core_spectra", (DL_FUNC) &_repcompare_core_spectra, 3},
     {"_repcompare_core_spectrum_distance", (DL_FUNC) &_repcompare_core_spectrum_distance, 5},
     {"_repcompare_core_spectrum_slopes", (DL_FUNC) &_repcompare_core_spectrum_slopes, 5},

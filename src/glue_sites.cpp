@@ -1,8 +1,8 @@
 #include <map>
 #include <string>
 
-#include "brain/clusters.h"
 #include "brain/sites.h"
+#include "brain/subject_tests.h"
 #include "glue.h"
 
 namespace {
@@ -13,6 +13,10 @@ Indices from_positions(const Rcpp::IntegerVector& positions) {
   Indices indices(positions.begin(), positions.end());
   for (repcompare::Index& index : indices) --index;
   return indices;
+}
+
+Rcpp::IntegerVector to_positions(const Indices& indices) {
+  return Rcpp::IntegerVector(indices.begin(), indices.end()) + 1;
 }
 
 std::vector<Indices> from_position_sets(const Rcpp::List& sets) {
@@ -39,6 +43,25 @@ repcompare::Whitening view_whitening(const Rcpp::List& whitening) {
   return {sources.at(Rcpp::as<std::string>(whitening["source"])), view_matrix(whitening["values"])};
 }
 
+repcompare::Searchlight view_searchlight(const Rcpp::List& job) {
+  return {view_matrix(job["responses"]), view_design(job["design"]),
+          from_position_sets(job["sites"]), view_matrices(job["models"]),
+          view_matrices(job["control"])};
+}
+
+repcompare::ClusterRule view_rule(const Rcpp::List& rule) {
+  const Rcpp::NumericVector thresholds = rule["thresholds"];
+  return {from_position_sets(rule["neighbours"]),
+          Eigen::Map<const repcompare::Array>(thresholds.begin(), thresholds.size())};
+}
+
+Rcpp::List to_list(const repcompare::SiteTests& tests) {
+  return Rcpp::List::create(Rcpp::Named("p_value") = to_vector(tests.p_value),
+                            Rcpp::Named("p_adjusted") = to_vector(tests.p_adjusted),
+                            Rcpp::Named("cluster") = tests.clusters,
+                            Rcpp::Named("p_cluster") = to_vector(tests.p_cluster));
+}
+
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
@@ -53,21 +76,45 @@ Rcpp::NumericVector core_site_kernels(SEXP responses, const Rcpp::List& design,
   return kernels;
 }
 
-// The clusters are those of the first column of `signs`.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_flip_signs(SEXP terms, SEXP signs, const Rcpp::List& neighbours,
-                           const Rcpp::NumericVector& thresholds, int threads,
-                           const Rcpp::Function& progress) {
-  const repcompare::ClusterRule rule{
-      from_position_sets(neighbours),
-      Eigen::Map<const repcompare::Array>(thresholds.begin(), thresholds.size())};
+Rcpp::List core_voxel_spheres(SEXP responses, const Rcpp::List& design, SEXP places, SEXP axes,
+                              double radius, int threads, const Rcpp::Function& progress) {
   repcompare::Executor executor = make_executor(threads, progress);
-  const Eigen::MatrixXd maxima =
-      repcompare::flipped_maxima(view_matrix(terms), view_matrix(signs), rule, executor);
-  const repcompare::Clusters clusters =
-      repcompare::find_clusters(view_matrix(terms) * view_matrix(signs).col(0), rule);
-  return Rcpp::List::create(Rcpp::Named("largest") = to_vector(maxima.col(0)),
-                            Rcpp::Named("largest_mass") = to_vector(maxima.col(1)),
-                            Rcpp::Named("labels") = clusters.labels,
-                            Rcpp::Named("masses") = clusters.masses);
+  const std::vector<Indices> spheres =
+      repcompare::voxel_spheres(view_matrix(responses), view_design(design), view_matrix(places),
+                                view_matrix(axes), radius, executor);
+  return Rcpp::List::import_transform(spheres.begin(), spheres.end(), to_positions);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_site_contrasts(const Rcpp::List& job, int threads,
+                                        const Rcpp::Function& progress) {
+  repcompare::Executor executor = make_executor(threads, progress);
+  return to_matrix(repcompare::site_contrasts(view_searchlight(job), executor));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_flip_signs(SEXP terms, SEXP signs, const Rcpp::List& rule, int threads,
+                           const Rcpp::Function& progress) {
+  repcompare::Executor executor = make_executor(threads, progress);
+  return to_list(
+      repcompare::test_signs(view_matrix(terms), view_matrix(signs), view_rule(rule), executor));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_flip_runs(const Rcpp::List& job, SEXP signs, const Rcpp::List& rule, int threads,
+                          const Rcpp::Function& progress) {
+  repcompare::Executor executor = make_executor(threads, progress);
+  return to_list(repcompare::test_by_flipping_runs(view_searchlight(job), view_matrix(signs),
+                                                   view_rule(rule), executor));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_shuffle_trials(const Rcpp::List& job, const Rcpp::List& orders, SEXP signs,
+                               int pilots, const Rcpp::List& rule, int threads,
+                               const Rcpp::Function& progress) {
+  const repcompare::TrialShuffles shuffles{from_position_sets(orders), view_matrix(signs), pilots};
+  repcompare::Executor executor = make_executor(threads, progress);
+  return to_list(repcompare::test_by_shuffling_trials(view_searchlight(job), shuffles,
+                                                      view_rule(rule), executor));
 }

@@ -1,10 +1,22 @@
 #include "brain/clusters.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
+#include <mutex>
+
+#include "linalg/constants.h"
+#include "linalg/products.h"
 
 namespace repcompare {
+namespace {
 
-Clusters find_clusters(const Eigen::VectorXd& statistic, const ClusterRule& rule) {
+struct Clusters {
+  std::vector<int> labels;     // For each value, its cluster counted from 1, or else 0.
+  std::vector<double> masses;  // For each cluster, the sum of its values.
+};
+
+Clusters find_clusters(const Array& statistic, const ClusterRule& rule) {
   const auto sites = static_cast<Index>(rule.neighbours.size());
   Clusters clusters{std::vector<int>(statistic.size()), {}};
   std::vector<Index> pending;
@@ -32,17 +44,72 @@ Clusters find_clusters(const Eigen::VectorXd& statistic, const ClusterRule& rule
   return clusters;
 }
 
-Eigen::MatrixXd flipped_maxima(const MatrixView& terms, const MatrixView& signs,
-                               const ClusterRule& rule, Executor& executor) {
-  Eigen::MatrixXd maxima(signs.cols(), 2);
-  executor.for_each(signs.cols(), [&](Index flip) {
-    const Eigen::VectorXd statistic = terms * signs.col(flip);
-    const std::vector<double> masses = find_clusters(statistic, rule).masses;
-    maxima(flip, 0) = statistic.maxCoeff();
-    maxima(flip, 1) = masses.empty() ? 0 : *std::max_element(masses.begin(), masses.end());
-    executor.report_done(1);
+// NaN is passed over.
+double largest_of(const double* values, Index count) {
+  double largest = -std::numeric_limits<double>::infinity();
+  for (Index k = 0; k < count; ++k) largest = std::max(largest, values[k]);
+  return largest;
+}
+
+// A draw that equals the observed value but for rounding reaches it.
+double less_rounding(double value) { return value - 1e-9 * std::max(std::abs(value), 1.0); }
+
+double share_reaching(const std::vector<double>& sorted, double value) {
+  const auto first = std::lower_bound(sorted.begin(), sorted.end(), less_rounding(value));
+  return static_cast<double>(sorted.end() - first) / static_cast<double>(sorted.size());
+}
+
+}  // namespace
+
+SiteTests test_draws(const DrawSource& source, Index draws, const ClusterRule& rule,
+                     Executor& executor) {
+  const Array observed = source(0, 1), bars = observed.unaryExpr(&less_rounding);
+  std::vector<double> peaks(draws), masses(draws);
+  Array reached = Array::Zero(observed.size());
+  std::mutex counting;
+  executor.for_each(count_blocks(draws, kDrawsAtOnce), [&](Index batch) {
+    const Index first = batch * kDrawsAtOnce, count = std::min(kDrawsAtOnce, draws - first);
+    const Eigen::MatrixXd statistics = source(first, count);
+    for (Index k = 0; k < count; ++k) {
+      const Array statistic = statistics.col(k);
+      const std::vector<double> found = find_clusters(statistic, rule).masses;
+      peaks[first + k] = largest_of(statistic.data(), statistic.size());
+      masses[first + k] = largest_of(found.data(), static_cast<Index>(found.size()));
+      const std::scoped_lock lock(counting);
+      reached += (statistic >= bars).cast<double>();
+    }
   });
-  return maxima;
+  std::sort(peaks.begin(), peaks.end());
+  std::sort(masses.begin(), masses.end());
+
+  const Clusters clusters = find_clusters(observed, rule);
+  const Array untested = Array::Constant(observed.size(), kUndefined);
+  SiteTests tests{untested, untested, untested, clusters.labels};
+  for (Index at = 0; at < observed.size(); ++at) {
+    if (std::isnan(observed[at])) continue;
+    tests.p_value[at] = reached[at] / static_cast<double>(draws);
+    tests.p_adjusted[at] = share_reaching(peaks, observed[at]);
+    const int cluster = clusters.labels[at];
+    if (cluster > 0) tests.p_cluster[at] = share_reaching(masses, clusters.masses[cluster - 1]);
+  }
+  return tests;
+}
+
+SiteTests test_signs(Eigen::MatrixXd terms, const Eigen::MatrixXd& signs, const ClusterRule& rule,
+                     Executor& executor) {
+  for (Index row = 0; row < terms.rows(); ++row) {
+    auto own = terms.row(row).array();
+    if (own.isNaN().all()) continue;
+    own = own.isNaN().select(0, own);
+    terms.row(row).normalize();
+  }
+  const auto flip = [&](Index first, Index count) {
+    Eigen::MatrixXd statistics(terms.rows(), count);
+    multiply(terms, signs.middleCols(first, count), statistics, executor);
+    executor.report_done(static_cast<double>(count));
+    return statistics;
+  };
+  return test_draws(flip, signs.cols(), rule, executor);
 }
 
 }  // namespace repcompare

@@ -1,7 +1,8 @@
 #pragma once
 
-// Tests over sites by flipping the signs of subjects.
+// Tests of many sites at once, by holding a statistic against its draws under the null hypothesis.
 
+#include <functional>
 #include <vector>
 
 #include "linalg/matrix.h"
@@ -9,23 +10,31 @@
 
 namespace repcompare {
 
-// A statistic has a value for each site of each model, the sites varying fastest.
+// A statistic has a value for each site of each model, the sites varying fastest. It is NaN where
+// nothing is tested. A cluster is connected sites of one model that all exceed their thresholds.
 struct ClusterRule {
   std::vector<std::vector<Index>> neighbours;  // Of each site, and mutual.
   Array thresholds;                            // For each value of a statistic.
 };
 
-// Connected sites of one model that all exceed their thresholds.
-struct Clusters {
-  std::vector<int> labels;     // For each value, its cluster counted from 1, or else 0.
-  std::vector<double> masses;  // For each cluster, the sum of its values.
+// For each value, the share of the draws that reach it at its own site, that reach it anywhere, and
+// that have a cluster as heavy as its own. `clusters` counts from 1, and is 0 outside them.
+struct SiteTests {
+  Array p_value, p_adjusted, p_cluster;
+  std::vector<int> clusters;
 };
 
-Clusters find_clusters(const Eigen::VectorXd& statistic, const ClusterRule& rule);
+// Gives the statistic of `count` draws from `first` on, a column each. Draw 0 is the observed one.
+using DrawSource = std::function<Eigen::MatrixXd(Index first, Index count)>;
 
-// For each column of `signs`, the largest value of the statistic terms * signs and its largest
-// mass, in two columns. A unit of work is a column of `signs`.
-Eigen::MatrixXd flipped_maxima(const MatrixView& terms, const MatrixView& signs,
-                               const ClusterRule& rule, Executor& executor);
+constexpr Index kDrawsAtOnce = 16;
+
+SiteTests test_draws(const DrawSource& source, Index draws, const ClusterRule& rule,
+                     Executor& executor);
+
+// The statistic is the sum of a row of `terms` over the root of its sum of squares, and each column
+// of `signs` is a draw. NaN terms count as 0. A unit of work is a draw.
+SiteTests test_signs(Eigen::MatrixXd terms, const Eigen::MatrixXd& signs, const ClusterRule& rule,
+                     Executor& executor);
 
 }  // namespace repcompare

@@ -13,48 +13,6 @@ namespace {
 
 using Eigen::MatrixXd;
 
-// What rounding may leave of a voxel's values when they are fitted exactly.
-constexpr double kFitRounding = 1e-13;
-
-// Patterns have a row per voxel throughout.
-struct Site {
-  Indices voxels;
-  MatrixXd trials;
-};
-
-void remove_nuisance(const TrialDesign& design, MatrixXd& trials) {
-  Eigen::VectorXd fit(trials.rows());
-  for (const Run& run : design.runs) {
-    throw_if_cancelled();
-    for (Index regressor = 0; regressor < design.nuisance.cols(); ++regressor) {
-      const auto values = design.nuisance.col(regressor);
-      fit.setZero();
-      for (const Index trial : run.trials) fit += values[trial] * trials.col(trial);
-      for (const Index trial : run.trials) trials.col(trial) -= values[trial] * fit;
-    }
-  }
-}
-
-Array mean_sizes(const MatrixXd& trials) { return trials.cwiseAbs().rowwise().mean(); }
-
-Site usable_voxels(const MatrixView& responses, const TrialDesign& design, const Indices& voxels) {
-  const auto count = static_cast<Index>(voxels.size());
-  Site site{{}, MatrixXd(count, responses.rows())};
-  for (Index row = 0; row < count; ++row) site.trials.row(row) = responses.col(voxels[row]);
-  const Array before = mean_sizes(site.trials);
-  remove_nuisance(design, site.trials);
-  const Array after = mean_sizes(site.trials);
-  Index kept = 0;
-  for (Index row = 0; row < count; ++row) {
-    if (!(after[row] > kFitRounding * before[row])) continue;
-    if (kept < row) site.trials.row(kept) = site.trials.row(row);
-    site.voxels.push_back(voxels[row]);
-    ++kept;
-  }
-  site.trials.conservativeResize(kept, Eigen::NoChange);
-  return site;
-}
-
 std::optional<Precision> given_precision(const Whitening& whitening, const Indices& voxels,
                                          Executor& executor) {
   const MatrixView& values = whitening.values;
@@ -74,36 +32,27 @@ std::optional<Precision> given_precision(const Whitening& whitening, const Indic
 }
 
 // Residuals that included `run` would fit its noise, and so bias its product with the others.
-Precision precision_without(const Run& run, const MatrixXd& other_sums, const Site& site,
+Precision precision_without(const Run& run, const MatrixXd& other_sums, const VoxelTrials& site,
                             const TrialDesign& design, Executor& executor) {
   MatrixXd patterns(other_sums.rows(), other_sums.cols());
   multiply(other_sums, run.others_inverse, patterns, executor);
-  MatrixXd residuals = site.trials;
-  for (Index trial = 0; trial < residuals.cols(); ++trial) {
-    residuals.col(trial) -= patterns.col(design.stimuli[trial]);
-  }
-  remove_nuisance(design, residuals);
+  MatrixXd residuals = trial_residuals(site.trials, patterns, design);
   for (const Index trial : run.trials) residuals.col(trial).setZero();
-  const Array varies =
-      (mean_sizes(residuals) > kFitRounding * mean_sizes(site.trials)).cast<double>();
+  const Array varies = varies_beyond_fit(residuals, site.trials).cast<double>();
   residuals.array().colwise() *= varies;
   return Precision::of_residuals(std::move(residuals), run.others_freedom, executor);
 }
 
 // For centred patterns U, a run's sums by stimulus have the expectation G U, where G is that run's
 // information. Times the other runs' estimate of U they have G U U', and the G add up.
-MatrixXd site_kernel(const Site& site, const TrialDesign& design, const Whitening& whitening,
+MatrixXd site_kernel(const VoxelTrials& site, const TrialDesign& design, const Whitening& whitening,
                      Executor& executor) {
   const Index size = design.inverse.rows(), voxels = site.trials.rows();
   std::optional<Precision> precision = given_precision(whitening, site.voxels, executor);
-  MatrixXd sums = MatrixXd::Zero(voxels, size);
-  for (Index trial = 0; trial < site.trials.cols(); ++trial) {
-    sums.col(design.stimuli[trial]) += site.trials.col(trial);
-  }
+  const MatrixXd sums = stimulus_sums(site.trials, design);
   MatrixXd own, others, crossed(size, size), products = MatrixXd::Zero(size, size);
   for (const Run& run : design.runs) {
-    own.setZero(voxels, size);
-    for (const Index trial : run.trials) own.col(design.stimuli[trial]) += site.trials.col(trial);
+    own = stimulus_sums(site.trials, design, run);
     others = sums - own;
     if (whitening.source == Whitening::Source::kOtherRuns) {
       precision = precision_without(run, others, site, design, executor);
@@ -126,7 +75,7 @@ void site_kernels(const MatrixView& responses, const TrialDesign& design,
   const Index size = design.inverse.rows();
   const auto fill = [&](Index index) {
     Eigen::Map<MatrixXd> kernel(kernels + index * size * size, size, size);
-    const Site site = usable_voxels(responses, design, sites[index]);
+    const VoxelTrials site = usable_voxels(responses, design, sites[index]);
     if (site.voxels.empty()) {
       kernel.setConstant(kUndefined);
     } else {

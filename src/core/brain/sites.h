@@ -4,27 +4,9 @@
 
 #include <vector>
 
-#include "linalg/matrix.h"
-#include "runtime/executor.h"
+#include "brain/trials.h"
 
 namespace repcompare {
-
-using Indices = std::vector<Index>;
-
-// With Z the trials' stimuli and P the projection that removes the nuisance, the information is
-// Z'PZ. The inverses have 1/n added to every entry first, which fixes the mean pattern at zero.
-struct Run {
-  Indices trials;
-  MatrixView others_inverse;  // Of the information in all other runs.
-  double others_freedom;      // Of their residuals.
-};
-
-struct TrialDesign {
-  Indices stimuli;  // Of each trial.
-  std::vector<Run> runs;
-  MatrixView nuisance;  // Trials x regressors, orthonormal or zero within each run.
-  MatrixView inverse;
-};
 
 // `values` is a covariance, residuals in rows, or empty. Column v of the responses belongs to its
 // column v modulo their number, so that one matrix serves the channels at all times.

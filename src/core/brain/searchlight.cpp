@@ -1,0 +1,141 @@
+#include "brain/searchlight.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "brain/contrast.h"
+#include "linalg/products.h"
+
+namespace repcompare {
+namespace {
+
+using Eigen::MatrixXd;
+
+// A block's trials stay in the cache.
+constexpr Index kVoxelsAtOnce = 120;
+
+void for_voxel_blocks(const MatrixView& responses, const TrialDesign& design, double work,
+                      Executor& executor, const std::function<void(const VoxelTrials&)>& visit) {
+  const Index blocks = count_blocks(responses.cols(), kVoxelsAtOnce);
+  executor.for_each(blocks, [&](Index block) {
+    Indices voxels(std::min(kVoxelsAtOnce, responses.cols() - block * kVoxelsAtOnce));
+    std::iota(voxels.begin(), voxels.end(), block * kVoxelsAtOnce);
+    const VoxelTrials usable = usable_voxels(responses, design, voxels);
+    if (!usable.voxels.empty()) visit(usable);
+    executor.report_done(work / static_cast<double>(blocks));
+  });
+}
+
+using GridPlace = Eigen::Array<Index, 3, 1>;
+
+// The steps within `radius` that a grid of `size` has room for.
+std::vector<GridPlace> steps_within(double radius, const Eigen::Matrix3d& axes,
+                                    const GridPlace& size) {
+  // Files hold their axes in single precision.
+  const double limit = radius * (1 + 1e-6);
+  std::vector<GridPlace> steps;
+  for (Index k = 1 - size[2]; k < size[2]; ++k) {
+    throw_if_cancelled();
+    for (Index j = 1 - size[1]; j < size[1]; ++j) {
+      for (Index i = 1 - size[0]; i < size[0]; ++i) {
+        const GridPlace step(i, j, k);
+        if ((axes * step.cast<double>().matrix()).norm() <= limit) steps.push_back(step);
+      }
+    }
+  }
+  return steps;
+}
+
+}  // namespace
+
+std::vector<Indices> voxel_spheres(const MatrixView& responses, const TrialDesign& design,
+                                   const MatrixView& places, const MatrixView& axes, double radius,
+                                   Executor& executor) {
+  const auto place_of = [&](Index voxel) -> GridPlace { return places.row(voxel).cast<Index>(); };
+  const GridPlace size = places.colwise().maxCoeff().array().cast<Index>() + 1;
+  const auto cell = [&](const GridPlace& at) {
+    return at[0] + size[0] * (at[1] + size[1] * at[2]);
+  };
+  Indices grid(size.prod(), -1);
+  for_voxel_blocks(responses, design, 0.5, executor, [&](const VoxelTrials& block) {
+    for (const Index voxel : block.voxels) grid[cell(place_of(voxel))] = voxel;
+  });
+  const std::vector<GridPlace> steps = steps_within(radius, axes, size);
+  std::vector<Indices> spheres(places.rows());
+  executor.for_each(places.rows(), [&](Index centre) {
+    const GridPlace middle = place_of(centre);
+    if (grid[cell(middle)] != centre) return;
+    for (const GridPlace& step : steps) {
+      const GridPlace at = middle + step;
+      if ((at >= 0 && at < size).all() && grid[cell(at)] >= 0) {
+        spheres[centre].push_back(grid[cell(at)]);
+      }
+    }
+    executor.report_done(0.5 / static_cast<double>(places.rows()));
+  });
+  return spheres;
+}
+
+// This is the trace of G times site_kernel()'s sum over runs.
+std::vector<RunWeights> run_weights(const Searchlight& searchlight, Executor& executor) {
+  const TrialDesign& design = searchlight.design;
+  const Index size = design.inverse.rows();
+  std::vector<RunWeights> weights;
+  MatrixXd half(size, size);
+  for (const MatrixView& model : searchlight.models) {
+    multiply(design.inverse, contrast_weights(model, searchlight.controls), half, executor);
+    RunWeights& own = weights.emplace_back();
+    for (const Run& run : design.runs) {
+      multiply(half, run.others_inverse, own.emplace_back(size, size), executor);
+    }
+  }
+  return weights;
+}
+
+MatrixXd voxel_contrasts(const MatrixXd& trials, const TrialDesign& design,
+                         const std::vector<RunWeights>& models, Executor& executor) {
+  const MatrixXd all = stimulus_sums(trials, design);
+  MatrixXd contrasts = MatrixXd::Zero(trials.rows(), static_cast<Index>(models.size()));
+  MatrixXd weighted(all.rows(), all.cols());
+  for (std::size_t run = 0; run < design.runs.size(); ++run) {
+    const MatrixXd own = stimulus_sums(trials, design, design.runs[run]);
+    for (Index model = 0; model < contrasts.cols(); ++model) {
+      multiply(own, models[model][run], weighted, executor);
+      for (Index k = 0; k < all.cols(); ++k) {
+        contrasts.col(model) += weighted.col(k).cwiseProduct(all.col(k) - own.col(k));
+      }
+    }
+  }
+  return contrasts;
+}
+
+MatrixXd site_means(const Searchlight& searchlight, Index count, const VoxelMeasure& measure,
+                    double work, Executor& executor) {
+  // The last row counts the usable voxels.
+  MatrixXd values = MatrixXd::Zero(count + 1, searchlight.responses.cols());
+  const auto keep = [&](const VoxelTrials& block) {
+    const MatrixXd found = measure(block.trials);
+    for (Index row = 0; row < found.rows(); ++row) {
+      values.col(block.voxels[row]) << found.row(row).transpose(), 1;
+    }
+  };
+  for_voxel_blocks(searchlight.responses, searchlight.design, work, executor, keep);
+  MatrixXd means(static_cast<Index>(searchlight.sites.size()), count);
+  executor.for_each(means.rows(), [&](Index site) {
+    Eigen::VectorXd sums = Eigen::VectorXd::Zero(count + 1);
+    for (const Index voxel : searchlight.sites[site]) sums += values.col(voxel);
+    means.row(site) = sums.head(count) / sums[count];
+  });
+  return means;
+}
+
+MatrixXd site_contrasts(const Searchlight& searchlight, Executor& executor) {
+  const std::vector<RunWeights> models = run_weights(searchlight, executor);
+  const auto measure = [&](const MatrixXd& trials) {
+    return voxel_contrasts(trials, searchlight.design, models, executor);
+  };
+  return site_means(searchlight, static_cast<Index>(models.size()), measure, 1, executor);
+}
+
+}  // namespace repcompare
