@@ -24,9 +24,11 @@
 #' at each site apart. For a time course, a matrix has a column per channel and serves all times.
 #'
 #' @inheritParams compare_evidence
-#' @param responses A matrix of trials by voxels. Further dimensions are flattened. Voxels that have
-#'   missing values or are constant within runs are left out, with a warning unless there are
-#'   `sites`.
+#' @param responses A matrix of trials by voxels. Further dimensions are flattened, and an array may
+#'   have its trials last, as GLMsingle's betas do. Trials that are missing or zero in every voxel
+#'   are left out, as for a run without a condition; zeros among counts or rates are data. Voxels
+#'   that have missing values or are constant within runs are left out too, with a warning unless
+#'   there are `sites`.
 #' @param stimuli,runs The stimulus and the run of each trial, as numbers, text or factors.
 #' @param nuisance Regressors of no interest, such as head motion or reaction times: a vector or a
 #'   matrix with a row per trial. They are fitted within each run, together with the stimuli.
@@ -63,34 +65,49 @@ crossvalidated_kernel <- function(responses, stimuli, runs, threads = NULL, nuis
                                   whiten = FALSE, sites = NULL, ...) {
   check_dots(...)
   threads <- thread_count(threads)
+  trials <- repeated_trials(responses, stimuli, runs, nuisance, threads)
+  voxels <- site_voxels(sites, trials)
+  whitening <- as_whitening(whiten, sites, trials)
+  if (is.null(sites)) usable_responses(trials$responses, trials$design)
+  progress <- progress_reporter("Cross-validating", length(voxels) * length(trials$design$folds))
+  kernels <- site_kernels(trials, whitening, voxels, threads, progress)
+  if (is.null(sites)) {
+    check_overflow(kernels, "responses")
+    return(kernels[, , 1])
+  }
+  structure(kernels, space = space_of(trials$responses, names(voxels)))
+}
+
+# The recorded trials' `responses` as a matrix, and their `design`. `size` and `times` are the
+# dimensions that the responses had, and the names along the third.
+repeated_trials <- function(responses, stimuli, runs, nuisance, threads) {
   if (missing(stimuli) || missing(runs)) {
     fail("argument", "Cross-validation needs the {.arg stimuli} and the {.arg runs} of the trials.")
   }
-  voxels <- site_voxels(sites, responses)
-  channels <- if (identical(sites, "time")) ncol(responses)
+  responses <- trials_first(responses, NROW(stimuli))
+  shape <- list(size = dim(responses), times = dimnames(responses)[3][[1]])
   responses <- as_responses(responses)
   stimuli <- as_trial_factor(stimuli, responses)
   runs <- as_trial_factor(runs, responses)
+  nuisance <- as_nuisance(nuisance, nrow(responses))
+  recorded <- recorded_trials(responses)
+  if (!all(recorded)) {
+    responses <- structure(responses[recorded, , drop = FALSE], space = attr(responses, "space"))
+  }
+  stimuli <- stimuli[recorded, drop = TRUE]
+  runs <- runs[recorded, drop = TRUE]
   check_stimulus_limit(nlevels(stimuli))
   check_crossvalidation(unclass(table(stimuli, runs)))
-  design <- with_folds(trial_design(stimuli, runs, nuisance), threads)
-  whitening <- as_whitening(whiten, channels %||% ncol(responses), design)
-  if (is.null(sites)) usable_responses(responses, design) else check_rows_present(responses)
-
-  kernels <- site_kernels(responses, design, whitening, voxels, threads)
-  labels <- square_names(levels(stimuli))
-  if (is.null(sites)) {
-    check_overflow(kernels, "responses")
-    return(matrix(kernels, nlevels(stimuli), dimnames = labels))
-  }
-  kernels[!is.finite(kernels)] <- NA
-  array(kernels, c(lengths(labels), length(voxels)), c(labels, list(names(voxels))))
+  design <- trial_design(stimuli, runs, nuisance[recorded, , drop = FALSE])
+  c(list(responses = responses, design = with_folds(design, threads)), shape)
 }
 
-site_kernels <- function(responses, design, whitening, voxels, threads) {
-  progress <- progress_reporter("Cross-validating", length(voxels) * length(design$folds))
-  tryCatch(
-    within_memory(core_site_kernels(responses, design, whitening, voxels, threads, progress)),
+# Stimuli x stimuli x sites.
+site_kernels <- function(trials, whitening, voxels, threads, progress) {
+  kernels <- tryCatch(
+    within_memory(
+      core_site_kernels(trials$responses, trials$design, whitening, voxels, threads, progress)
+    ),
     `std::domain_error` = function(error) {
       fail("singular", c(
         "The covariance in {.arg whiten} is not positive definite.",
@@ -98,9 +115,13 @@ site_kernels <- function(responses, design, whitening, voxels, threads) {
       ))
     }
   )
+  kernels[!is.finite(kernels)] <- NA
+  labels <- square_names(levels(trials$design$stimuli))
+  dim(kernels) <- c(lengths(labels), length(voxels))
+  `dimnames<-`(kernels, c(labels, list(names(voxels))))
 }
 
-# Adds what src/core/sites.h needs of the design with each run left out.
+# Adds what src/core/brain/trials.h needs of the design with each run left out.
 with_folds <- function(design, threads) {
   runs <- seq_len(nlevels(design$runs))
   design$folds <- lapply(runs, function(run) {

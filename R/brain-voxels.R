@@ -1,13 +1,13 @@
 # Which voxels make a site, and how their noise is whitened.
 
-# For each site, its columns in the responses once those are flattened.
-site_voxels <- function(sites, responses) {
-  voxels <- prod(dim(responses)[-1])
+# For each site, its columns in the responses of repeated_trials().
+site_voxels <- function(sites, trials) {
+  voxels <- ncol(trials$responses)
   if (is.null(sites)) {
     return(list(seq_len(voxels)))
   }
   if (identical(sites, "time")) {
-    return(time_voxels(responses))
+    return(time_voxels(trials$size, trials$times))
   }
   if (!rlang::is_bare_list(sites) || length(sites) == 0) {
     refuse_argument(sites, "\"time\" or a list with each site's column numbers", "sites")
@@ -21,23 +21,23 @@ site_voxels <- function(sites, responses) {
   lapply(sites, as.integer)
 }
 
-time_voxels <- function(responses) {
-  size <- dim(responses)
+time_voxels <- function(size, times) {
   if (length(size) != 3) {
     fail("shape", "With {.code sites = \"time\"}, {.arg responses} must be an array of trials by
-                   channels by time, not {describe(responses)}.")
+                   channels by time, not one of {max(length(size), 1)} dimension{?s}.")
   }
   channels_at <- function(time) (time - 1L) * size[2] + seq_len(size[2])
-  stats::setNames(lapply(seq_len(size[3]), channels_at), dimnames(responses)[[3]])
+  stats::setNames(lapply(seq_len(size[3]), channels_at), times)
 }
 
 # With fewer degrees of freedom, the inverse of an estimated variance has no finite mean.
 least_residual_freedom <- 3
 
-# The `source` and `values` of a Whitening in src/core/sites.h.
-as_whitening <- function(whiten, voxels, design) {
+# The `source` and `values` of a Whitening in src/core/brain/sites.h.
+as_whitening <- function(whiten, sites, trials) {
+  voxels <- if (identical(sites, "time")) trials$size[2] else ncol(trials$responses)
   if (rlang::is_bool(whiten)) {
-    if (whiten) check_residual_freedom(min(vapply(design$folds, `[[`, 1, "freedom")))
+    if (whiten) check_residual_freedom(min(vapply(trials$design$folds, `[[`, 1, "freedom")))
     return(list(source = if (whiten) "other_runs" else "none", values = matrix(0, 0, 0)))
   }
   if (!is_matrix_like(whiten) || ncol(whiten) != voxels) {

@@ -16,9 +16,10 @@
 #' | `.csv`, `.tsv`, `.tab`, `.txt`, `.dat` | One table, compressed or not. | |
 #' | `.xlsx` | One table a sheet, read as text is. | readxl |
 #' | `.rds` | A matrix, array, data frame or `dist`, or a list of them. | |
+#' | `.nii`, `.nii.gz`, `.hdr` with `.img` | NIfTI volumes, as features. | RNifti |
 #' | folder | Features from Net2Brain: one `.npz` per stimulus or, consolidated, per layer. | |
 #'
-#' For pickles, PyTorch, JSON, Parquet and NIfTI files, the error gives a line that converts them.
+#' For pickles, PyTorch, JSON and Parquet files, the error gives a line that converts them.
 #' Pickled Python objects are never evaluated. They are skipped, as are MATLAB objects such as
 #' tables and `string`s (character arrays are read).
 #'
@@ -134,11 +135,22 @@ read_kernels <- function(path, ..., variable = NULL, field = NULL, where = NULL,
 #' @rdname read_kernels
 #' @param stream If `TRUE`, `.npy` files stay on disk, and [linear_kernel()] and
 #'   [compare_features()] read them a block at a time. Use it for features larger than memory.
+#' @param mask For NIfTI files, the voxels to keep: those whose centres lie where this file, or an
+#'   array of the volumes' size, is not zero. A file may have another grid or orientation.
+#' @section NIfTI:
+#' `read_features()` returns one matrix of volumes by voxels, for one file or for several with the
+#' same voxels. Its columns are named by their places in the grid, counted from 0, such as
+#' `"12_30_7"`. It keeps its geometry through subsetting, arithmetic and [rbind()], for
+#' [searchlight()] and [write_map()].
 #' @export
 read_features <- function(path, ..., variable = NULL, field = NULL, where = NULL, stream = FALSE,
                           header = NULL, row_names = NULL, decimal = NULL, stack = NULL,
-                          encoding = "UTF-8") {
+                          encoding = "UTF-8", mask = NULL) {
   check_dots(...)
+  if (is_nifti(path)) {
+    return(read_nifti(path, mask))
+  }
+  if (!is.null(mask)) fail("argument", "{.arg mask} applies only to NIfTI files.")
   check_flag(stream)
   selection <- check_selection(variable, field, where)
   layout <- check_layout(header, row_names, decimal, stack, encoding)

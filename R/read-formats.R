@@ -12,7 +12,7 @@ conversions <- c(
   "pt|pth" = "in Python: safetensors.torch.save_file(torch.load(path), 'data.safetensors')",
   "json" = "in R: saveRDS(jsonlite::read_json(path, simplifyVector = TRUE), 'data.rds')",
   "parquet" = "in Python: pandas.read_parquet(path).to_csv('data.csv')",
-  "nii" = "in Python: numpy.save('data.npy', nibabel.load(path).get_fdata().T)",
+  "nii" = "in R: linear_kernel(read_features(path))",
   "rda|rdata" = "in R: saveRDS(mget(load(path)), 'data.rds')",
   "xls|ods" = "in a shell: soffice --convert-to xlsx path"
 )

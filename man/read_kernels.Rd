@@ -30,7 +30,8 @@ read_features(
   row_names = NULL,
   decimal = NULL,
   stack = NULL,
-  encoding = "UTF-8"
+  encoding = "UTF-8",
+  mask = NULL
 )
 }
 \arguments{
@@ -63,6 +64,9 @@ layers x stimuli x units, or \code{2} for RDMs that are pairs x times.}
 
 \item{stream}{If \code{TRUE}, \code{.npy} files stay on disk, and \code{\link[=linear_kernel]{linear_kernel()}} and
 \code{\link[=compare_features]{compare_features()}} read them a block at a time. Use it for features larger than memory.}
+
+\item{mask}{For NIfTI files, the voxels to keep: those whose centres lie where this file, or an
+array of the volumes' size, is not zero. A file may have another grid or orientation.}
 }
 \value{
 A list with unique names. From \code{read_kernels()} it holds square matrices, with the
@@ -86,11 +90,12 @@ Arrays, rows and columns that are left out get a message, and a bad slice of a s
    \code{.csv}, \code{.tsv}, \code{.tab}, \code{.txt}, \code{.dat} \tab One table, compressed or not. \tab  \cr
    \code{.xlsx} \tab One table a sheet, read as text is. \tab readxl \cr
    \code{.rds} \tab A matrix, array, data frame or \code{dist}, or a list of them. \tab  \cr
+   \code{.nii}, \code{.nii.gz}, \code{.hdr} with \code{.img} \tab NIfTI volumes, as features. \tab RNifti \cr
    folder \tab Features from Net2Brain: one \code{.npz} per stimulus or, consolidated, per layer. \tab  \cr
 }
 
 
-For pickles, PyTorch, JSON, Parquet and NIfTI files, the error gives a line that converts them.
+For pickles, PyTorch, JSON and Parquet files, the error gives a line that converts them.
 Pickled Python objects are never evaluated. They are skipped, as are MATLAB objects such as
 tables and \code{string}s (character arrays are read).
 
@@ -145,6 +150,14 @@ stimuli. Other columns of text are left out, as are whole numbers under a header
 \code{subject} or \code{run}, and a kernel's columns that are not among its stimuli.
 \item Where a table can be read two ways, the error says which argument to set.
 }
+}
+
+\section{NIfTI}{
+
+\code{read_features()} returns one matrix of volumes by voxels, for one file or for several with the
+same voxels. Its columns are named by their places in the grid, counted from 0, such as
+\code{"12_30_7"}. It keeps its geometry through subsetting, arithmetic and \code{\link[=rbind]{rbind()}}, for
+\code{\link[=searchlight]{searchlight()}} and \code{\link[=write_map]{write_map()}}.
 }
 
 \examples{

@@ -113,7 +113,6 @@ test_that("a site without signal is NA and stops nothing", {
   kernels <- expect_silent(estimate(y, sites = list(1:3, 1:5, integer(), 4:5)))
   expect_identical(c(kernels[, , c(1, 3)]), rep(NA_real_, 32))
   expect_equal(kernels[, , 2], kernels[, , 4])
-  expect_refused(estimate(rbind(NA, y[-1, ]), sites = list(4:5)), "missing", "Trial 1")
   for (site in list(0:1, 6, c(4, 4), "a", NA)) {
     expect_bad_argument(estimate(y, sites = list(4, site)), "sites..2...*from 1 to 5")
   }

@@ -28,7 +28,7 @@ test_that("structs are picked by their fields", {
 test_that("other known types get the line that converts them", {
   lines <- c(
     .pkl = "savez", .pt = "safetensors", .json = "read_json", .parquet = "to_csv",
-    .nii.gz = "nibabel"
+    .nii.gz = "read_features"
   )
   for (type in names(lines)) expect_file_error(read_kernels(local_file("1", type)), lines[[type]])
 })
