@@ -65,6 +65,22 @@ core_use_instruction_set <- function(name) {
     .Call(`_repcompare_core_use_instruction_set`, name)
 }
 
+core_residual_lengths <- function(recording, threads, progress) {
+    .Call(`_repcompare_core_residual_lengths`, recording, threads, progress)
+}
+
+core_log_densities <- function(kernels, responses, noise, center, threads, progress) {
+    .Call(`_repcompare_core_log_densities`, kernels, responses, noise, center, threads, progress)
+}
+
+core_evidence <- function(models, recording, noise_prior, threads, progress) {
+    .Call(`_repcompare_core_evidence`, models, recording, noise_prior, threads, progress)
+}
+
+core_mixture_evidence <- function(models, recordings, noise_prior, threads, progress) {
+    .Call(`_repcompare_core_mixture_evidence`, models, recordings, noise_prior, threads, progress)
+}
+
 core_site_kernels <- function(responses, design, whitening, sites, threads, progress) {
     .Call(`_repcompare_core_site_kernels`, responses, design, whitening, sites, threads, progress)
 }

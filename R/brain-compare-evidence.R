@@ -81,22 +81,19 @@ compare_evidence <- function(kernels, responses, stimuli = NULL, runs = NULL, no
   threads <- thread_count(threads)
   set <- kernel_set(as_kernel_list(kernels), threads)
   check_centred_rounding(set, threads)
-  subjects <- evidence_subjects(responses, stimuli, runs, nuisance, set, threads)
-  if (mixture) {
-    check_mixture(names(set$kernels), subjects)
-    mixed <- crossvalidate_mixture(subjects, set, threads)
-    for (s in seq_along(subjects)) subjects[[s]]$kernels$mixture <- mixed$kernels[[s]]
+  given <- list(stimuli = stimuli, runs = runs, nuisance = nuisance)
+  subjects <- by_subject(responses, given, \(...) evidence_recording(..., set, threads))
+  if (mixture) check_mixture(names(set$kernels), subjects)
+  fits <- lapply(subjects, weigh_subject, set$kernels, noise_prior, permutations, threads)
+  if (!mixture) {
+    return(new_evidence(fits, subjects, noise_prior, permutations))
   }
-  fits <- lapply(subjects, function(subject) {
-    axes <- map_kernels(subject$kernels, function(kernel) principal_axes(kernel, FALSE, threads))
-    list(
-      models = map_kernels(axes, \(axes) weigh_kernel(axes, subject$data, noise_prior, threads)),
-      shuffled = shuffled_evidence(axes[names(set$kernels)], subject, noise_prior, permutations,
-                                   threads)
-    )
-  })
-  result <- new_evidence(fits, subjects, noise_prior, permutations)
-  if (mixture) result$weights <- mixed$weights
+  progress <- progress_reporter("Fitting mixtures", length(subjects))
+  mixed <- within_memory(core_mixture_evidence(
+    core_models(set$kernels), subjects, as.double(noise_prior), threads, progress
+  ))
+  result <- new_evidence(Map(with_mixture, fits, mixed$subjects), subjects, noise_prior, permutations)
+  result$weights <- `dimnames<-`(mixed$weights, list(names(subjects), names(set$kernels)))
   result
 }
 
@@ -107,42 +104,51 @@ check_noise_prior <- function(shares) {
   }
 }
 
-# A list of evidence_subject(), named if there are several.
-evidence_subjects <- function(responses, stimuli, runs, nuisance, set, threads) {
-  if (!rlang::is_bare_list(responses)) {
-    return(list(evidence_subject(responses, stimuli, runs, nuisance, set, threads)))
+check_mixture <- function(models, subjects) {
+  if (length(subjects) < 2 || length(models) < 2) {
+    fail("argument", "A {.arg mixture} needs at least two kernels, and a list of at least two
+                      subjects' {.arg responses} to cross-validate its weights.")
   }
-  responses <- name_entries(responses, "responses", "a matrix, or a list with one per subject")
-  given <- list(stimuli = stimuli, runs = runs, nuisance = nuisance)
-  each <- Map(for_each_subject, given, names(given), list(names(responses)))
-  prepare <- function(name, ...) {
-    with_heading(paste0("Subject ", name, ":"), evidence_subject(..., set, threads))
-  }
-  Map(prepare, names(responses), responses, each$stimuli, each$runs, each$nuisance)
+  if ("mixture" %in% models) fail("names", "A kernel is already named {.val mixture}: rename it.")
 }
 
-for_each_subject <- function(value, arg, subjects) {
-  if (!rlang::is_bare_list(value)) {
-    return(list(value))
-  }
-  if (length(value) != length(subjects)) {
-    fail("shape", "{.arg {arg}} is a list of {length(value)}, but {.arg responses} has
-                   {count_of(length(subjects), 'subject')}.")
-  }
-  in_order_of(value, subjects, arg, "responses", "subjects")
+evidence_recording <- function(responses, stimuli, runs, nuisance, set, threads) {
+  responses <- as_responses(responses)
+  positions <- trial_positions(stimuli, responses, set)
+  check_rows_present(responses)
+  recording <- new_recording(responses, positions, runs, nuisance, threads)
+  report_voxels(recording$status)
+  recording
 }
 
-# The pooled log evidence, models x shuffles. Shuffling the trials within runs keeps the design, and
-# so the axes. It moves all voxels alike, and so keeps their dependence.
-shuffled_evidence <- function(axes, subject, prior, permutations, threads) {
-  design <- subject$design
+# The `log_evidence`, models x voxels, each model's `noise`, and its `shuffled` pooled evidence.
+weigh_subject <- function(subject, kernels, noise_prior, permutations, threads) {
+  progress <- progress_reporter("Weighing evidence", length(kernels))
+  weigh <- function(subject) {
+    within_memory(
+      core_evidence(core_models(kernels), subject, as.double(noise_prior), threads, progress)
+    )
+  }
+  fit <- weigh(subject)
+  if (anyNA(fit$noise)) {
+    fail("zero", c(
+      "Kernel {.val {names(kernels)[is.na(fit$noise)][1]}} predicts no difference between the
+       stimuli of any run.",
+      i = "Leave it out: noise alone always has a log evidence of 0."
+    ))
+  }
+  rownames(fit$log_evidence) <- names(kernels)
   shuffle <- function(index) {
-    trials <- stats::ave(seq_along(design$runs), design$runs, FUN = \(x) x[sample.int(length(x))])
-    responses <- subject$responses[trials, , drop = FALSE]
-    responses <- remove_nuisance(responses, design$nuisance[, -1, drop = FALSE], design$runs)
-    data <- project_responses(responses, design, threads)
-    vapply(axes, function(axes) sum(weigh_kernel(axes, data, prior, threads)$log_evidence), 1)
+    trials <- stats::ave(seq_along(subject$runs), subject$runs, FUN = \(x) x[sample.int(length(x))])
+    residuals <- remove_nuisance(subject$responses, subject$nuisance, subject$runs)
+    subject$responses <- residuals[trials, , drop = FALSE]
+    rowSums(weigh(subject)$log_evidence)
   }
-  shuffles <- lapply(cli::cli_progress_along(seq_len(permutations), "Shuffling"), shuffle)
-  matrix(as.double(unlist(shuffles)), length(axes))
+  c(fit, list(shuffled = matrix(vapply(seq_len(permutations), shuffle, fit$noise), length(kernels))))
+}
+
+with_mixture <- function(fit, mixed) {
+  fit$log_evidence <- rbind(fit$log_evidence, mixture = c(mixed$log_evidence))
+  fit$noise <- c(fit$noise, mixed$noise)
+  fit
 }

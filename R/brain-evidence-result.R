@@ -1,9 +1,8 @@
 # The result of compare_evidence().
 
-# For each subject, `fits` has the `models`' weigh_kernel() and their `shuffled` evidence.
+# `fits` has a weigh_subject() for each of the recordings in `subjects`.
 new_evidence <- function(fits, subjects, noise_prior, permutations) {
-  by_model <- function(fit) do.call(rbind, lapply(fit$models, `[[`, "log_evidence"))
-  logs <- do.call(cbind, lapply(fits, by_model))
+  logs <- do.call(cbind, lapply(fits, `[[`, "log_evidence"))
   status <- unlist(lapply(unname(subjects), `[[`, "status"))
   for_all_voxels <- function(used) {
     values <- matrix(NA_real_, nrow(logs), length(status))
@@ -11,24 +10,23 @@ new_evidence <- function(fits, subjects, noise_prior, permutations) {
     values[, status == "used"] <- used
     values
   }
-  sizes <- function(size) vapply(subjects, function(subject) size(subject$design), 1L)
-  settings <- list(
-    trials = sizes(\(design) length(design$runs)), stimuli = sizes(\(design) length(design$shown)),
-    runs = sizes(\(design) nlevels(design$runs)),
-    noise_prior = noise_prior, permutations = permutations
-  )
+  options <- list(noise_prior = noise_prior, permutations = permutations)
   voxels <- list(
-    log_evidence = for_all_voxels(logs), posterior = for_all_voxels(weigh_rows(logs)$posterior),
-    voxels = status, settings = settings
+    log_evidence = for_all_voxels(logs), posterior = for_all_voxels(model_posterior(logs)),
+    voxels = status, settings = c(recording_sizes(subjects), options)
   )
   structure(c(evidence_tables(fits), voxels), class = "repcompare_evidence")
 }
 
+# Bayes' rule in each column of log evidence, with equally probable rows.
+model_posterior <- function(logs) {
+  top <- logs[cbind(max.col(t(logs), "first"), seq_len(ncol(logs)))]
+  odds <- exp(logs - down_columns(top, nrow(logs)))
+  scale_columns(odds, colSums(odds))
+}
+
 evidence_tables <- function(fits) {
-  tables <- lapply(fits, function(fit) {
-    totals <- vapply(fit$models, function(model) sum(model$log_evidence), 1)
-    evidence_table(totals, vapply(fit$models, `[[`, 1, "noise"), fit$shuffled)
-  })
+  tables <- lapply(fits, \(fit) evidence_table(rowSums(fit$log_evidence), fit$noise, fit$shuffled))
   if (length(fits) == 1) {
     return(list(pooled = tables[[1]]))
   }
@@ -49,7 +47,7 @@ stack_rows <- function(tables) do.call(rbind, c(unname(tables), make.row.names =
 evidence_table <- function(totals, noise, shuffled) {
   table <- data.frame(
     model = names(totals), log_evidence = unname(totals),
-    posterior = c(weigh_rows(cbind(totals))$posterior), noise = unname(noise)
+    posterior = c(model_posterior(cbind(totals))), noise = unname(noise)
   )
   if (ncol(shuffled) > 0) {
     tested <- seq_len(nrow(shuffled))

@@ -26,34 +26,30 @@ log_evidence <- function(kernels, responses, noise = noise_weight, center = NULL
   set <- kernel_set(as_kernel_list(kernels), settings$threads)
   responses <- as_responses(responses)
   responses <- responses[align_responses(responses, set), , drop = FALSE]
-  noise <- voxel_noise(noise, set$size, ncol(responses))
+  noise <- voxel_noise(noise, set$size, responses)
   center <- check_predictions(set, min(noise), center, settings$threads)
-  complete <- colSums(!is.finite(responses)) == 0
-  if (!all(complete)) {
+  progress <- progress_reporter("Weighing evidence", length(set$kernels))
+  evidence <- within_memory(
+    core_log_densities(set$kernels, responses, noise, center, settings$threads, progress)
+  )
+  missing <- is.na(evidence[1, ])
+  if (any(missing)) {
     caution("voxels", "Voxels with missing or infinite values are given as NA:
-                       {first_few(colnames(responses)[!complete] %||% which(!complete))}.")
+                       {first_few(colnames(responses)[missing] %||% which(missing))}.")
   }
-  evidence <- map_kernels(set$kernels, function(kernel) {
-    axes <- principal_axes(kernel, center, settings$threads)
-    variances <- variances_along(axes$values, noise)
-    forms <- colSums(squares_along(axes$vectors, responses, settings$threads) / c(variances))
-    -(colSums(log(2 * pi * variances)) + forms) / 2
-  })
-  evidence <- do.call(rbind, evidence)
-  evidence[, !complete] <- NA
-  colnames(evidence) <- colnames(responses)
-  evidence
+  evidence[, missing] <- NA
+  `dimnames<-`(evidence, list(names(set$kernels), colnames(responses)))
 }
 
-# One share for all voxels, or one for each.
-voxel_noise <- function(noise, stimuli, voxels) {
+# A share for each voxel.
+voxel_noise <- function(noise, stimuli, responses) {
   if (is.function(noise)) {
-    return(noise_share(noise, stimuli))
+    noise <- noise_share(noise, stimuli)
   }
   are_shares <- is.numeric(noise) && isTRUE(all(noise >= 0 & noise <= 1))
-  if (!are_shares || !length(noise) %in% c(1, voxels)) {
+  if (!are_shares || !length(noise) %in% c(1, ncol(responses))) {
     allowed <- "a number from 0 to 1, one for each voxel, or a function of the number of stimuli"
     refuse_argument(noise, allowed, "noise")
   }
-  as.double(noise)
+  rep_len(noise[order_by_name(names(noise), colnames(responses)) %||% TRUE], ncol(responses))
 }

@@ -215,6 +215,61 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_residual_lengths
+Rcpp::NumericVector core_residual_lengths(const Rcpp::List& recording, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_residual_lengths(SEXP recordingSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type recording(recordingSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_residual_lengths(recording, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_log_densities
+Rcpp::NumericMatrix core_log_densities(const Rcpp::List& kernels, SEXP responses, const Rcpp::NumericVector& noise, bool center, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_log_densities(SEXP kernelsSEXP, SEXP responsesSEXP, SEXP noiseSEXP, SEXP centerSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type kernels(kernelsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type responses(responsesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type noise(noiseSEXP);
+    Rcpp::traits::input_parameter< bool >::type center(centerSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_log_densities(kernels, responses, noise, center, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_evidence
+Rcpp::List core_evidence(const Rcpp::List& models, const Rcpp::List& recording, const Rcpp::NumericVector& noise_prior, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_evidence(SEXP modelsSEXP, SEXP recordingSEXP, SEXP noise_priorSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type models(modelsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type recording(recordingSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type noise_prior(noise_priorSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_evidence(models, recording, noise_prior, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_mixture_evidence
+Rcpp::List core_mixture_evidence(const Rcpp::List& models, const Rcpp::List& recordings, const Rcpp::NumericVector& noise_prior, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_mixture_evidence(SEXP modelsSEXP, SEXP recordingsSEXP, SEXP noise_priorSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type models(modelsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type recordings(recordingsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type noise_prior(noise_priorSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_mixture_evidence(models, recordings, noise_prior, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_site_kernels
 Rcpp::NumericVector core_site_kernels(SEXP responses, const Rcpp::List& design, const Rcpp::List& whitening, const Rcpp::List& sites, int threads, const Rcpp::Function& progress);
 RcppExport SEXP _repcompare_core_site_kernels(SEXP responsesSEXP, SEXP designSEXP, SEXP whiteningSEXP, SEXP sitesSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
@@ -371,6 +426,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_repcompare_core_inspect", (DL_FUNC) &_repcompare_core_inspect, 4},
     {"_repcompare_core_instruction_sets", (DL_FUNC) &_repcompare_core_instruction_sets, 0},
     {"_repcompare_core_use_instruction_set", (DL_FUNC) &_repcompare_core_use_instruction_set, 1},
+    {"_repcompare_core_residual_lengths", (DL_FUNC) &_repcompare_core_residual_lengths, 3},
+    {"_repcompare_core_log_densities", (DL_FUNC) &_repcompare_core_log_densities, 6},
+    {"_repcompare_core_evidence", (DL_FUNC) &_repcompare_core_evidence, 5},
+    {"_repcompare_core_mixture_evidence", (DL_FUNC) &_repcompare_core_mixture_evidence, 5},
     {"_repcompare_core_site_kernels", (DL_FUNC) &_repcompare_core_site_kernels, 6},
     {"_repcompare_core_voxel_spheres", (DL_FUNC) &_repcompare_core_voxel_spheres, 7},
     {"_repcompare_core_site_contrasts", (DL_FUNC) &_repcompare_core_site_contrasts, 3},

@@ -164,18 +164,3 @@ test_that("a shuffle never moves a trial to another run", {
   result <- compare_evidence(diag(2), y, c(1, 2, 1, 1), c(1, 1, 2, 2), 0.5, permutations = 19)
   expect_equal(result$pooled$p_value, 1)
 })
-
-test_that("shuffled trials lose their nuisance again, as the observed ones do", {
-  set.seed(12)
-  kernels <- model_kernels(stimuli = 4)["a"]
-  stimuli <- rep(1:4, 3)
-  nuisance <- rnorm(12)
-  y <- random_features(12, 5)
-  subject <- evidence_subject(y, stimuli, NULL, nuisance, kernel_set(kernels), 1)
-  axes <- lapply(subject$kernels, principal_axes, FALSE, 1)
-  shuffled <- unname(residuals(lm(y ~ nuisance)))[withr::with_seed(1, sample.int(12)), ]
-  expect_equal(
-    c(withr::with_seed(1, shuffled_evidence(axes, subject, 0.7, 1, 1))),
-    sum(apply(shuffled, 2, plain_evidence, kernels$a, stimuli, rep(1, 12), 0.7, nuisance))
-  )
-})

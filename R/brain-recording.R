@@ -1,0 +1,59 @@
+# Subjects' trials and models as the core's readout takes them: see src/core/readout/readout.h.
+
+core_models <- function(values, is_kernel = TRUE) {
+  Map(function(values, is_kernel) list(values = values, is_kernel = is_kernel), values, is_kernel)
+}
+
+# Calls `prepare(responses, ...)` for each subject, with its own entries of the arguments `given`.
+# The result is a list, with names if `responses` is one.
+by_subject <- function(responses, given, prepare) {
+  if (!rlang::is_bare_list(responses)) {
+    return(list(rlang::exec(prepare, responses, !!!given)))
+  }
+  responses <- name_entries(responses, "responses", "a matrix, or a list with one per subject")
+  each <- Map(for_each_subject, given, names(given), list(names(responses)))
+  one <- function(name, ...) with_heading(paste0("Subject ", name, ":"), prepare(...))
+  rlang::inject(Map(one, names(responses), unname(responses), !!!each))
+}
+
+for_each_subject <- function(value, arg, subjects) {
+  if (!rlang::is_bare_list(value)) {
+    return(list(value))
+  }
+  if (length(value) != length(subjects)) {
+    fail("shape", "{.arg {arg}} is a list of {length(value)}, but {.arg responses} has
+                   {count_of(length(subjects), 'subject')}.")
+  }
+  in_order_of(value, subjects, arg, "responses", "subjects")
+}
+
+# `positions` are those of the trials' stimuli, or 0 for a trial to leave out. Adds the `status` of
+# every output to what the core needs.
+new_recording <- function(responses, positions, runs, nuisance, threads) {
+  runs <- as_trial_factor(runs %||% rep(1, nrow(responses)), responses, "runs")
+  design <- trial_design(factor(positions), runs, nuisance)
+  if (!any(has_contrast(positions, runs))) {
+    fail("runs", "No run has two different stimuli, so its mean leaves no signal.")
+  }
+  recording <- list(
+    responses = responses, outputs = seq_len(ncol(responses)), stimuli = positions,
+    runs = as.integer(runs), nuisance = design$nuisance[, -1, drop = FALSE]
+  )
+  lengths <- core_residual_lengths(recording, threads, no_progress)
+  status <- ifelse(is.na(lengths), "missing", ifelse(lengths > 0, "used", "constant"))
+  recording$outputs <- which(status == "used")
+  c(recording, list(status = stats::setNames(status, colnames(responses))))
+}
+
+has_contrast <- function(positions, runs) {
+  vapply(split(positions[positions > 0], runs[positions > 0]), \(own) any(own != own[1]), NA)
+}
+
+# Each recording's numbers of `trials`, `stimuli` and `runs`.
+recording_sizes <- function(recordings) {
+  count <- function(measure) vapply(recordings, \(x) measure(x, x$stimuli > 0), 1L)
+  list(
+    trials = count(\(x, used) sum(used)), stimuli = count(\(x, used) length(unique(x$stimuli[used]))),
+    runs = count(\(x, used) length(unique(x$runs[used])))
+  )
+}

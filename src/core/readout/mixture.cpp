@@ -1,0 +1,168 @@
+// The mixture of models that makes several subjects most likely. They share its weights, and each
+// has a strength of signal of its own.
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "linalg/log_product.h"
+#include "linalg/triangular.h"
+#include "readout/axes.h"
+#include "readout/evidence.h"
+#include "readout/signal_prior.h"
+
+namespace repcompare::readout {
+namespace {
+
+// A subject's outputs and the models' kernels, along the axes that any signal can reach.
+struct MixtureSubject {
+  Projection data;
+  std::vector<MatrixXd> kernels;
+  Index freedom;
+};
+
+// The pooled log evidence, its gradient and its Fisher information.
+struct EvidenceSurface {
+  double value;
+  VectorXd gradient;
+  MatrixXd information;
+};
+
+MixtureSubject mixture_subject(const Models& models, const Array& amplitudes,
+                               const Witness& witness, Executor& executor) {
+  const Design& design = witness.design();
+  const Axes axes = stimulus_axes(design, witness.sums().cols(), executor);
+  const MatrixXd loadings = axes.loadings(false, design, executor);
+  MixtureSubject subject{axes.project(witness.sums(), executor), {}, design.freedom()};
+  for (Index k = 0; k < amplitudes.size(); ++k) {
+    const Signal signal({models[k]}, amplitudes.segment(k, 1), design, executor);
+    const MatrixXd half =
+        times(signal.covariance(design.shown(), design.shown()), loadings, executor);
+    subject.kernels.push_back(times(loadings.transpose(), half, executor));
+  }
+  return subject;
+}
+
+// As a function of the models' `strengths`, with the likelihood of axes.h.
+EvidenceSurface subject_surface(const MixtureSubject& subject, const VectorXd& strengths,
+                                Executor& executor) {
+  const Index count = strengths.size(), size = subject.data.coordinates.rows();
+  const double outputs = subject.data.remainder.size(), freedom = subject.freedom;
+  EvidenceSurface surface{-HUGE_VAL, VectorXd::Zero(count), MatrixXd::Zero(count, count)};
+  PaddedMatrix factor(MatrixXd::Identity(size, size));
+  for (Index k = 0; k < count; ++k) factor.view() += strengths[k] * subject.kernels[k];
+  if (!cholesky(factor, executor)) return surface;
+  const PaddedMatrix root = invert_lower(factor, executor);
+
+  MatrixXd whitened = times(root.view(), subject.data.coordinates, executor), scatter(size, size);
+  const Array forms = whitened.colwise().squaredNorm().transpose().array() + subject.data.remainder;
+  surface.value = outputs * log_product(root.view().diagonal()) - freedom * forms.log().sum() / 2;
+  whitened.array().rowwise() /= forms.sqrt().transpose();
+  outer_product(whitened, scatter, executor);
+
+  std::vector<MatrixXd> kernels;
+  for (Index k = 0; k < count; ++k) {
+    const MatrixXd half = times(root.view(), subject.kernels[k], executor);
+    kernels.push_back(times(half, root.view().transpose(), executor));
+    const double trace = kernels[k].trace();
+    surface.gradient[k] = (freedom * kernels[k].cwiseProduct(scatter).sum() - outputs * trace) / 2;
+    for (Index j = 0; j <= k; ++j) {
+      const double overlap = kernels[k].cwiseProduct(kernels[j]).sum();
+      surface.information(j, k) = surface.information(k, j) =
+          outputs * (freedom * overlap - trace * kernels[j].trace()) / (2 * (freedom + 2));
+    }
+  }
+  return surface;
+}
+
+// As a function of the models' weights, followed by the subjects' strengths.
+EvidenceSurface group_surface(const std::vector<const MixtureSubject*>& subjects,
+                              const VectorXd& point, Executor& executor) {
+  const Index size = point.size(), count = size - count_of(subjects);
+  const VectorXd weights = point.head(count);
+  EvidenceSurface total{0, VectorXd::Zero(size), MatrixXd::Zero(size, size)};
+  for (Index own = count; own < size; ++own) {
+    const double strength = point[own];
+    const EvidenceSurface one =
+        subject_surface(*subjects[own - count], strength * weights, executor);
+    const VectorXd coupling = one.information.lazyProduct(weights);
+    total.value += one.value;
+    total.gradient.head(count) += strength * one.gradient;
+    total.gradient[own] = weights.dot(one.gradient);
+    total.information.topLeftCorner(count, count) += strength * strength * one.information;
+    total.information.col(own).head(count) = strength * coupling;
+    total.information.row(own).head(count) = strength * coupling;
+    total.information(own, own) = weights.dot(coupling);
+  }
+  return total;
+}
+
+// The step to the top of the surface's quadratic model among points of at least zero.
+VectorXd scoring_step(const EvidenceSurface& surface, const VectorXd& point) {
+  constexpr int kSweeps = 2000;
+  const double flat = 1e-12 * surface.information.diagonal().maxCoeff();
+  VectorXd step = VectorXd::Zero(point.size());
+  for (int sweep = 0; sweep < kSweeps; ++sweep) {
+    for (Index i = 0; i < step.size(); ++i) {
+      if (surface.information(i, i) <= flat) continue;
+      const double slope = surface.gradient[i] - surface.information.col(i).dot(step);
+      step[i] = std::max(step[i] + slope / surface.information(i, i), -point[i]);
+    }
+  }
+  return step;
+}
+
+// Fisher scoring, with steps that are halved until they climb.
+VectorXd best_mixture(const std::vector<const MixtureSubject*>& subjects, Executor& executor) {
+  constexpr int kMostEvaluations = 200;
+  const Index count = count_of(subjects[0]->kernels);
+  VectorXd point = VectorXd::Constant(count + count_of(subjects), 0.1);
+  point.head(count).setConstant(1.0 / count);
+  EvidenceSurface surface = group_surface(subjects, point, executor);
+  VectorXd step = scoring_step(surface, point);
+  for (int i = 0; i < kMostEvaluations && step.dot(surface.gradient) > 1e-6; ++i) {
+    EvidenceSurface next = group_surface(subjects, point + step, executor);
+    if (next.value > surface.value) {
+      point += step;
+      surface = std::move(next);
+      step = scoring_step(surface, point);
+    } else {
+      step /= 2;
+    }
+  }
+  // Subjects without signal favour no model.
+  if (surface.value < 1e-6) point.setOnes();
+  return point.head(count) / point.head(count).sum();
+}
+
+}  // namespace
+
+MixtureEvidence weigh_mixture(const Models& models, const std::vector<Recording>& subjects,
+                              const Array& noise_prior, Executor& executor) {
+  const Index stimuli = models[0].values.rows();
+  const Array amplitudes =
+      unit_amplitudes(models, first_indices(stimuli), VectorXd::Constant(stimuli, 1.0 / stimuli));
+  std::vector<Witness> witnesses;
+  std::vector<MixtureSubject> projected;
+  for (const Recording& subject : subjects) {
+    witnesses.emplace_back(subject, executor);
+    projected.push_back(mixture_subject(models, amplitudes, witnesses.back(), executor));
+  }
+  MixtureEvidence result{MatrixXd(subjects.size(), models.size()), {}};
+  for (Index left_out = 0; left_out < count_of(subjects); ++left_out) {
+    std::vector<const MixtureSubject*> others;
+    for (const MixtureSubject& subject : projected) {
+      if (&subject != &projected[left_out]) others.push_back(&subject);
+    }
+    const VectorXd weights = best_mixture(others, executor);
+    const Witness& witness = witnesses[left_out];
+    const Signal signal(models, amplitudes * weights.array().sqrt(), witness.design(), executor);
+    result.weights.row(left_out) = weights;
+    result.subjects.push_back(witness.weigh(signal.factor(), noise_prior, executor));
+    executor.report_done(1);
+  }
+  return result;
+}
+
+}  // namespace repcompare::readout
