@@ -13,6 +13,7 @@ prepare_comparison <- function(kernels, against, entries, settings, pairs = "all
   if (!is.null(against)) against <- named_members(against, "against")
   pairs <- list_pairs(names(kernels), names(against), pairs, length(entries), arg)
   members <- c(kernels, against)
+  mention_preprocessing(members, pairs)
   comparison <- c(
     align_members(Map(as_member, members, names(members))),
     list(pairs = pairs, entries = entries, settings = settings)

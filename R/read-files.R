@@ -24,7 +24,9 @@
 #' tables and `string`s (character arrays are read).
 #'
 #' Where a folder, or a file from the PyTorch exporter, holds features, `read_kernels()` returns
-#' their [linear_kernel()]. It holds one of a folder's layers at a time.
+#' their [linear_kernel()]. It holds one of a folder's layers at a time. The exporter's record of
+#' each layer's preprocessing becomes the attribute `"preprocessing"`, and a comparison of two layers
+#' that differ in it says so.
 #'
 #' A file may be nested 32 levels deep, and may unpack to 500 MB or 200 times its size, whichever is
 #' more. `options(repcompare.max_file_bytes = )` sets another size.

@@ -26,7 +26,9 @@ named_slices <- function(entries, path) {
   names[is_bare] <- sub("/$", "", paste(file_stem(path), names[is_bare], sep = "/"))
   slices <- Map(function(entry, name) {
     places <- names(entry$slices)
-    rlang::set_names(entry$slices, if (is.null(places)) name else paste(name, places, sep = "/"))
+    slices <- entry$slices
+    if (!is.null(entry$preprocessing)) attr(slices[[1]], "preprocessing") <- entry$preprocessing
+    rlang::set_names(slices, if (is.null(places)) name else paste(name, places, sep = "/"))
   }, entries, names)
   slices <- unlist(slices, recursive = FALSE)
   rlang::set_names(slices, make.unique(names(slices), sep = " #"))

@@ -100,7 +100,9 @@ Pickled Python objects are never evaluated. They are skipped, as are MATLAB obje
 tables and \code{string}s (character arrays are read).
 
 Where a folder, or a file from the PyTorch exporter, holds features, \code{read_kernels()} returns
-their \code{\link[=linear_kernel]{linear_kernel()}}. It holds one of a folder's layers at a time.
+their \code{\link[=linear_kernel]{linear_kernel()}}. It holds one of a folder's layers at a time. The exporter's record of
+each layer's preprocessing becomes the attribute \code{"preprocessing"}, and a comparison of two layers
+that differ in it says so.
 
 A file may be nested 32 levels deep, and may unpack to 500 MB or 200 times its size, whichever is
 more. \code{options(repcompare.max_file_bytes = )} sets another size.

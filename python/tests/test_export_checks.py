@@ -58,6 +58,7 @@ def test_two_stimuli_do_not_pass_by_luck() -> None:
     ("settings", "order"),
     [
         ({"sampler": [4, 0, 2], "batch_size": 2}, [4, 0, 2]),
+        ({"batch_size": 3, "drop_last": True}, list(range(6))),
         ({"batch_sampler": [[1], [5, 3]]}, [1, 5, 3]),
         ({"sampler": data.DistributedSampler(STIMULI, 1, 0, shuffle=False)}, list(range(6))),
     ],
@@ -85,6 +86,19 @@ def test_a_stream_that_can_be_read_once_loses_nothing() -> None:
     assert_kernel_of(kernels["output"], STIMULI)
 
 
+@pytest.mark.parametrize(
+    "loader",
+    [
+        DataLoader(STIMULI, 4, drop_last=True),
+        DataLoader(STIMULI, batch_sampler=data.BatchSampler(range(6), 4, drop_last=True)),
+        DataLoader(Stream(lambda: STIMULI), 4, drop_last=True),
+    ],
+)
+def test_loaders_that_drop_stimuli_are_refused(loader: DataLoader) -> None:
+    with pytest.raises(ExportError, match="drop_last=False"):
+        compute_kernels(nn.Identity(), "", loader)
+
+
 # Models
 
 
@@ -109,12 +123,6 @@ def test_random_models_are_refused_unless_told_otherwise(size: int) -> None:
 def test_models_that_mix_stimuli_are_refused(model: nn.Module, sizes: list[int]) -> None:
     with pytest.raises(ExportError, match="first axis"):
         compute_kernels(model, "", torch.randn(5, 4, 4).split(sizes))
-
-
-@pytest.mark.parametrize("size", [2, 3, 4])
-def test_sequence_first_layers_are_refused_in_square_batches(size: int) -> None:
-    with pytest.raises(ExportError, match="first axis"):
-        compute_kernels(Apply(lambda x: x.transpose(0, 1)), "", torch.randn(size, size, 5))
 
 
 def test_a_lone_stimulus_may_follow_its_sequence_but_not_be_taken_for_it() -> None:

@@ -1,26 +1,28 @@
 """The exporter's command line."""
 
+import importlib
 from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
+import transformers
+from PIL import Image
 
 from helpers import Text, assert_kernel_of, means
 from repcompare import export as exporter
-from repcompare.export import ExportError, command
+from repcompare.export import ExportError, named
 from repcompare.export.command import main
 from repcompare.export.pretrained import Pretrained
 
 
 @pytest.fixture
 def photos() -> list[Path]:
-    image = pytest.importorskip("PIL.Image")
     Path("photos").mkdir()
     files = [Path("photos", name) for name in ("a.png", "b é.JPG", "c.png")]
     for seed, (file, mode) in enumerate(zip(files, ["RGBA", "RGB", "L"], strict=True)):
         noise = np.random.default_rng(seed).integers(256, size=(40, 30 + seed, 3), dtype=np.uint8)
-        image.fromarray(noise).convert(mode).save(file)
+        Image.fromarray(noise).convert(mode).save(file)
     Path("photos/notes.txt").touch()
     Path("photos/._a.png").touch()
     return files
@@ -28,7 +30,6 @@ def photos() -> list[Path]:
 
 @pytest.fixture
 def saved_model() -> str:
-    transformers = pytest.importorskip("transformers")
     config = transformers.ResNetConfig(embedding_size=4, hidden_sizes=[8], depths=[1])
     transformers.ResNetForImageClassification(config).save_pretrained("model")
     transformers.ViTImageProcessor(size={"height": 16, "width": 16}).save_pretrained("model")
@@ -52,7 +53,7 @@ def test_command_line_exports_a_folder(photos: list[Path], saved_model: str) -> 
 def test_command_line_runs_timm_and_torchvision(
     library: str, builder: str, monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]
 ) -> None:
-    module = pytest.importorskip(library)
+    module = importlib.import_module(library)
     build = getattr(module, builder)
     monkeypatch.setattr(module, builder, lambda name, **_: build(name))  # Untrained: no download.
     name = f"{library.split('.')[0]}/resnet18"
@@ -76,16 +77,15 @@ def test_command_line_mistakes_end_in_one_line(arguments: list[str], message: st
 
 
 def test_images_are_turned_upright_and_bad_ones_are_named() -> None:
-    image = pytest.importorskip("PIL.Image")
 
     def read(name: str) -> torch.Tensor:
         return next(exporter.image_batches([Path(name)], lambda x: torch.tensor(x.size)))
 
-    exif = image.Exif()
+    exif = Image.Exif()
     exif[0x0112] = 6  # Orientation: a quarter turn.
-    image.new("RGB", (4, 2)).save("turned.jpg", exif=exif)
+    Image.new("RGB", (4, 2)).save("turned.jpg", exif=exif)
     assert read("turned.jpg").tolist() == [[2, 4]]
-    image.new("I;16", (4, 2)).save("deep.png")
+    Image.new("I;16", (4, 2)).save("deep.png")
     Path("empty.png").touch()
     for name in ("deep.png", "empty.png"):
         with pytest.raises(ExportError, match=name):
@@ -112,8 +112,7 @@ class Digits:
 @pytest.fixture
 def text_model(monkeypatch: pytest.MonkeyPatch) -> Text:
     model = Text()
-    model.main_input_name = "input_ids"
-    monkeypatch.setattr(command, "load_pretrained", lambda _: Pretrained(model, Digits()))
+    monkeypatch.setattr(named, "load_pretrained", lambda *_: Pretrained(model, Digits()))
     Path("texts.txt").write_bytes(b"\xef\xbb\xbf1 2\r\n\r\n0\r\n3 4 5\r\n")
     return model
 
@@ -145,7 +144,7 @@ def test_unusable_texts_are_named(contents: bytes, message: str) -> None:
         main(["a/b", "texts.txt", "--layers", "gru"])
 
 
-@pytest.mark.usefixtures("text_model", "photos")
-def test_a_text_model_refuses_images() -> None:
-    with pytest.raises(SystemExit, match="takes input_ids, not images"):
-        main(["a/b", "photos", "--layers", "gru"])
+def test_an_image_model_refuses_texts() -> None:
+    Path("texts.txt").write_text("A text")
+    with pytest.raises(SystemExit, match="takes images, not texts"):
+        main(["timm/resnet18", "texts.txt"])

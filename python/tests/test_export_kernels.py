@@ -11,7 +11,7 @@ from torch import nn
 from torch.utils.data import DataLoader, TensorDataset
 
 from helpers import Apply, assert_kernel_of, perceptron
-from repcompare.export import ExportError, compute_kernels, export_kernels, save_kernels, storage
+from repcompare.export import ExportError, compute_kernels, export_kernels, storage
 
 # The file
 
@@ -21,18 +21,14 @@ def test_file_has_layers_in_order_then_names_and_format() -> None:
     layers = {"net/last": "3", "file": "0"}
     kernels = export_kernels(perceptron(), layers, torch.randn(5, 4), "k.npz", stimuli=names)
     with np.load("k.npz", allow_pickle=False) as saved:
-        assert saved.files == ["net/last", "file", "__stimuli__", "__repcompare_format__"]
+        notes = ["__preprocessing__", "__stimuli__", "__repcompare_format__"]
+        assert saved.files == ["net/last", "file", *notes]
         assert saved["__stimuli__"].tolist() == ["a", "b c", "é/猫", "{x}", "5"]
-        assert saved["__repcompare_format__"].tolist() == 1
+        assert saved["__repcompare_format__"].tolist() == 3
         assert saved["file"].dtype == np.float64
         np.testing.assert_array_equal(saved["file"], kernels["file"])
         np.testing.assert_array_equal(saved["file"], saved["file"].T)
     assert list(Path().iterdir()) == [Path("k.npz")]
-
-
-def test_unnamed_stimuli_get_automatic_names() -> None:
-    save_kernels({"a": np.eye(2)}, "k.npz")
-    assert np.load("k.npz")["__stimuli__"].tolist() == ["V1", "V2"]
 
 
 @pytest.mark.parametrize(("names", "message"), [("ab", "2 stimulus names"), ("aba", "'a' occurs")])
@@ -150,19 +146,14 @@ def test_flat_patterns_cannot_be_normalised(normalize: str, value: float) -> Non
         compute_kernels(nn.Identity(), "", x, normalize=normalize)
 
 
-def test_only_files_with_features_have_the_second_format() -> None:
+def test_narrow_layers_can_stay_features() -> None:
     x, model = torch.randn(5, 4), perceptron().eval()
     export_kernels(model, ["0", "3"], x, "k.npz", features=True)
     with np.load("k.npz") as saved:
-        assert saved["__repcompare_format__"] == 2
         assert saved["__features__"].tolist() == ["3"]
         assert saved["3"].dtype == np.float32
         np.testing.assert_allclose(saved["3"], model(x).detach(), rtol=1e-6)
         assert_kernel_of(saved["0"], model[0](x))
-    export_kernels(model, "0", x, "k.npz", features=True)
-    with np.load("k.npz") as saved:
-        assert saved["__repcompare_format__"] == 1
-        assert "__features__" not in saved
 
 
 # Unusual models
@@ -199,8 +190,6 @@ def test_squeezed_outputs_are_understood_in_batches_of_one() -> None:
 @pytest.mark.parametrize(
     ("function", "message"),
     [
-        (lambda x: x.T, "first axis"),
-        (lambda x: x.sum(), "first axis"),
         (lambda x: x / 0, "NaN or infinite"),
         (lambda x: x * 1j, "complex"),
         (lambda x: None, "no PyTorch tensor"),
@@ -226,6 +215,7 @@ def test_unusable_outputs_are_refused(function: Any, message: str) -> None:
         ({"channel_axis": 0}, "channel_axis must be"),
         ({"skip": "special"}, "special_tokens_mask"),
         ({"tokens": "each"}, "no tokens to make stimuli"),
+        ({"tokens": "words"}, "text_batches"),
         ({"tokens": "each", "pixels": True}, "no kernel of the pixels"),
     ],
 )

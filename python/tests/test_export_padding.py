@@ -5,6 +5,7 @@ from typing import Any
 
 import pytest
 import torch
+import transformers
 from torch import nn
 
 from helpers import Apply, Text, assert_kernel_of, means, padded
@@ -183,9 +184,16 @@ def test_a_decoder_is_not_pooled_by_the_mask_of_the_encoder() -> None:
     batch = {**sounds(), "decoder_input_ids": ids}
     kernels = compute_kernels(model, "decoder", batch, tokens="mean")
     assert_kernel_of(kernels["decoder"], model.decoder(ids).mean(dim=1))
-    for padding in ({"decoder_attention_mask": MASK[:3]}, {"decoder_input_ids": IDS[:3]}):
-        with pytest.raises(ExportError, match="decoder's inputs are padded"):
-            compute_kernels(model, "decoder", batch | padding)
+    with pytest.raises(ExportError, match='Add their "decoder_attention_mask"'):
+        compute_kernels(model, "decoder", batch | {"decoder_input_ids": IDS[:3]})
+    batch |= {"decoder_input_ids": IDS[:3], "decoder_attention_mask": MASK[:3]}
+    kernels = compute_kernels(model, "decoder", batch, tokens="mean")
+    assert_kernel_of(kernels["decoder"], means([model.decoder(torch.tensor(x)) for x in TEXTS[:3]]))
+
+
+def test_a_decoder_of_sounds_needs_inputs() -> None:
+    with pytest.raises(ExportError, match='need "decoder_input_ids"'):
+        compute_kernels(Transcriber(), "decoder", sounds(), tokens="mean")
 
 
 def test_padding_that_cannot_be_cut_must_be_alike_and_on_the_right() -> None:
@@ -203,7 +211,6 @@ def test_padding_that_cannot_be_cut_must_be_alike_and_on_the_right() -> None:
 
 @pytest.mark.parametrize("family", ["GPT2", "Roberta", "T5"])
 def test_hugging_face_models_ignore_left_padding(family: str) -> None:
-    transformers = pytest.importorskip("transformers")
     sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 2}
     config = getattr(transformers, f"{family}Config")(vocab_size=10, pad_token_id=0, **sizes)
     model = transformers.AutoModel.from_config(config).eval()

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 import torch
 from torch import nn
 
-from .errors import ExportError
+from ..errors import ExportError
 from .options import Options
-from .padding import looks_like_mask, padding_signs, real_tokens
-from .signature import parameters_of, takes
+from .padding import looks_like_mask, padding_signs, real_targets, real_tokens
+from .signature import has_decoder, parameters_of, takes
 from .tensors import first_tensor, map_tensors, tensors_in
+from .words import Word
 
 POSITIONAL = ""  # The key of an input that the model takes without a name.
+INPUTS, TARGETS = ["inputs", "real", "special"], ["targets", "real_targets"]
 
 
 class Batch(NamedTuple):
@@ -24,7 +26,11 @@ class Batch(NamedTuple):
     targets: dict[str, Any]  # The inputs of a decoder, whose tokens the masks do not describe.
     real: torch.Tensor | None  # Stimuli x tokens, and false for padding.
     special: torch.Tensor | None
+    real_targets: torch.Tensor | None
+    # What text_batches() adds. Rows count as in the batch that was given, not in its parts.
     token_names: Sequence[Sequence[str]] | None
+    words: Sequence[Sequence[Word]] | None
+    preprocessing: Mapping[str, str] | None
 
     @property
     def first(self) -> torch.Tensor:
@@ -32,17 +38,33 @@ class Batch(NamedTuple):
 
     def rows(self, rows: list[int]) -> Batch:
         size = len(self.first)
-        return Batch(*map_tensors(lambda x: x[rows] if x.shape[:1] == (size,) else x, [*self]))
+        return self._changed(lambda x: x[rows] if x.shape[:1] == (size,) else x, INPUTS + TARGETS)
 
     def without_padding(self, real: torch.Tensor) -> Iterator[tuple[list[int], Batch]]:
         """Yield the rows whose tokens fill the same span, and a batch of just that span."""
         spans = defaultdict(list)
         for row, text in enumerate(real):
-            spans[int(text.nonzero()[0]), int(text.nonzero()[-1]) + 1].append(row)
+            spans[_span(text)].append(row)
         for span, rows in spans.items():
-            part = self.rows(rows)
-            cropped = Batch(*map_tensors(partial(_crop, real.shape[1], *span), [*part]))
-            yield rows, cropped._replace(targets=part.targets)
+            yield rows, self.rows(rows)._changed(partial(_crop, real.shape[1], *span), INPUTS)
+
+    def without_target_padding(self) -> Iterator[Batch]:
+        """Yield the batch, or each of its rows if the decoder's inputs must be cut."""
+        if self.real_targets is None or self.real_targets.all():
+            yield self
+            return
+        for row, text in enumerate(self.real_targets):
+            yield self.rows([row])._changed(partial(_crop, len(text), *_span(text)), TARGETS)
+
+    def _changed(self, change: Callable[[torch.Tensor], torch.Tensor], fields: list[str]) -> Batch:
+        return self._replace(**{name: map_tensors(change, getattr(self, name)) for name in fields})
+
+
+def _span(real: torch.Tensor) -> tuple[int, int]:
+    positions = real.nonzero()
+    if len(positions) == 0:
+        raise ExportError("A text has no tokens but padding.")
+    return int(positions[0]), int(positions[-1]) + 1
 
 
 def _crop(length: int, start: int, stop: int, values: torch.Tensor) -> torch.Tensor:
@@ -51,32 +73,42 @@ def _crop(length: int, start: int, stop: int, values: torch.Tensor) -> torch.Ten
     return values.narrow(axes[0], start, stop - start) if axes and values.ndim <= 3 else values
 
 
-def read_batch(given: Any, model: nn.Module, has_decoder: bool, options: Options) -> Batch:
+def read_batch(given: Any, whole_model: nn.Module, model: nn.Module, options: Options) -> Batch:
+    """`model` is the part of the whole model that runs."""
     inputs = _named_inputs(given, model)
-    token_names, special = inputs.pop("token_names", None), inputs.pop("special_tokens_mask", None)
-    if "special" in options.skip and special is None:
+    notes = [inputs.pop(key, None) for key in ("token_names", "words", "preprocessing")]
+    special = inputs.pop("special_tokens_mask", None)
+    prefixes = ("decoder_", "tgt", "labels") if has_decoder(whole_model) else ("decoder_", "tgt")
+    targets = {key: inputs.pop(key) for key in list(inputs) if key.startswith(prefixes)}
+    if model is not whole_model:
+        targets = {}
+    batch = Batch(
+        inputs, targets, real_tokens(inputs), special, real_targets(targets, model), *notes
+    )
+    _check_marks(batch, model, options)
+    if "attention_mask" in inputs and not takes(model, "attention_mask"):
+        del inputs["attention_mask"]
+    return batch
+
+
+def _check_marks(batch: Batch, model: nn.Module, options: Options) -> None:
+    """See that the batch marks what the options must tell apart."""
+    if "special" in options.skip and batch.special is None:
         raise ExportError(
             'To skip special tokens, give the batches a "special_tokens_mask": use text_batches(), '
             "or call the tokeniser with return_special_tokens_mask=True."
         )
-    prefixes = ("decoder_", "tgt", "labels") if has_decoder else ("decoder_", "tgt")
-    targets = {key: inputs.pop(key) for key in list(inputs) if key.startswith(prefixes)}
-    batch = Batch(inputs, targets, real_tokens(inputs), special, token_names)
-    if batch.real is not None and not batch.real.any(dim=1).all():
-        raise ExportError("A text has no tokens but padding.")
-    sign = (
-        options.check
-        and batch.real is None
-        and next(padding_signs(inputs | targets, model, options), "")
-    )
-    if sign:
+    if options.tokens == "words" and (batch.words is None or batch.targets):
         raise ExportError(
-            f"To judge by {sign}, the inputs are padded. Give dictionaries with a stimuli x tokens "
-            '"attention_mask" that is 0 for padding, even if the model takes none; or check=False.'
+            "Words need batches just as text_batches() makes them, with a fast tokeniser."
         )
-    if "attention_mask" in inputs and not takes(model, "attention_mask"):
-        del inputs["attention_mask"]
-    return batch
+    if options.check and batch.real is None:
+        for sign in padding_signs(batch.inputs or batch.targets, model, options):
+            raise ExportError(
+                f"To judge by {sign}, the inputs are padded. Give dictionaries with a stimuli x "
+                'tokens "attention_mask" that is 0 for padding, even if the model takes none; or '
+                "check=False."
+            )
 
 
 def _named_inputs(given: Any, model: nn.Module) -> dict[str, Any]:

@@ -20,6 +20,10 @@ class Channels:
         self.made: torch.Tensor | None = None
         self.are_before = self.were_before = False
 
+    @property
+    def count(self) -> int | None:
+        return None if self.made is None else self.made.shape[1 if self.are_before else -1]
+
     def hook(self, module: nn.Module, _inputs: Any, output: Any) -> None:
         made = next(tensors_in(output), None)
         normalized = getattr(module, "normalized_shape", None)
@@ -35,9 +39,7 @@ class Channels:
             return [-1]
         if made is None:
             return [1] if values.ndim == 4 and values.shape[2] == values.shape[3] else []
-        fitting = [
-            a for a in (1, -1) if values.shape[a] == made.shape[1 if self.are_before else -1]
-        ]
+        fitting = [axis for axis in (1, -1) if values.shape[axis] == self.count]
         if self.are_before:
             unmoved = values.shape[2:] == made.shape[2:] and values.stride(-1) == made.stride(-1)
             return [1] if unmoved else fitting

@@ -6,22 +6,28 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import torch
+from torch.utils.data import default_collate
 
-from .errors import ExportError
+from ..errors import ExportError
+from .options import check_count
+from .tensors import first_tensor
 
 IMAGE_SUFFIXES = {".bmp", ".gif", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
 
 
 def image_batches(
-    files: Sequence[Path], preprocess: Callable[[Any], torch.Tensor], batch_size: int = 16
-) -> Iterator[torch.Tensor]:
-    """Yield the images in `files`, upright and in RGB, as preprocessed batches."""
+    files: Sequence[Path], preprocess: Callable[[Any], Any], batch_size: int = 16
+) -> Iterator[Any]:
+    """Yield the images in `files`, upright and in RGB, as preprocessed batches.
+
+    `preprocess` turns a PIL image into a tensor, or into a dictionary of the model's arguments.
+    """
+    check_count(batch_size, "batch_size")
     for start in range(0, len(files), batch_size):
         images = [preprocess(_read_image(file)) for file in files[start : start + batch_size]]
-        if len({image.shape for image in images}) > 1:
+        if len({first_tensor(image, "A preprocessed image").shape for image in images}) > 1:
             raise ExportError("The model's preprocessing leaves the images in different sizes.")
-        yield torch.stack(images)
+        yield default_collate(images)
 
 
 def _read_image(file: Path) -> Any:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from itertools import chain, islice
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch.utils.data import BatchSampler, DataLoader, IterableDataset
 
-from .errors import ExportError
+from ..errors import ExportError
 from .tensors import tensors_in
 
 
@@ -20,6 +20,7 @@ def in_fixed_order(batches: Iterable[Any]) -> Iterator[Any]:
     if not isinstance(loader, DataLoader):
         yield from batches
         return
+    _check_last_batch(loader)
     if isinstance(loader.dataset, IterableDataset):  # It may be good for just one reading.
         stream = iter(batches)
         first = list(islice(stream, 1))
@@ -29,6 +30,16 @@ def in_fixed_order(batches: Iterable[Any]) -> Iterator[Any]:
         _check_sampler(loader)
         _check_first_batch(loader, next(iter(loader), None))
         yield from batches
+
+
+def _check_last_batch(loader: Any) -> None:
+    sampler = loader.sampler if loader.batch_sampler is None else loader.batch_sampler
+    while isinstance(sampler, BatchSampler):
+        source = sampler.sampler
+        fills_batches = isinstance(source, Sized) and len(source) % sampler.batch_size == 0
+        if sampler.drop_last and sampler.batch_size > 1 and not fills_batches:
+            raise ExportError("The DataLoader would lose its last stimuli. Set drop_last=False.")
+        sampler = source
 
 
 def _check_sampler(loader: Any) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 import torch
 from torch import nn
 
+from ..errors import ExportError
 from .options import Options
 from .signature import parameters_of
 from .tensors import first_tensor
@@ -28,10 +29,15 @@ def are_ids(values: torch.Tensor) -> bool:
 
 def real_tokens(inputs: Mapping[str, Any]) -> torch.Tensor | None:
     """Hugging Face's masks mark the tokens, and PyTorch's mark the padding."""
-    for key in ("attention_mask", "src_key_padding_mask", "key_padding_mask"):
+    for key in (
+        "attention_mask",
+        "pixel_attention_mask",
+        "src_key_padding_mask",
+        "key_padding_mask",
+    ):
         mask = inputs.get(key)
         if isinstance(mask, torch.Tensor) and mask.ndim == 2:
-            return mask.cpu() != 0 if key == "attention_mask" else mask.cpu() == 0
+            return mask.cpu() != 0 if "attention" in key else mask.cpu() == 0
     return None
 
 
@@ -58,19 +64,25 @@ def _filling_tokens(ids: torch.Tensor, model: nn.Module) -> Iterator[int]:
     embedding = next((part for part in model.modules() if isinstance(part, nn.Embedding)), None)
     tokens = [getattr(config, name, None) for name in ("pad_token_id", "eos_token_id")]
     for token in [*tokens, getattr(embedding, "padding_idx", None)]:
-        if isinstance(token, int):
+        if isinstance(token, int) and ids.numel():
             marked = ids == token
             uneven = _varies(marked.sum(dim=1), len(ids)) and marked[:, [0, -1]].any()
             if uneven or (ids.shape[1] > 1 and marked[:, -2:].all()):
                 yield token
 
 
-def pads_targets(key: str, value: Any, model: nn.Module) -> bool:
-    if key == "decoder_input_ids":
-        return bool(list(_filling_tokens(value, model)))
-    if key == "decoder_attention_mask":
-        return not value.all()
-    return bool((value < 0).any() if key == "labels" else "padding" in key and value.any())
+def real_targets(targets: Mapping[str, Any], model: nn.Module) -> torch.Tensor | None:
+    """Mark the decoder's tokens, if its inputs say which are padding."""
+    if (mask := targets.get("decoder_attention_mask")) is not None:
+        return mask.cpu() != 0
+    if (labels := targets.get("labels")) is not None and labels.ndim == 2 and (labels < 0).any():
+        return labels.cpu() >= 0
+    ids = targets.get("decoder_input_ids")
+    if ids is not None and list(_filling_tokens(ids[:, 1:], model)):  # T5 starts with its pad.
+        raise ExportError('The decoder\'s inputs are padded. Add their "decoder_attention_mask".')
+    if any("padding" in key and value.any() for key, value in targets.items()):
+        raise ExportError("The decoder's inputs are padded. Give one unpadded stimulus at a time.")
+    return None
 
 
 def _varies(value: Any, size: int) -> bool:

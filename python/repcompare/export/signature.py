@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Mapping
 
+import torch
 from torch import nn
 
 
@@ -12,15 +12,17 @@ def has_decoder(model: nn.Module) -> bool:
     return bool(getattr(getattr(model, "config", None), "is_encoder_decoder", False))
 
 
-def parameters_of(model: nn.Module) -> Mapping[str, inspect.Parameter]:
-    return inspect.signature(model.forward).parameters
+def reads_text(model: nn.Module) -> bool:
+    return getattr(model, "main_input_name", None) == "input_ids"
+
+
+def parameters_of(model: nn.Module) -> list[str]:
+    """Return the names of its arguments, with "**" for any others."""
+    if isinstance(model.forward, torch.ScriptMethod):
+        return [argument.name for argument in model.forward.schema.arguments[1:]]
+    parameters = inspect.signature(model.forward).parameters.values()
+    return ["**" if p.kind is p.VAR_KEYWORD else p.name for p in parameters]
 
 
 def takes(model: nn.Module, argument: str) -> bool:
-    return any(p.name == argument or p.kind is p.VAR_KEYWORD for p in parameters_of(model).values())
-
-
-def main_input(model: nn.Module) -> str:
-    if "pixel_values" in parameters_of(model):
-        return "pixel_values"
-    return str(getattr(model, "main_input_name", "pixel_values"))
+    return not {argument, "**"}.isdisjoint(parameters_of(model))

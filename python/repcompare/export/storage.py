@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial, reduce
 from operator import iadd
 from typing import IO, Any
 
 import numpy as np
 
-from .errors import POOLING_ADVICE, ExportError
-from .options import Options
-from .patterns import Key, Patterns
+from ..errors import ExportError
+from .options import POOLING_ADVICE, Options
+from .patterns import Key
 
 BLOCK_VALUES = 2**23  # Activations multiplied at a time: 64 MB in double precision.
 
@@ -76,35 +76,19 @@ class Store:
     def __init__(self, names: Sequence[str], file: IO[bytes]) -> None:
         self.names, self.file = names, file
         self.features: dict[Key, _Features] = {}
-        self.tokens: list[list[str]] = []  # For each input, the labels of those that are stimuli.
 
-    def add(self, patterns: Patterns, words: Sequence[str] | None) -> None:
+    def add(self, rows: Mapping[Key, np.ndarray]) -> None:
         for name in () if self.features else self.names:
-            if (name, 0) not in patterns:
-                raise ExportError(f"Layer {name!r} never runs. Name its parent or its children.")
-            for key in (key for key in patterns if key[0] == name):
-                self.features[key] = _Features(name, self.file, patterns[key].rows[0])
-        for name, _ in patterns.keys() ^ self.features.keys():
+            for key in (key for key in rows if key[0] == name):
+                self.features[key] = _Features(name, self.file, rows[key])
+        for name, _ in rows.keys() ^ self.features.keys():
             raise ExportError(f"Layer {name!r} runs more often for some batches than others.")
-        for key, pattern in patterns.items():
-            for row in pattern.rows:
-                self.features[key].append(row)
-        positions, *others = {pattern.positions for pattern in patterns.values()}
-        if others:
-            raise ExportError("The layers differ in their tokens. Export them one by one.")
-        self.tokens.append([f"{i + 1} {words[i]}" if words else f"{i + 1}" for i in positions])
+        for key, row in rows.items():
+            self.features[key].append(row)
 
-    def row_names(self, given: Sequence[object] | None) -> Sequence[object] | None:
-        count = len(self.tokens)
-        if count == 0:
-            raise ExportError("There are no stimuli: the batches are empty or used up.")
-        if given is not None and len(given) != count:
-            raise ExportError(f"There are {len(given)} stimulus names for {count} inputs.")
-        texts = zip(range(1, count + 1) if given is None else given, self.tokens, strict=True)
-        return [f"{text}:{token}" for text, tokens in texts for token in tokens] or given
-
-    def matrices(self, options: Options) -> dict[str, np.ndarray]:
-        return {
-            f"{name}#{call + 1}" if (name, 1) in self.features else name: features.matrix(options)
-            for (name, call), features in self.features.items()
-        }
+    def matrices(self, kept: Sequence[int], options: Options) -> Iterator[tuple[str, np.ndarray]]:
+        """Yield each layer's name and matrix, for the stimuli that are `kept`."""
+        for (name, call), features in self.features.items():
+            features.offsets = [features.offsets[index] for index in kept]
+            label = f"{name}#{call + 1}" if (name, 1) in self.features else name
+            yield label, features.matrix(options)

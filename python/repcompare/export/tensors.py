@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from .errors import ExportError
+from ..errors import ExportError
 
 
 def tensors_in(value: Any) -> Iterator[torch.Tensor]:
