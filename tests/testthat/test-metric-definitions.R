@@ -1,4 +1,4 @@
-old <- stored_results(c("matched", "jackknife", "baseline", "sites", "site_tests"), release = 2)
+old <- stored_results(2)[c("matched", "jackknife", "baseline", "sites", "site_tests")]
 kernels <- lapply(release_features(), tcrossprod)
 alignments <- c(old = "alignment_distance_2.0", new = "alignment_distance")
 

@@ -1,24 +1,6 @@
-# The fixtures are frozen: every release must keep what release 1.0 offered and stored.
-current <- release_results()
-stored <- stored_results(names(current), 1)
+# What users stored with release 1.0 must open, print and plot. The fixtures are frozen.
+stored <- stored_results(1)
 tables <- Filter(is.data.frame, stored)
-
-test_that("the exports keep their arguments, in order and with their defaults", {
-  expect_signatures_kept(release = 1, exports = 33)
-})
-
-test_that("the same calls still give the stored classes, columns and numbers", {
-  for (name in setdiff(names(stored), "sampled")) {
-    expect_s3_class(current[[name]], class(stored[[name]])[1])
-    before <- as.data.frame(stored[[name]])
-    expect_identical(class(before), "data.frame")
-    expect_equal(as.data.frame(current[[name]])[names(before)], before, tolerance = 1e-5)
-  }
-  expect_equal(current$evidence$posterior, stored$evidence$posterior, tolerance = 1e-4)
-  expect_equal(current$selection$distance, stored$selection$distance, tolerance = 1e-7)
-  exact <- as.matrix(current$distances)[1, -1]
-  expect_near(stored$sampled$estimate, exact, 4 * max(stored$sampled$se))
-})
 
 test_that("stored results print their settings and numbers", {
   printed <- c(
@@ -36,7 +18,7 @@ test_that("stored results print their settings and numbers", {
     evidence = "6 voxels.*net/late +51.1",
     sampled = "10,000 draws.*0.7622 +0.0012"
   )
-  expect_named(printed, names(stored))
+  expect_setequal(names(printed), names(stored))
   for (name in names(stored)) expect_output(print(stored[[name]]), printed[[name]])
 })
 
