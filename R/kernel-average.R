@@ -1,22 +1,23 @@
 #' Average kernels over scans or subjects
 #'
-#' Averages kernels of the same stimuli. Each is first scaled to a mean diagonal of 1, so that a
-#' scan in larger units does not outweigh the others. The kernels may be indefinite.
+#' Averages kernels of the same stimuli, which may be indefinite.
 #'
 #' @inheritParams compare_kernels
 #' @param by A label for each kernel, such as its subject. Kernels with the same label are averaged.
 #'   Names on `by` are [matched][matching] to those of `kernels`.
-#' @param rescale `FALSE` averages the kernels as they are. Use it for cross-validated kernels in
-#'   the same units: their diagonals are noisy, and their plain mean stays unbiased.
+#' @param rescale `TRUE` first scales each kernel to a mean diagonal of 1, so that a scan in larger
+#'   units does not outweigh the others. `FALSE` averages them as they are, which keeps
+#'   cross-validated kernels unbiased. `NULL` rescales unless some kernel puts two stimuli at a
+#'   negative squared distance, as only noisy cross-validated ones do.
 #' @return A kernel or, with `by`, a named list of kernels in the order in which the labels first
 #'   appear among the kernels.
 #' @examples
 #' scans <- lapply(c(1, 1000, 1, 5), function(unit) linear_kernel(unit * matrix(rnorm(30), 3)))
 #' average_kernels(scans, by = c("first", "first", "second", "second"))
 #' @export
-average_kernels <- function(kernels, by = NULL, rescale = TRUE, center = NULL, ...) {
+average_kernels <- function(kernels, by = NULL, rescale = NULL, center = NULL, ...) {
   check_dots(...)
-  check_flag(rescale)
+  if (!is.null(rescale)) check_flag(rescale)
   settings <- comparison_settings(center = center)
   set <- kernel_set(as_kernel_list(kernels), settings$threads, allow_indefinite = TRUE)
   kernels <- set$kernels
@@ -26,7 +27,7 @@ average_kernels <- function(kernels, by = NULL, rescale = TRUE, center = NULL, .
   if (!is.null(by)) by <- in_order_of(by, names(kernels), "by", "kernels", "kernels")
   center <- resolve_center(center, centred_members(set))
   check_centred_rounding(set, settings$threads) # The average no longer shows it.
-  if (rescale) {
+  if (rescale %||% !any(vapply(kernels, has_negative_distance, NA))) {
     check_scalable(set, center)
     kernels <- lapply(kernels, standard_kernel, center)
   } else if (center) {
@@ -38,6 +39,12 @@ average_kernels <- function(kernels, by = NULL, rescale = TRUE, center = NULL, .
     return(average(kernels))
   }
   lapply(split(kernels, in_given_order(plain_names(by))), average)
+}
+
+# The diagonal of such a kernel is partly noise, and may be near zero.
+has_negative_distance <- function(kernel) {
+  squares <- outer(diag(kernel), diag(kernel), "+") - 2 * kernel
+  min(squares) < -1e-3 * max(abs(kernel))
 }
 
 check_scalable <- function(set, center) {
