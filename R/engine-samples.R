@@ -42,29 +42,14 @@ as_samples_on_demand <- function(samples) {
 largest_sample <- function(samples) max(vapply(samples, `[[`, 1, "stimuli"))
 
 # The observed order comes first. With one seed for all, each order is judged by the same function.
-shuffled_samples <- function(comparison, permutations, seed = sample_seeds(comparison, 1)) {
+shuffled_samples <- function(comparison, permutations, seed = sample_seeds(comparison, 1),
+                             shuffle = function() sample.int(comparison$size)) {
   force(seed)
   observed <- seq_len(comparison$size)
   samples_on_demand(permutations + 1, comparison$size, function(chosen) {
-    orders <- lapply(chosen, function(k) if (k == 1) observed else sample.int(comparison$size))
+    orders <- lapply(chosen, function(k) if (k == 1) observed else shuffle())
     make_samples(comparison, rep(list(observed), length(chosen)), orders, seed)
   })
-}
-
-# A random subset of each of `sizes`.
-subset_samples <- function(comparison, sizes) {
-  draw <- function(size) sort.int(sample.int(comparison$size, size), method = "quick")
-  seeds <- numeric(length(sizes))
-  make <- function(chosen) {
-    make_samples(comparison, lapply(sizes[chosen], draw), seeds = seeds[chosen])
-  }
-  if (takes_draws(comparison)) {
-    # The seeds follow the subsets in the random stream, so that every method gets the same subsets.
-    make <- with_own_random_state(make)
-    for (size in sizes) sample.int(comparison$size, size)
-    seeds <- draw_seeds(length(sizes))
-  }
-  samples_on_demand(length(sizes), max(sizes), make)
 }
 
 # All stimuli, and then all but each of the `groups`, which number the stimuli from 1.

@@ -69,6 +69,15 @@ stimulus_rows <- function(labels, count, set, arg, matcher = match_stimuli) {
   order %||% seq_len(count)
 }
 
+# From a label for each stimulus of `set` to numbers from 1.
+number_labels <- function(labels, set, arg) {
+  if (!is.atomic(labels) || length(labels) != set$size || anyNA(labels)) {
+    refuse_argument(labels, paste("a label for each of the", set$size, "stimuli"), arg)
+  }
+  labels <- labels[stimulus_rows(names(labels), set$size, set, arg, match_names)]
+  as.integer(in_given_order(plain_names(labels)))
+}
+
 # The names of the stimuli, even if they only count.
 given_labels <- function(set) set$labels %||% set$numbering
 

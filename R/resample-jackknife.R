@@ -34,7 +34,7 @@
 #'
 #' @inheritParams compare_kernels
 #' @param first,second The two distances, each given by the names or positions of two of `kernels`.
-#' @param center `TRUE` removes the mean over the remaining stimuli each time, and `FALSE` never.
+#' @param center `TRUE` removes the mean over each subset of the stimuli, and `FALSE` never.
 #'   `NULL` is like `FALSE`, but stops if only some kernels are centred. `"auto"` is like `TRUE` if
 #'   all are, since centring was part of how they were made, and otherwise like `NULL`.
 #' @param level The intervals' confidence level.
@@ -103,29 +103,24 @@ jackknife_difference <- function(kernels, first, second,
 }
 
 jackknife_settings <- function(noise, center, readouts, threads, level) {
-  follows_kernels <- identical(center, "auto")
-  shared <- comparison_settings(noise, "exact",
-    center = if (!follows_kernels) center, readouts = readouts, threads = threads
-  )
-  c(shared, list(level = check_probability(level), follows_kernels = follows_kernels))
+  shared <- subset_settings(noise, "exact", center = center, readouts = readouts, threads = threads)
+  c(shared, list(level = check_probability(level)))
 }
 
 # The names of two different kernels.
 find_pair <- function(pair, kernels, arg) {
   if (missing(pair)) fail("argument", "{.arg {arg}} must name two of {.arg kernels}.")
-  if (!is.atomic(pair) || length(pair) != 2 || anyNA(pair) || anyDuplicated(pair)) {
+  if (length(pair) != 2 || anyNA(pair) || anyDuplicated(pair) ||
+    !(is.character(as_text(pair)) || are_counts(pair, 1, length(kernels)))) {
     refuse_argument(pair, "the names or positions of two different kernels", arg)
   }
-  if (are_counts(pair, 1, length(kernels))) {
-    return(names(kernels)[pair])
-  }
-  names(kernels)[find_names(pair, names(kernels), arg, "kernels", "kernels")]
+  if (!is.numeric(pair)) pair <- find_names(pair, names(kernels), arg, "kernels", "kernels")
+  names(kernels)[pair]
 }
 
 prepare_jackknife <- function(kernels, against, entries, settings, pairs = "all") {
   comparison <- prepare_comparison(kernels, against, entries, settings, pairs)
-  recentres <- settings$follows_kernels && all(centred_members(comparison))
-  widen_ranges(if (recentres) with_settings(comparison, center = TRUE) else comparison)
+  widen_ranges(recentre_subsets(comparison))
 }
 
 # Some metrics have a wider range for indefinite kernels.
@@ -146,12 +141,7 @@ leave_out_in_turn <- function(comparison, groups) {
 
 # Each stimulus's group, numbered from 1.
 stimulus_groups <- function(groups, set) {
-  groups <- groups %||% stats::setNames(seq_len(set$size), set$labels)
-  if (!is.atomic(groups) || length(groups) != set$size || anyNA(groups)) {
-    refuse_argument(groups, paste("a label for each of the", set$size, "stimuli"), "groups")
-  }
-  groups <- groups[stimulus_rows(names(groups), set$size, set, "groups", match_names)]
-  groups <- as.integer(in_given_order(plain_names(groups)))
+  groups <- if (is.null(groups)) seq_len(set$size) else number_labels(groups, set, "groups")
   if (max(groups) < 3) {
     fail("stimuli", "The jackknife needs at least 3 stimuli or {.arg groups}, not {max(groups)}.")
   }

@@ -5,8 +5,11 @@
 #' lie near any kernel with a flat spectrum: read their distances against this baseline.
 #'
 #' The p-value is the share of orders, the observed one included, whose distance is no larger than
-#' the observed one. It assumes that the stimuli are exchangeable. Noise that the stimuli of one run
-#' share, for instance, breaks that if the other kernel groups them in the same way.
+#' the observed one. A small one says that the two kernels share structure, but not where that came
+#' from. Stimuli that were measured together, in a block or in a fixed order, share their noise, and
+#' one kernel cannot show how much of its structure is of that kind. Give such stimuli the same
+#' label in `blocks`, or test over subjects with [rank_models()]. `vignette("experiments")` gives
+#' the rates of false findings.
 #'
 #' The best of many pairs beats chance by luck alone. `p_adjusted` allows for having picked it: it
 #' is the share of orders in which *any* pair lies as many standard deviations below its own chance
@@ -20,10 +23,13 @@
 #' @inheritParams compare_kernels
 #' @param permutations The number of shuffles. The smallest p-value is `1 / (permutations + 1)`.
 #' @param keep_null Whether to return the shuffled distances too.
-#' @return A data frame with one row per pair and metric. Beside the columns of [compare_kernels()]
-#'   it has the mean `chance` and the standard deviation `chance_sd` of the shuffled distances, the
-#'   `p_value` and `p_adjusted`. With `keep_null`, the list column `null` has each row's shuffled
-#'   distances, in the same order of shuffles for all rows.
+#' @param blocks Optionally, a label for each stimulus, in their order or [named by them][matching].
+#'   Only stimuli with the same label change places, so what they share is part of chance.
+#' @return A data frame with one row per pair and metric. Beside the columns of
+#'   [compare_kernels()], whose `se` is the Monte Carlo error of the observed distance, it has the
+#'   mean `chance` and the standard deviation `chance_sd` of the shuffled distances, the `p_value`
+#'   and `p_adjusted`. With `keep_null`, the list column `null` has each row's shuffled distances,
+#'   in the same order of shuffles for all rows.
 #' @seealso [compare_group()] for several subjects; `vignette("brains")`
 #' @examples
 #' layers <- example_kernels()[c("resnet18/conv1", "resnet18/fc", "vit_b_16/block12")]
@@ -37,20 +43,34 @@ permutation_baseline <- function(kernels, against = NULL,
                                  ),
                                  permutations = 999, noise = noise_weight, method = "monte_carlo",
                                  draws = 10000, center = NULL, readouts = 1, threads = NULL,
-                                 pairs = "all", keep_null = FALSE, ...) {
+                                 pairs = "all", keep_null = FALSE, blocks = NULL, ...) {
   check_dots(...)
   check_count(permutations, max = 1e7)
   check_flag(keep_null)
   settings <- comparison_settings(noise, method, draws, center, readouts, threads)
   comparison <- prepare_comparison(kernels, against, find_metrics(metrics), settings, pairs)
-  values <- evaluate(comparison, shuffled_samples(comparison, permutations))
+  blocks <- if (is.null(blocks)) rep(1L, comparison$size) else stimulus_blocks(blocks, comparison)
+  shuffle <- function() shuffle_within(blocks)
+  values <- evaluate(comparison, shuffled_samples(comparison, permutations, shuffle = shuffle))
   observed <- new_distances(comparison, lapply(values, function(x) x[, 1, , drop = FALSE]))
   warn_saturated(observed)
   columns <- c(observed, summarise_shuffles(values$estimate))
   columns$p_adjusted <- pmax(best_pair_p_values(values$estimate), columns$p_value)
   if (keep_null) columns$null <- I(null_distances(values$estimate))
   about <- c(describe_comparison(comparison), permutations = permutations)
+  if (max(blocks) > 1) about$blocks <- max(blocks)
   new_result(columns, "repcompare_baseline", about)
+}
+
+stimulus_blocks <- function(blocks, comparison) {
+  blocks <- number_labels(blocks, comparison, "blocks")
+  if (!anyDuplicated(blocks)) fail("argument", "None of {.arg blocks} has two stimuli to swap.")
+  blocks
+}
+
+shuffle_within <- function(blocks) {
+  drawn <- sample.int(length(blocks))
+  replace(drawn, order(blocks), drawn[order(blocks[drawn])])
 }
 
 null_distances <- function(distances) {

@@ -2,8 +2,8 @@
 #'
 #' The median and the largest standard deviation over all pairs, for each subset size and metric:
 #' Table 1 of Schütt (2024). In the console and in knitr it prints as a row for each size and a
-#' column for each metric. A note names sizes above a fifth of the pool, where the overlap between
-#' subsets makes the standard deviations less certain (see [stability()]).
+#' column for each metric. A note names sizes whose subsets overlap enough to matter (see
+#' [stability()]).
 #'
 #' @param x A result of [stability()].
 #' @param ... Must be empty.
@@ -84,13 +84,14 @@ table_notes <- function(x) {
 
 overlap_notes <- function(x) {
   correct <- attr(x, "settings")$correct
-  large <- unique(x$size[5 * x$size > attr(x, "settings")$pool])
+  large <- unique(x$size[(if (correct) 2 else 5) * x$size > attr(x, "settings")$pool])
   c(
     paste(if (correct) "corrected" else "not corrected", "for overlap."),
     if (length(large) > 0) {
       sprintf(
-        "Subsets of %s exceed a fifth of the pool, so their values may be too %s.",
-        paste(large, collapse = " and "), if (correct) "high" else "low"
+        "Subsets of %s exceed %s of the pool, so their values may be too %s.",
+        paste(large, collapse = " and "), if (correct) "half" else "a fifth",
+        if (correct) "high" else "low"
       )
     }
   )

@@ -4,21 +4,21 @@
 #' sees the same subset, and `noise` is evaluated at the subset's size. [stability_table()]
 #' summarises the result as in Table 1 of Schütt (2024).
 #'
-#' Subsets of `n` from a pool of `N` stimuli overlap, so they vary less than fresh samples would.
-#' The correction divides the standard deviation by `sqrt(1 - n / N)`. It is good to 10% for subsets
-#' of up to a fifth of the pool, and tends to overshoot for larger ones. With a sampling `method`
-#' the standard deviation includes Monte Carlo error.
+#' Random subsets of one pool overlap, so they vary less than fresh samples would. The pool is
+#' therefore dealt out into subsets that share no stimulus, again and again, and `sd` is the spread
+#' within each deal. Subsets of more than half the pool must overlap: they are dealt in pairs, and
+#' `sd` is then an upper estimate. With a sampling `method`, `sd` includes Monte
+#' Carlo error.
 #'
-#' A subset of a centred kernel is not centred itself. `center = TRUE` centres each subset, as an
-#' experiment with only those stimuli would; use it for kernels made from RDMs.
-#'
+#' @inheritParams jackknife
 #' @inheritParams compare_kernels
-#' @param sizes The numbers of stimuli in a subset, each smaller than the pool. Default sizes that
-#'   are too large are dropped with a message.
+#' @param sizes The numbers of stimuli in a subset, each smaller than the pool. Default sizes above
+#'   half the pool are dropped with a message. If that leaves none, the size is half the pool.
 #' @param repeats The number of subsets of each size.
-#' @param correct Whether to correct the standard deviations for the overlap between subsets.
+#' @param correct `FALSE` draws each subset on its own and ignores their overlap, as the paper does.
 #' @return A data frame of class `repcompare_stability` with the columns `size`, `from`, `to`,
-#'   `metric`, `mean` and `sd`. A metric that is undefined in any repeat is `NA`.
+#'   `metric`, `mean` and `sd`: the standard deviation of the distance between samples of `size`
+#'   stimuli, not the error of `mean`. A metric that is undefined in any repeat is `NA`.
 #' @seealso [jackknife()] for the uncertainty of a distance from all of your stimuli.
 #' @examples
 #' kernels <- example_kernels()[c("resnet18/layer1.0", "resnet18/layer3.0", "resnet18/fc")]
@@ -28,30 +28,41 @@ stability <- function(kernels, against = NULL, sizes = c(25, 50, 100), repeats =
                       metrics = c(
                         "tvd", "jsd", "cka_distance", "cka_angle", "rsa_distance", "rsa_angle"
                       ),
-                      noise = noise_weight, method = "monte_carlo", draws = 10000, center = NULL,
+                      noise = noise_weight, method = "monte_carlo", draws = 10000, center = "auto",
                       readouts = 1, threads = NULL, correct = TRUE, pairs = "all", ...) {
   check_dots(...)
   default_sizes <- missing(sizes)
   sizes <- unique(check_counts(sizes, min = 2))
   check_count(repeats, min = 2, max = 1e7)
   check_flag(correct)
-  settings <- comparison_settings(noise, method, draws, center, readouts, threads)
+  settings <- subset_settings(noise, method, draws, readouts, threads, center = center)
   comparison <- prepare_comparison(kernels, against, find_metrics(metrics), settings, pairs, sizes)
+  comparison <- recentre_subsets(comparison)
   pool <- comparison$size
-  sizes <- as.integer(servable_sizes(sizes, pool, default_sizes))
+  if (default_sizes) sizes <- servable_sizes(sizes, if (correct) pool %/% 2 else pool - 1, pool)
+  if (any(sizes >= pool)) {
+    fail("argument", "{.arg sizes} must be below the pool's {count_stimuli(pool)},
+                      not {as.character(sizes[sizes >= pool])}.")
+  }
+  sizes <- as.integer(sizes)
+  check_enough_stimuli(comparison$entries, min(sizes))
 
   check_job_size(length(comparison$pairs$from), repeats * length(sizes), length(comparison$entries))
-  values <- evaluate(comparison, subset_samples(comparison, rep(sizes, each = repeats)))$estimate
-  parts <- Map(function(size, before) {
-    estimates <- values[, before + seq_len(repeats), , drop = FALSE]
-    shrinkage <- if (correct) sqrt(1 - size / pool) else 1
-    moments <- moments_over_samples(estimates)
+  per_deal <- if (correct) pmin(pmax(pool %/% sizes, 2), repeats) else rep(1, length(sizes))
+  values <- evaluate(comparison, dealt_samples(comparison, sizes, repeats, per_deal))$estimate
+  parts <- Map(function(size, per_deal, before) {
+    estimates <- by_pair_and_sample(values[, before + seq_len(repeats), , drop = FALSE])
+    variance <- if (correct) {
+      variance_within(estimates, per_deal) / min(pool / size - 1, 1)
+    } else {
+      variance_within(estimates, repeats)
+    }
     c(
-      list(size = rep(size, length(moments$mean))),
+      list(size = rep(size, nrow(estimates))),
       pair_columns(comparison$pairs, names(comparison$entries)),
-      list(mean = moments$mean, sd = moments$sd / shrinkage)
+      list(mean = rowMeans(estimates), sd = sqrt(variance))
     )
-  }, sizes, (seq_along(sizes) - 1) * repeats)
+  }, sizes, per_deal, (seq_along(sizes) - 1) * repeats)
   columns <- do.call(Map, c(list(c), parts))
   warn_undefined(columns, is.na(columns$mean))
 
@@ -60,22 +71,35 @@ stability <- function(kernels, against = NULL, sizes = c(25, 50, 100), repeats =
   new_result(columns, "repcompare_stability", about)
 }
 
-servable_sizes <- function(sizes, pool, default_sizes) {
-  too_large <- as.character(sizes[sizes >= pool])
-  if (length(too_large) == 0) {
-    return(sizes)
+# The default `sizes` that are at most `largest`, or else that size alone.
+servable_sizes <- function(sizes, largest, pool) {
+  too_large <- as.character(sizes[sizes > largest])
+  if (length(too_large) > 0) {
+    notify("sizes", "Dropped the {.arg sizes} {too_large}: the pool has only {count_stimuli(pool)}.")
   }
-  if (!default_sizes || length(too_large) == length(sizes)) {
-    fail("argument", "{.arg sizes} must be below the pool's {count_stimuli(pool)},
-                      not {too_large}.")
-  }
-  notify("sizes", "Dropped the {.arg sizes} {too_large}: the pool has only {count_stimuli(pool)}.")
-  sizes[sizes < pool]
+  if (any(sizes <= largest)) sizes[sizes <= largest] else max(largest, 2)
 }
 
-# The mean and standard deviation of a pairs x samples x metrics array, in pair_columns() order.
-moments_over_samples <- function(values) {
-  by_sample <- by_pair_and_sample(values)
-  means <- rowMeans(by_sample)
-  list(mean = means, sd = sqrt(rowSums((by_sample - means)^2) / (ncol(values) - 1)))
+# `repeats` subsets of each of `sizes`. Each run of `per_deal` of them overlaps as little as it can.
+dealt_samples <- function(comparison, sizes, repeats, per_deal) {
+  pool <- comparison$size
+  # The seeds take nothing from the subsets' stream, so that all methods get the same subsets.
+  seeds <- keeping_random_state(draw_seeds(repeats * length(sizes)))
+  deck <- NULL
+  deal <- function(sample) {
+    k <- (sample - 1) %/% repeats + 1
+    hand <- (sample - 1) %% repeats %% per_deal[k]
+    if (hand == 0) deck <<- sample.int(pool, min(per_deal[k] * sizes[k], pool))
+    sort.int(deck[(hand * sizes[k] + seq_len(sizes[k]) - 1) %% pool + 1], method = "quick")
+  }
+  samples_on_demand(length(seeds), max(sizes), function(chosen) {
+    make_samples(comparison, lapply(chosen, deal), seeds = seeds[chosen])
+  })
+}
+
+# Each row's variance within runs of `count` columns.
+variance_within <- function(values, count) {
+  run <- (seq_len(ncol(values)) - 1) %/% count + 1
+  means <- rowsum(t(values), run) / tabulate(run)
+  colSums((t(values) - means[run, , drop = FALSE])^2) / (ncol(values) - max(run))
 }

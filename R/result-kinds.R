@@ -72,7 +72,10 @@ baseline_notes <- function(x) {
 
 format_shuffles <- function(x) {
   count <- attr(x, "permutations")
-  paste(c(if (!is.null(count)) format_count(count), "shuffles of the stimuli."), collapse = " ")
+  paste0(
+    if (!is.null(count)) paste0(format_count(count), " "), "shuffles of the stimuli",
+    if (!is.null(attr(x, "blocks"))) " within blocks", "."
+  )
 }
 
 format_subsets <- function(x) {

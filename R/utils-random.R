@@ -16,18 +16,3 @@ keeping_random_state <- function(code) {
   on.exit(set_random_state(state))
   code
 }
-
-# A function whose calls continue the stream from where it stands now, whatever else is drawn.
-with_own_random_state <- function(draw) {
-  force(draw)
-  if (is.null(random_state())) set.seed(NULL)
-  state <- random_state()
-  function(...) {
-    keeping_random_state({
-      set_random_state(state)
-      drawn <- draw(...)
-      state <<- random_state()
-      drawn
-    })
-  }
-}

@@ -29,10 +29,10 @@ layers <- function(kernels, networks) kernels[grep(networks, names(kernels))]
 first_stimuli <- function(kernels, n) lapply(kernels, function(kernel) kernel[1:n, 1:n])
 
 # Every run sees the same subsets. Like the paper's, it is not corrected for their overlap.
-resample <- function(kernels, method = "exact", correct = FALSE, ...) {
+resample <- function(kernels, method = "exact", ...) {
   set.seed(1)
   stability(layers(kernels, "^resnet"), NULL, sizes, repeats, metrics,
-    method = method, correct = correct, ...
+    method = method, correct = FALSE, ...
   )
 }
 
@@ -110,7 +110,7 @@ runs <- list(
   one_sided_cka = replace_cka(text, plain, one_side),
   scripts = replace_cka(resample(row_centred, noise = half_rate), row_centred, one_side),
   paper_sampler = resample(plain, method = "paper"),
-  corrected = resample(plain, correct = TRUE),
+  corrected = within(resample(plain), sd <- sd / sqrt(1 - size / nrow(plain[[1]]))),
   centred = resample(plain, center = TRUE),
   microsoft = resample(microsoft),
   microsoft_centred = resample(microsoft, center = TRUE)

@@ -105,3 +105,18 @@ test_that("pairs compete for the best in their own standard deviations", {
   scores <- scale(rbind(result$estimate, do.call(cbind, result$null)))
   expect_equal(result$p_adjusted, colMeans(outer(apply(scores, 1, min), scores[1, ], "<=")))
 })
+
+test_that("with blocks, what the stimuli of a block share is part of chance", {
+  set.seed(11)
+  blocks <- setNames(rep(1:3, 5), letters[1:15])
+  shared <- function() random_features(3, 20)[blocks, ] + random_features(15, 20) / 3
+  kernels <- replicate(2, name_kernel(tcrossprod(shared())), simplify = FALSE)
+  run <- function(kernels, ...) permutation_baseline(kernels, NULL, "cka_distance", 99, ...)
+  expect_identical(run(kernels)$p_value, 0.01)
+  within <- run(kernels, blocks = blocks[sample(15)], keep_null = TRUE)
+  expect_gt(within$p_value, 0.05)
+  expect_near(within$null[[1]], within$estimate, 0.02)
+  expect_identical(run(kernels[c(1, 1)], blocks = blocks)$p_value, 0.01)
+  expect_output(print(within), "99 shuffles of the stimuli within blocks")
+  expect_bad_argument(run(kernels, blocks = 1:15), "two stimuli to swap")
+})

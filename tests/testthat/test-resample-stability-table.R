@@ -1,5 +1,5 @@
 run <- withr::with_seed(1, ignore_undefined(stability(
-  with_flat_kernel(plot_kernels()), NULL, c(4, 5), 5, c("tvd", "rsa_distance"), method = "exact"
+  with_flat_kernel(plot_kernels()), NULL, c(4, 11), 5, c("tvd", "rsa_distance"), method = "exact"
 )))
 table <- stability_table(run)
 last_cell <- sprintf("%.3f/%.3f", table$median[4], table$max[4])
@@ -13,11 +13,11 @@ test_that("the table holds the median and maximum over the defined pairs", {
   expect_equal(stability_table(run[run$to == "flat", ])$max[2], NA_real_)
 })
 
-test_that("it prints a row per size, and says which sizes exceed a fifth of the pool", {
-  expect_output(print(table), paste0("n=5 +[0-9./]+ +", last_cell))
-  expect_output(print(table), "Subsets of 5 exceed a fifth of the pool.*too high")
+test_that("it prints a row per size, and says which sizes exceed half of the pool", {
+  expect_output(print(table), paste0("n=11 +[0-9./]+ +", last_cell))
+  expect_output(print(table), "Subsets of 11 exceed half of the pool.*too high")
   expect_output(print(table), "undefined are left out")
-  expect_false(any(grepl("fifth", capture.output(table[table$size == 4, ]))))
+  expect_false(any(grepl("half", capture.output(table[table$size == 4, ]))))
   expect_output(print(table[0, ]), "0 rows")
 })
 
@@ -31,7 +31,7 @@ test_that("knitr gets a Markdown table with the notes", {
   markdown <- knitr::knit_print(table)
   expect_s3_class(markdown, "knit_asis")
   expect_match(markdown, paste0("1 - RSA correlation\\|.*", last_cell, "\\|"))
-  expect_match(markdown, "exceed a fifth")
+  expect_match(markdown, "exceed half")
 })
 
 test_that("only a stability run is summarised", {

@@ -20,20 +20,35 @@ test_that("stability() is a loop over shared subsets with the noise of their siz
   expect_identical(plain$metric, rep(metrics, 6))
   expect_near(plain$mean, rowMeans(expected), 1e-9)
   expect_near(plain$sd, apply(expected, 1, sd), 1e-9)
-  expect_equal(run(center = TRUE)$sd, plain$sd / sqrt(1 - plain$size / 40))
   expect_output(print(plain), "12 subsets of a pool of 40.*not corrected")
 })
 
-test_that("the correction recovers the spread of fresh samples to 10% at a fifth of the pool", {
+test_that("sd is that of fresh samples, up to half the pool", {
   set.seed(3)
-  population <- lapply(random_layers(1000, 3, width = 12, step = 0.5), tanh)
-  spread <- function(rows, repeats, ...) {
-    kernels <- lapply(population, function(features) tcrossprod(features[rows, ]))
-    stability(kernels, NULL, 25, repeats, method = "exact", ...)$sd
+  # Unrelated layers, whose CKA varies through pairs of stimuli, and related ones.
+  draw <- function(count) {
+    x <- random_features(count, 3)
+    lapply(list(x = x, y = x + rnorm(x), z = random_features(count, 3)), tcrossprod)
   }
-  fresh <- spread(1:1000, 2000)
-  pooled <- sqrt(rowMeans(replicate(30, spread(sample(1000, 125), 100))^2))
-  expect_near(pooled / fresh, 1, 0.1)
+  cka_to_x <- \(all) vapply(all[-1], \(k) cor(c(double_centre(all$x)), c(double_centre(k))), 1)
+  fresh <- apply(replicate(4000, cka_to_x(draw(12))), 1, sd)
+  pooled <- function(pool) {
+    variances <- replicate(150, {
+      kernels <- draw(pool)
+      stability(kernels[1], kernels[-1], 12, 20, "cka_distance")$sd^2
+    })
+    sqrt(rowMeans(variances))
+  }
+  expect_near(pooled(24) / fresh, 1, 0.07)
+  expect_gt(min(pooled(18) / fresh), 1)
+})
+
+test_that("subsets of centred kernels are centred again, whatever the method", {
+  set.seed(7)
+  kernels <- lapply(random_kernels(30, 2), double_centre)
+  run <- \(...) withr::with_seed(1, stability(kernels, NULL, 6, 4, c("tvd", "hellinger"), ...))
+  expect_identical(run(), run(center = TRUE))
+  expect_equal(run(method = "exact")$mean[2], run()$mean[2])
 })
 
 test_that("sizes that the pool cannot serve are dropped by default and refused if asked for", {
@@ -42,7 +57,12 @@ test_that("sizes that the pool cannot serve are dropped by default and refused i
   expect_message(result <- stability(kernels, repeats = 2), "50 and 100.*50 stimuli")
   expect_identical(unique(result$size), 25L)
   expect_refused(stability(kernels, sizes = c(10, 50)), "argument", "below the pool's 50")
-  expect_refused(stability(random_kernels(9, 2)), "argument", "sizes")
+  default_sizes <- function(pool, ...) {
+    unique(suppressMessages(stability(random_kernels(pool, 2), repeats = 2, ...))$size)
+  }
+  expect_identical(default_sizes(60), 25L)
+  expect_identical(default_sizes(60, correct = FALSE), c(25L, 50L))
+  expect_identical(default_sizes(31), 15L)
   expect_refused(stability(kernels, repeats = 1), "argument", "repeats")
 })
 
