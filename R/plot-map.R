@@ -9,7 +9,8 @@
 #' \eqn{\sqrt{\sum (e - d)^2 / \sum d^2}}{sqrt(sum((e - d)^2) / sum(d^2))} between distances \eqn{d}
 #' and separations \eqn{e}, from up to 200 starts and without random numbers. A stress of 0 is a
 #' faithful map, and one above 0.2 is a rough sketch. Undefined and missing pairs do not count.
-#' Names that would overlap are left out, those of a network's first and last layers last of all.
+#' Each name takes a free place near its point. Where there is none it is left out, those of a
+#' network's first and last layers last of all; a larger figure shows more.
 #'
 #' @param x A table of [distances], or a result of [stability()], whose means are drawn.
 #'   A plain data frame with the columns of a table of distances serves too.
@@ -42,7 +43,7 @@ plot_map <- function(x, metric = NULL, size = NULL, conditions = NULL, ...) {
   ggplot2::ggplot(points, ggplot2::aes(.data$x, .data$y, colour = groups)) +
     path_layers(data.frame(points, groups)[on_path, ]) +
     ggplot2::geom_point(ggplot2::aes(shape = groups), size = 1.8) +
-    map_labels(points, on_path) +
+    map_labels(data.frame(points, groups), on_path) +
     scale_groups(groups, name = title, guide = legend, labels = shorten) +
     scale_group_shapes(groups, name = title, guide = legend, labels = shorten) +
     map_frame(points) +
@@ -54,12 +55,16 @@ plot_map <- function(x, metric = NULL, size = NULL, conditions = NULL, ...) {
     theme_repcompare()
 }
 
+path_steps <- function(points) {
+  starts <- which(duplicated(points$network, fromLast = TRUE))
+  data.frame(points[starts, ], xend = points$x[starts + 1], yend = points$y[starts + 1])
+}
+
 # An arrowhead halfway along each step shows its direction, unless the step is too short for one.
 path_layers <- function(points) {
-  starts <- which(duplicated(points$network, fromLast = TRUE))
-  steps <- points[starts, ]
-  steps$dx <- diff(points$x)[starts]
-  steps$dy <- diff(points$y)[starts]
+  steps <- path_steps(points)
+  steps$dx <- steps$xend - steps$x
+  steps$dy <- steps$yend - steps$y
   lengths <- sqrt(steps$dx^2 + steps$dy^2)
   steps <- steps[lengths > max(0, lengths) / 5, ]
   list(
@@ -74,14 +79,10 @@ path_layers <- function(points) {
   )
 }
 
-# Of overlapping labels, the earlier one is drawn.
 map_labels <- function(points, on_path) {
   points$label <- shorten(ifelse(on_path, points$layer, points$name))
   inner <- on_path & duplicated(points$network) & duplicated(points$network, fromLast = TRUE)
-  ggplot2::geom_text(
-    ggplot2::aes(label = .data$label), points[order(inner), ],
-    colour = "grey15", size = 2.6, vjust = -0.9, check_overlap = TRUE
-  )
+  point_labels(points[order(inner), ], path_steps(points[on_path, ]))
 }
 
 mappable_distances <- function(distances, metric) {

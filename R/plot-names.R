@@ -64,3 +64,5 @@ shorten <- function(labels) {
   short <- ifelse(size > 40, cut, labels)
   if (length(unique(short)) == length(unique(labels))) short else gsub("(.{40})", "\\1\n", labels)
 }
+
+count_lines <- function(labels) nchar(gsub("[^\n]", "", labels)) + 1

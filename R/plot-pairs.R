@@ -16,9 +16,11 @@
 #' * `"curve"` shows accuracy against readouts. It is the default for [readout_power()] and
 #'   [readouts_needed()] with several of them.
 #'
-#' Names that would overlap are left out; a larger figure shows more of them. Very long ones lose
-#' their middle. Where the names do not say which model they belong to, as `"gpt2/h.0"` does, the
-#' axes are titled after the arguments of your call.
+#' Where names would overlap, lines have every second or third, and other types as many as the
+#' figure holds. Very long ones lose their middle.
+#'
+#' Where the names do not say which model they belong to, as `"gpt2/h.0"` does, the axes are titled
+#' after the arguments of your call.
 #'
 #' @section Best matches:
 #' `best = TRUE` frames the nearest kernel in each row of a heat map, other than the row's own. To

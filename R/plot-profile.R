@@ -115,16 +115,25 @@ series_scales <- function(series, title) {
 profile_axes <- function(layout, shown, joined) {
   count <- length(layout$labels)
   labels <- layout$labels
-  is_crowded <- joined && max(nchar(labels)) * count * min(nlevels(shown$panel), 3) > 60
+  columns <- ggplot2::wrap_dims(nlevels(shown$panel))[2]
+  is_crowded <- joined && max(nchar(labels)) * count * columns > 60
+  has_legend <- !identical(levels(layout$places$series), "")
+  breaks <- seq(1, count, if (is_crowded) label_step(labels, columns, has_legend) else 1)
   guide <- ggplot2::guide_axis(check.overlap = TRUE, angle = if (is_crowded) 90)
   pairs <- if (joined) ggplot2::scale_x_continuous else ggplot2::scale_y_reverse
   list(
     pairs(
       layout$title,
-      breaks = seq_len(count), labels = labels, expand = c(0, 0.5), guide = guide
+      breaks = breaks, labels = labels[breaks], expand = c(0, 0.5), guide = guide
     ),
     value_axis(if (joined) "y" else "x", shown$kind$value, shown$quantity %||% "Distance")
   )
+}
+
+# Every so many of the upright `labels` fit under each panel of a figure six inches wide.
+label_step <- function(labels, columns, has_legend) {
+  panel_points <- (6 * 72 - 100 * has_legend) / columns - 35
+  ceiling(length(labels) / max(panel_points %/% (8 * max(count_lines(labels))), 2))
 }
 
 value_axis <- function(axis, value, title) {

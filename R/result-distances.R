@@ -14,10 +14,16 @@
 #' Version 2.0 defined the [alignment()] in another way. Tables that it saved say so when printed or
 #' plotted. Where one is bound with a newer table, its rows become `"alignment_distance_2.0"`.
 #'
-#' @section Monte Carlo error:
-#' The column `se` and its intervals from `confint()` describe Monte Carlo error alone: how much the
-#' estimate would change with another seed. They say nothing of how it would change with other
-#' stimuli, which is usually far more; for that see [jackknife()] and [stability()].
+#' @section What the errors mean:
+#' | Column | In | How much the value would change with |
+#' | --- | --- | --- |
+#' | `se` | [compare_kernels()], [permutation_baseline()], [readout_power()] | another seed |
+#' | `stimulus_se` | [jackknife()], [jackknife_difference()] | as many other stimuli |
+#' | `sd` | [stability()] | another `size` stimuli |
+#' | `chance_sd` | [permutation_baseline()] | another shuffle of the stimuli |
+#'
+#' So `se`, and the intervals that `confint()` makes of it, describe Monte Carlo error alone. It is
+#' 0 where nothing was sampled, and is usually far smaller than `stimulus_se`.
 #'
 #' @param x,m,object A table of pairs.
 #' @param metric The metric to take. The default is the table's first.

@@ -4,7 +4,7 @@
 \alias{average_kernels}
 \title{Average kernels over scans or subjects}
 \usage{
-average_kernels(kernels, by = NULL, rescale = TRUE, center = NULL, ...)
+average_kernels(kernels, by = NULL, rescale = NULL, center = NULL, ...)
 }
 \arguments{
 \item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels along
@@ -13,8 +13,10 @@ its last dimension.}
 \item{by}{A label for each kernel, such as its subject. Kernels with the same label are averaged.
 Names on \code{by} are \link[=matching]{matched} to those of \code{kernels}.}
 
-\item{rescale}{\code{FALSE} averages the kernels as they are. Use it for cross-validated kernels in
-the same units: their diagonals are noisy, and their plain mean stays unbiased.}
+\item{rescale}{\code{TRUE} first scales each kernel to a mean diagonal of 1, so that a scan in larger
+units does not outweigh the others. \code{FALSE} averages them as they are, which keeps
+cross-validated kernels unbiased. \code{NULL} rescales unless some kernel puts two stimuli at a
+negative squared distance, as only noisy cross-validated ones do.}
 
 \item{center}{\code{TRUE} removes the mean over stimuli from every representation, and \code{FALSE} from
 none. \code{NULL} is like \code{FALSE}, but stops if only some are centred already.}
@@ -26,8 +28,7 @@ A kernel or, with \code{by}, a named list of kernels in the order in which the l
 appear among the kernels.
 }
 \description{
-Averages kernels of the same stimuli. Each is first scaled to a mean diagonal of 1, so that a
-scan in larger units does not outweigh the others. The kernels may be indefinite.
+Averages kernels of the same stimuli, which may be indefinite.
 }
 \examples{
 scans <- lapply(c(1, 1000, 1, 5), function(unit) linear_kernel(unit * matrix(rnorm(30), 3)))

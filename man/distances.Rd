@@ -63,11 +63,18 @@ Version 2.0 defined the \code{\link[=alignment]{alignment()}} in another way. Ta
 plotted. Where one is bound with a newer table, its rows become \code{"alignment_distance_2.0"}.
 }
 
-\section{Monte Carlo error}{
+\section{What the errors mean}{
+\tabular{lll}{
+   Column \tab In \tab How much the value would change with \cr
+   \code{se} \tab \code{\link[=compare_kernels]{compare_kernels()}}, \code{\link[=permutation_baseline]{permutation_baseline()}}, \code{\link[=readout_power]{readout_power()}} \tab another seed \cr
+   \code{stimulus_se} \tab \code{\link[=jackknife]{jackknife()}}, \code{\link[=jackknife_difference]{jackknife_difference()}} \tab as many other stimuli \cr
+   \code{sd} \tab \code{\link[=stability]{stability()}} \tab another \code{size} stimuli \cr
+   \code{chance_sd} \tab \code{\link[=permutation_baseline]{permutation_baseline()}} \tab another shuffle of the stimuli \cr
+}
 
-The column \code{se} and its intervals from \code{confint()} describe Monte Carlo error alone: how much the
-estimate would change with another seed. They say nothing of how it would change with other
-stimuli, which is usually far more; for that see \code{\link[=jackknife]{jackknife()}} and \code{\link[=stability]{stability()}}.
+
+So \code{se}, and the intervals that \code{confint()} makes of it, describe Monte Carlo error alone. It is
+0 where nothing was sampled, and is usually far smaller than \code{stimulus_se}.
 }
 
 \examples{

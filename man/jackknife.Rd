@@ -46,7 +46,7 @@ these. The default is the six that the paper compares.}
 \item{noise}{The noise's share of the readout's variance: a number from 0 to 1, or a function of
 the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
 
-\item{center}{\code{TRUE} removes the mean over the remaining stimuli each time, and \code{FALSE} never.
+\item{center}{\code{TRUE} removes the mean over each subset of the stimuli, and \code{FALSE} never.
 \code{NULL} is like \code{FALSE}, but stops if only some kernels are centred. \code{"auto"} is like \code{TRUE} if
 all are, since centring was part of how they were made, and otherwise like \code{NULL}.}
 

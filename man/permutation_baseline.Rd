@@ -17,6 +17,7 @@ permutation_baseline(
   threads = NULL,
   pairs = "all",
   keep_null = FALSE,
+  blocks = NULL,
   ...
 )
 }
@@ -53,13 +54,17 @@ columns of names and a row for each pair. Its second column names \code{against}
 
 \item{keep_null}{Whether to return the shuffled distances too.}
 
+\item{blocks}{Optionally, a label for each stimulus, in their order or \link[=matching]{named by them}.
+Only stimuli with the same label change places, so what they share is part of chance.}
+
 \item{...}{Must be empty.}
 }
 \value{
-A data frame with one row per pair and metric. Beside the columns of \code{\link[=compare_kernels]{compare_kernels()}}
-it has the mean \code{chance} and the standard deviation \code{chance_sd} of the shuffled distances, the
-\code{p_value} and \code{p_adjusted}. With \code{keep_null}, the list column \code{null} has each row's shuffled
-distances, in the same order of shuffles for all rows.
+A data frame with one row per pair and metric. Beside the columns of
+\code{\link[=compare_kernels]{compare_kernels()}}, whose \code{se} is the Monte Carlo error of the observed distance, it has the
+mean \code{chance} and the standard deviation \code{chance_sd} of the shuffled distances, the \code{p_value}
+and \code{p_adjusted}. With \code{keep_null}, the list column \code{null} has each row's shuffled distances,
+in the same order of shuffles for all rows.
 }
 \description{
 Shuffles the stimuli of one kernel of each pair, to find the distance between representations
@@ -68,8 +73,11 @@ lie near any kernel with a flat spectrum: read their distances against this base
 }
 \details{
 The p-value is the share of orders, the observed one included, whose distance is no larger than
-the observed one. It assumes that the stimuli are exchangeable. Noise that the stimuli of one run
-share, for instance, breaks that if the other kernel groups them in the same way.
+the observed one. A small one says that the two kernels share structure, but not where that came
+from. Stimuli that were measured together, in a block or in a fixed order, share their noise, and
+one kernel cannot show how much of its structure is of that kind. Give such stimuli the same
+label in \code{blocks}, or test over subjects with \code{\link[=rank_models]{rank_models()}}. \code{vignette("experiments")} gives
+the rates of false findings.
 
 The best of many pairs beats chance by luck alone. \code{p_adjusted} allows for having picked it: it
 is the share of orders in which \emph{any} pair lies as many standard deviations below its own chance

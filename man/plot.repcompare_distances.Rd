@@ -46,9 +46,11 @@ level, and is how a \code{\link[=jackknife_difference]{jackknife_difference()}} 
 \code{\link[=readouts_needed]{readouts_needed()}} with several of them.
 }
 
-Names that would overlap are left out; a larger figure shows more of them. Very long ones lose
-their middle. Where the names do not say which model they belong to, as \code{"gpt2/h.0"} does, the
-axes are titled after the arguments of your call.
+Where names would overlap, lines have every second or third, and other types as many as the
+figure holds. Very long ones lose their middle.
+
+Where the names do not say which model they belong to, as \code{"gpt2/h.0"} does, the axes are titled
+after the arguments of your call.
 }
 
 \section{Best matches}{

@@ -13,7 +13,7 @@ stability(
   noise = noise_weight,
   method = "monte_carlo",
   draws = 10000,
-  center = NULL,
+  center = "auto",
   readouts = 1,
   threads = NULL,
   correct = TRUE,
@@ -28,8 +28,8 @@ its last dimension.}
 \item{against}{A second set of kernels, or a single one. Each of \code{kernels} is then compared with
 each of these.}
 
-\item{sizes}{The numbers of stimuli in a subset, each smaller than the pool. Default sizes that
-are too large are dropped with a message.}
+\item{sizes}{The numbers of stimuli in a subset, each smaller than the pool. Default sizes above
+half the pool are dropped with a message. If that leaves none, the size is half the pool.}
 
 \item{repeats}{The number of subsets of each size.}
 
@@ -43,15 +43,16 @@ the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
 
 \item{draws}{The number of Monte Carlo draws. Memory does not grow with it.}
 
-\item{center}{\code{TRUE} removes the mean over stimuli from every representation, and \code{FALSE} from
-none. \code{NULL} is like \code{FALSE}, but stops if only some are centred already.}
+\item{center}{\code{TRUE} removes the mean over each subset of the stimuli, and \code{FALSE} never.
+\code{NULL} is like \code{FALSE}, but stops if only some kernels are centred. \code{"auto"} is like \code{TRUE} if
+all are, since centring was part of how they were made, and otherwise like \code{NULL}.}
 
 \item{readouts}{The number of independent readouts observed, such as voxels or probes.}
 
 \item{threads}{The number of threads. The default is the option \code{repcompare.threads}, or else
 \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.}
 
-\item{correct}{Whether to correct the standard deviations for the overlap between subsets.}
+\item{correct}{\code{FALSE} draws each subset on its own and ignores their overlap, as the paper does.}
 
 \item{pairs}{Which pairs to compare: \code{"all"}; \code{"matched"} for each of \code{kernels} with one of
 \code{against}, by name if both have the same names and otherwise in order; or a table with two
@@ -61,7 +62,8 @@ columns of names and a row for each pair. Its second column names \code{against}
 }
 \value{
 A data frame of class \code{repcompare_stability} with the columns \code{size}, \code{from}, \code{to},
-\code{metric}, \code{mean} and \code{sd}. A metric that is undefined in any repeat is \code{NA}.
+\code{metric}, \code{mean} and \code{sd}: the standard deviation of the distance between samples of \code{size}
+stimuli, not the error of \code{mean}. A metric that is undefined in any repeat is \code{NA}.
 }
 \description{
 Repeats a comparison on random subsets of the stimuli. Within a repeat, every pair and metric
@@ -69,13 +71,11 @@ sees the same subset, and \code{noise} is evaluated at the subset's size. \code{
 summarises the result as in Table 1 of Schütt (2024).
 }
 \details{
-Subsets of \code{n} from a pool of \code{N} stimuli overlap, so they vary less than fresh samples would.
-The correction divides the standard deviation by \code{sqrt(1 - n / N)}. It is good to 10\% for subsets
-of up to a fifth of the pool, and tends to overshoot for larger ones. With a sampling \code{method}
-the standard deviation includes Monte Carlo error.
-
-A subset of a centred kernel is not centred itself. \code{center = TRUE} centres each subset, as an
-experiment with only those stimuli would; use it for kernels made from RDMs.
+Random subsets of one pool overlap, so they vary less than fresh samples would. The pool is
+therefore dealt out into subsets that share no stimulus, again and again, and \code{sd} is the spread
+within each deal. Subsets of more than half the pool must overlap: they are dealt in pairs, and
+\code{sd} is then an upper estimate. With a sampling \code{method}, \code{sd} includes Monte
+Carlo error.
 }
 \examples{
 kernels <- example_kernels()[c("resnet18/layer1.0", "resnet18/layer3.0", "resnet18/fc")]

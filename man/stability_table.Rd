@@ -19,8 +19,8 @@ A data frame of class \code{repcompare_stability_table} with the columns \code{s
 \description{
 The median and the largest standard deviation over all pairs, for each subset size and metric:
 Table 1 of Schütt (2024). In the console and in knitr it prints as a row for each size and a
-column for each metric. A note names sizes above a fifth of the pool, where the overlap between
-subsets makes the standard deviations less certain (see \code{\link[=stability]{stability()}}).
+column for each metric. A note names sizes whose subsets overlap enough to matter (see
+\code{\link[=stability]{stability()}}).
 }
 \examples{
 run <- stability(example_kernels()[2:8], sizes = c(10, 20, 40), repeats = 20, method = "exact")

@@ -55,3 +55,11 @@ test_that("long names lose their middle, but stay distinct", {
   ))
   expect_identical(gsub("\n", "", shorten(long(c("x", "y")))), long(c("x", "y")))
 })
+
+test_that("a crowded line keeps evenly spaced labels", {
+  kernels <- plot_kernels(paste0("layer", 1:41), 6)
+  table <- compare_kernels(kernels[1:40], kernels[41], c("cka_distance", "rsa_distance"))
+  shown <- which(names(kernels)[1:40] %in% drawn_text(plot(table, type = "line")))
+  expect_equal(shown, seq(1, 40, 3))
+  expect_drawn(plot(table[1:40, ], "cka_distance", "line"), names(kernels)[1:20])
+})
