@@ -1,77 +1,131 @@
-# The noise ceiling: each subject against the average of all others.
+# The noise ceiling. Its lower end is a subject's score against the average of all others, and its
+# upper end that against the average of all.
 
-means_of_others <- function(kernels, own = seq_along(kernels)) {
-  total <- Reduce(`+`, kernels)
-  lapply(own, function(k) (total - kernels[[k]]) / (length(kernels) - 1))
+# Puts the subjects on one scale, by what the one metric of `entries` sees of them. So the ceiling
+# depends on nothing that the metric ignores.
+standard_subjects <- function(subjects, entries, center = FALSE) {
+  entry <- entries[[1]]
+  # In the data's units, no model has a larger mean contrast than the subjects' mean.
+  if (is_contrast(entry)) {
+    return(subjects)
+  }
+  lapply(subjects, function(kernel) {
+    kernel <- kernel / max(abs(kernel), na.rm = TRUE)
+    if (entry$needs != "kernel") {
+      standard_kernel(kernel, drops_mean(entries, center))
+    } else if (is.null(entry$chance)) {
+      # The trace of a cross-validated kernel can be zero or less, so it is no scale.
+      kernel / max(sqrt(mean(double_centre(kernel)^2)), .Machine$double.eps)
+    } else {
+      with_standard_distances(kernel, if (is_own(entries)) "" else names(entries))
+    }
+  })
 }
 
-# For each of the `members` of a study, the average of its other `subjects`.
-others_averages <- function(study, subjects, members) {
-  present <- study$present[subjects]
-  scaled <- Map(with_unit_norm, study$subjects[subjects], present)
-  own <- stats::setNames(match(members, subjects), names(study$subjects)[members])
-  if (length(unique(present)) == 1) {
-    return(means_of_others(scaled, own))
+# The distances get a standard deviation of 1, and for RSA a mean of 0.
+with_standard_distances <- function(kernel, metric) {
+  distances <- squared_distances(kernel)
+  pairs <- row(kernel) != col(kernel) & !is.na(distances)
+  if (grepl("^rsa_(spearman|rho|tau)", metric)) distances[pairs] <- rank(distances[pairs])
+  spread <- max(stats::sd(distances[pairs]), .Machine$double.eps)
+  if (!startsWith(metric, "rsa_")) {
+    return(kernel / spread)
+  }
+  distances[pairs] <- (distances[pairs] - mean(distances[pairs])) / spread
+  -distances / 2
+}
+
+# A function that gives the average of the `kernels`, or of all but one.
+averager <- function(kernels) {
+  if (!any(vapply(kernels, anyNA, NA))) {
+    total <- Reduce(`+`, kernels)
+    return(function(but = NULL) Reduce(`-`, kernels[but], total) / (length(kernels) - length(but)))
   }
   # Kernels that were centred on different stimuli have only their distances in common.
-  has_both <- function(rows) outer(tabulate(rows, study$size), tabulate(rows, study$size))
-  known <- lapply(present, has_both)
-  distances <- Map(function(kernel, known) squared_distances(kernel) * known, scaled, known)
-  lapply(own, function(k) {
-    average <- Reduce(`+`, distances[-k]) / Reduce(`+`, known[-k])
-    average[is.na(average)] <- mean(average[lower.tri(average)], na.rm = TRUE)
-    diag(average) <- 0
-    double_centre(-average / 2)
-  })
-}
-
-# The trace of a cross-validated kernel can be zero or less, so it is no scale.
-with_unit_norm <- function(kernel, rows) {
-  kernel <- kernel / max(abs(kernel))
-  kernel / max(sqrt(mean(double_centre(kernel[rows, rows])^2)), .Machine$double.eps)
-}
-
-# The ceiling's columns in the table of compare_group().
-noise_ceiling <- function(comparison, permutations, seed) {
-  subjects <- unname(comparison$kernels[-seq_along(comparison$pairs$kernels)])
-  scaled <- scaled_subjects(subjects, comparison)
-  # The first group is the observed one.
-  distances_of <- function(groups) {
-    draw <- function(group) lapply(subjects, \(kernel) if (group > 1) sample.int(nrow(kernel)))
-    orders <- lapply(groups, draw)
-    averages <- lapply(orders, function(order) means_of_others(Map(take_stimuli, scaled, order)))
-    own <- lapply(orders, function(order) Map(take_stimuli, subjects, order))
-    matched_distances(unlist(own, FALSE), unlist(averages, FALSE), comparison, seed)
+  share_known <- averager(lapply(kernels, function(kernel) 1 * !is.na(kernel)))
+  known_distances <- function(kernel) replace(squared_distances(kernel), is.na(kernel), 0)
+  mean_known <- averager(lapply(kernels, known_distances))
+  function(but = NULL) {
+    shares <- share_known(but)
+    distances <- mean_known(but) / shares
+    distances[shares == 0] <- mean(distances[shares > 0 & lower.tri(shares)])
+    double_centre(-`diag<-`(distances, 0) / 2)
   }
-  blocks <- block_ranges(permutations + 1, length(subjects) * comparison$size^2, 2^21)
-  distances <- lapply(cli::cli_progress_along(blocks, "Shuffling subjects"), function(block) {
-    distances_of(blocks[[block]])
-  })
-  size <- c(length(subjects), permutations + 1, length(comparison$entries))
-  distances <- array(do.call(rbind, distances), size)
-  means <- colMeans(distances)
-  shuffles <- summarise_shuffles(array(means, c(1, size[-1])))
-  errors <- apply(distances[, 1, , drop = FALSE], 3, standard_error)
-  # Two subjects give the same distance twice, which shows nothing of its spread.
-  if (length(subjects) == 2) errors[] <- NA
-  list(
-    ceiling = means[1, ], ceiling_se = errors, ceiling_chance = shuffles$chance,
-    ceiling_p_value = shuffles$p_value
-  )
 }
 
-scaled_subjects <- function(subjects, comparison) {
-  if (any_indefinite(comparison, comparison$settings$threads)) {
-    return(lapply(subjects, with_unit_norm, TRUE))
+study_averager <- function(study) averager(standard_subjects(study$subjects, study$entries))
+
+# Subjects x samples, as in score_study(). `subjects` may stand in for those that were averaged.
+lower_ceiling <- function(study, average, groups, subjects = study$subjects) {
+  if (length(subjects) < 2) {
+    return(matrix(NA_real_, 1, 1 + max(groups, 0)))
   }
-  lapply(subjects, standard_kernel, comparison$settings$center)
+  progress <- progress_reporter("Scoring the noise ceiling", length(subjects))
+  do.call(rbind, lapply(seq_along(subjects), function(s) {
+    progress(s - 1)
+    c(score_study(study, groups, list(others = average(but = s)), subjects[s], local = TRUE))
+  }))
 }
 
-# Pairs x metrics, for kernels that are as valid as those of `comparison`.
-matched_distances <- function(kernels, against, comparison, seed) {
-  labels <- as.character(seq_along(kernels))
-  names(kernels) <- names(against) <- labels
-  comparison <- with_kernels_made(comparison, kernels, against, "matched")
-  values <- evaluate(comparison, make_samples(comparison, seeds = seed), local = TRUE)
-  matrix(values$estimate, length(kernels))
+# Each subject's score against the `plain` average of all, and against the `best` model made of it.
+upper_ceiling <- function(study, average) {
+  if (length(study$subjects) < 2) {
+    return(data.frame(plain = NA_real_, best = NA_real_))
+  }
+  models <- list(average = average())
+  if (names(study$entries) == "alignment_distance") {
+    models <- c(models, leading_projections(models$average, study))
+  }
+  scores <- matrix(score_study(study, NULL, models), ncol = length(models))
+  best <- order(-advantage(colMeans(scores), study$entries[[1]]))[1]
+  data.frame(plain = scores[, 1], best = scores[, best])
+}
+
+# The alignment is scaled by what a model's spectrum allows, so a few directions can beat the whole.
+leading_projections <- function(kernel, study) {
+  threads <- study$comparison$settings$threads
+  used <- !diag(lacked_by_all(study$subjects))
+  axes <- symmetric_eigen(double_centre(kernel[used, used]), threads)
+  vectors <- matrix(0, length(used), sum(used))
+  vectors[used, ] <- axes$vectors[, order(-axes$values)]
+  ranks <- unique(round(1.5^seq(0, log(sum(used) - 1, 1.5))))
+  lapply(stats::setNames(nm = ranks), \(k) outer_product(vectors[, 1:k, drop = FALSE], threads))
+}
+
+# Values that vary as independent subjects' would. A subject moves the `lower` ceiling through its
+# own score, and again through the others' averages, by as much as those are unreliable.
+as_if_independent <- function(lower, upper, entry) {
+  reliability <- advantage(mean(lower), entry) / advantage(mean(upper), entry)
+  # Two subjects give the same score twice, which shows nothing of its spread.
+  if (length(lower) < 3) reliability <- NA
+  mean(lower) + (2 - min(max(reliability, 0), 1)) * (lower - mean(lower))
+}
+
+# Subjects x groups x metrics: the lower ceiling as observed, and then with each subject's stimuli
+# shuffled in an order of their own.
+shuffled_ceiling <- function(study, permutations, seed) {
+  subjects <- unname(study$subjects)
+  entries <- study$entries
+  size <- study$comparison$size
+  forms <- lapply(seq_along(entries), function(k) {
+    standard_subjects(subjects, entries[k], study$comparison$settings$center)
+  })
+  form_of <- vapply(forms, function(form) Position(\(other) identical(other, form), forms), 1)
+  distances <- array(0, c(length(subjects), permutations + 1, length(entries)))
+  progress <- progress_reporter("Shuffling subjects", permutations + 1)
+  for (groups in block_ranges(permutations + 1, length(subjects) * size^2, 2^21)) {
+    orders <- lapply(groups, \(group) lapply(subjects, \(kernel) if (group > 1) sample.int(size)))
+    own <- unlist(lapply(orders, function(order) Map(take_stimuli, subjects, order)), FALSE)
+    for (metrics in split(seq_along(entries), form_of)) {
+      others <- unlist(recursive = FALSE, lapply(orders, function(order) {
+        lapply(seq_along(subjects), averager(Map(take_stimuli, forms[[metrics[1]]], order)))
+      }))
+      names(own) <- names(others) <- seq_along(own)
+      comparison <- with_kernels_made(study$comparison, own, others, "matched", entries[metrics])
+      samples <- make_samples(comparison, seeds = seed)
+      distances[, groups, metrics] <- evaluate(comparison, samples, local = TRUE)$estimate
+    }
+    progress(max(groups))
+  }
+  distances
 }

@@ -4,14 +4,17 @@
 #' It makes no test between models, and a gap between their means is none: use [rank_models()] for
 #' that. There are three yardsticks:
 #' * **Chance**: the mean distance after shuffling the stimuli, as in [permutation_baseline()].
-#' * **The noise ceiling**: the mean distance between a subject and the [average][average_kernels]
-#'   of all others. That average is noisy too, so a very good model can come nearer. Its own chance
-#'   level is that distance once each subject's stimuli are shuffled in an order of their own.
+#' * **The noise ceiling**: the mean distance between a subject and the average of all others, which
+#'   is the lower ceiling of [rank_models()]. Its own chance level is that distance once each
+#'   subject's stimuli are shuffled in an order of their own.
 #' * **The identity kernel**, which knows nothing about the stimuli. If it beats the models, their
 #'   distances say more about the flatness of their spectra than about their content.
 #'
-#' For a model, each shuffle is applied to all subjects alike, and the p-value is that of the mean
-#' distance. It speaks of these subjects; `subject_se` says how the mean would vary with others.
+#' For a model, each shuffle is applied to all subjects alike, and tests the mean distance. Shuffles
+#' alone find effects where some conditions are noisier than others. So each p-value is the larger
+#' of theirs and that of a t-test over subjects of debiased CKA, which such noise does not move.
+#' Noise that neighbouring trials share still counts as signal, unless the kernels are
+#' cross-validated.
 #'
 #' @inheritParams permutation_baseline
 #' @param kernels The models: a named list of kernels, a 3-D array or a single kernel.
@@ -50,61 +53,68 @@ compare_group <- function(kernels, against,
       i = "For a single subject, use {.fn permutation_baseline}."
     ))
   }
-  kernels <- plain_kernels(as_kernel_list(kernels), settings$threads)
-  against <- plain_kernels(as_kernel_list(against, "against"), settings$threads)
-  comparison <- prepare_comparison(kernels, against, find_metrics(metrics), settings)
-  identity <- identity && !any(is_own(comparison$entries))
-  if (identity) comparison <- with_identity(comparison)
+  study <- new_study(kernels, against, find_metrics(metrics), settings)
+  comparison <- study$comparison
+  if (identity && !any(is_own(study$entries))) comparison <- with_identity(study)
   seed <- sample_seeds(comparison, 1)
-  samples <- shuffled_samples(comparison, permutations, seed)
-  columns <- summarise_group(comparison, evaluate(comparison, samples))
+  values <- evaluate(comparison, shuffled_samples(comparison, permutations, seed))
+  # Some metrics are never defined for the identity, which calls for no warning and no row.
+  own <- comparison$pairs$from <= length(study$models)
+  observed <- lapply(values, function(x) x[own, 1, , drop = FALSE])
+  warn_saturated(new_distances(with_pairs(comparison, own), observed))
   # The ceiling's shuffles leave a script's later random numbers as they were.
-  ceiling <- keeping_random_state(noise_ceiling(comparison, permutations, seed))
-  columns[names(ceiling)] <- lapply(ceiling, rep, length(comparison$pairs$kernels))
-  kept <- !(identity & columns$model == "identity" & is.na(columns$mean))
+  ceiling <- keeping_random_state(shuffled_ceiling(study, permutations, seed))
+  columns <- summarise_group(comparison, values$estimate, ceiling, least_p_values(study))
+  kept <- columns$model %in% names(study$models) | !is.na(columns$mean)
   new_result(
     lapply(columns, `[`, kept), "repcompare_group",
     c(describe_comparison(comparison), permutations = permutations)
   )
 }
 
-with_identity <- function(comparison) {
-  models <- comparison$pairs$kernels
-  if ("identity" %in% models) {
+with_identity <- function(study) {
+  if ("identity" %in% names(study$models)) {
     fail("names", "A kernel is already named {.val identity}: set {.code identity = FALSE}.")
   }
-  centred <- all(is_centred(comparison$facts)[-seq_along(models)])
-  identity <- diag(comparison$size) - centred / comparison$size
-  comparison$kernels <- append(comparison$kernels, list(identity = identity), length(models))
-  comparison$pairs <- list_pairs(c(models, "identity"), comparison$pairs$against)
-  comparison$added <- length(models) + 1
-  comparison
+  size <- study$comparison$size
+  centred <- all(centred_members(study$comparison)[-seq_along(study$models)])
+  models <- c(study$models, list(identity = diag(size) - centred / size))
+  with_kernels_made(study$comparison, models, study$subjects)
 }
 
-# `values` is from evaluate() on shuffled_samples().
-summarise_group <- function(comparison, values) {
-  pairs <- comparison$pairs
+# Shuffles take the stimuli's noise to be alike. Debiased CKA, tested over subjects, does not.
+least_p_values <- function(study) {
+  study$entries <- find_metrics("debiased_cka_distance")
+  tables <- rank_study(study, NULL, list(over = "subjects", level = 0.95, adjust = "none"))
+  lapply(tables[c("models", "ceiling")], `[[`, "p_value")
+}
+
+# `distances` is pairs x orders x metrics, and `ceiling` subjects x orders x metrics.
+summarise_group <- function(comparison, distances, ceiling, least) {
+  models <- comparison$pairs$kernels
   metrics <- names(comparison$entries)
-  check_observed(comparison, values)
   # The pairs run through the subjects for each model in turn.
-  size <- c(length(pairs$against), length(pairs$kernels), dim(values$estimate)[2:3])
-  distances <- array(values$estimate, size)
-  means <- colMeans(distances)
-  shuffles <- summarise_shuffles(means)
-  list(
-    model = rep(pairs$kernels, each = length(metrics)),
-    metric = rep(metrics, length(pairs$kernels)),
-    mean = by_pair(means[, 1, , drop = FALSE]),
-    subject_se = by_pair(apply(distances[, , 1, , drop = FALSE], c(2, 4), standard_error)),
-    chance = shuffles$chance, p_value = shuffles$p_value
+  columns <- summarise_subjects(distances, length(models), least$models[seq_along(models)])
+  ceilings <- summarise_subjects(ceiling, 1, least$ceiling)
+  # Two subjects give the same distance twice, which shows nothing of its spread.
+  if (nrow(ceiling) == 2) ceilings$subject_se[] <- NA
+  names(ceilings) <- c("ceiling", "ceiling_se", "ceiling_chance", "ceiling_p_value")
+  c(
+    list(model = rep(models, each = length(metrics)), metric = rep(metrics, length(models))),
+    columns, lapply(ceilings, rep, length(models))
   )
 }
 
-# Warns of the user's own pairs only: some metrics are never defined for the identity.
-check_observed <- function(comparison, values) {
-  own <- !comparison$pairs$from %in% comparison$added
-  comparison <- with_pairs(comparison, own)
-  warn_saturated(new_distances(comparison, lapply(values, function(x) x[own, 1, , drop = FALSE])))
+summarise_subjects <- function(distances, models, least_p_value) {
+  dim(distances) <- c(nrow(distances) / models, models, dim(distances)[2:3])
+  means <- colMeans(distances)
+  shuffles <- summarise_shuffles(means)
+  least <- rep(least_p_value, each = dim(means)[3])
+  list(
+    mean = by_pair(means[, 1, , drop = FALSE]),
+    subject_se = by_pair(apply(distances[, , 1, , drop = FALSE], c(2, 4), standard_error)),
+    chance = shuffles$chance, p_value = pmax(shuffles$p_value, replace(least, is.na(least), 0))
+  )
 }
 
 standard_error <- function(values) stats::sd(values) / sqrt(length(values))

@@ -1,109 +1,36 @@
-# From the scores of rank_models() to its intervals, tests and tables.
+# The result of rank_models(), and how it prints.
 
-# `scores` is from score_study().
-new_ranking <- function(scores, study, options) {
+new_ranking <- function(tables, study, options) {
   entry <- study$entries[[1]]
-  infer <- function(values) stack_rows(lapply(values, mean_with_error, options$over))
-  models <- against_chance(infer(scores$models), entry, options$level)
-  models$p_adjusted <- stats::p.adjust(models$p_value, options$adjust)
-  models$p_ceiling <- chance_of_more(infer(lapply(scores$models, `-`, scores$ceiling_spread)))
-  warn_unranked(names(scores$models), models$se, names(study$entries))
-
-  ceiling <- against_chance(infer(list(scores$ceiling_spread)), entry, options$level)
-  ceiling$estimate <- mean(scores$ceiling[, 1])
+  warn_unranked(tables$models, names(study$entries))
   settings <- list(
     metric = names(study$entries), label = entry$label, chance = entry$chance,
-    subjects = length(study$subjects), stimuli = range(lengths(study$present))
+    subjects = length(study$subjects), stimuli = range(vapply(study$subjects, count_present, 1L))
   )
-  structure(class = "repcompare_ranking", list(
-    models = cbind(model = names(scores$models), models),
-    differences = model_differences(scores$models, options), ceiling = ceiling,
-    subjects = subject_scores(scores, names(study$subjects)), settings = c(settings, options)
-  ))
+  about <- list(control = names(study$control), larger_is_better = is_contrast(entry))
+  structure(c(tables, list(settings = c(settings, options, about))), class = "repcompare_ranking")
 }
 
-# `values` is subjects x samples. Returns the `estimate`, its `se` and the degrees of `freedom`.
-mean_with_error <- function(values, over) {
-  subjects <- list(variance = stats::var(values[, 1]) / nrow(values), freedom = nrow(values) - 1)
-  spread <- switch(over,
-    subjects = subjects,
-    stimuli = over_stimuli(values),
-    both = over_both(values, subjects)
-  )
-  data.frame(estimate = mean(values[, 1]), se = sqrt(spread$variance), freedom = spread$freedom)
-}
-
-over_stimuli <- function(values) {
-  spread <- jackknife_spread(rbind(colMeans(values)), level = 0)
-  list(variance = spread$se^2, freedom = spread$freedom)
-}
-
-over_both <- function(values, subjects) {
-  replicates <- t(values[, -1] - rowMeans(values[, -1]))
-  steps <- nrow(replicates) - 1
-  interaction <- steps * mean((replicates - rowMeans(replicates))^2) / subjects$freedom
-  alone <- c(subjects$variance, over_stimuli(values)$variance)
-  list(variance = max(sum(alone) - interaction, alone), freedom = min(subjects$freedom, steps))
-}
-
-# Equivalent models differ by rounding alone, which can be alike in all subjects.
-least_error <- 1e-9
-
-# The one-sided p-value of estimates above `null`.
-chance_of_more <- function(fits, null = 0) {
-  t <- (fits$estimate - null) / pmax(fits$se, least_error)
-  stats::pt(t, fits$freedom, lower.tail = FALSE)
-}
-
-chance_of_less <- function(fits, null = 0) {
-  fits$estimate <- -fits$estimate
-  chance_of_more(fits, -null)
-}
-
-with_interval <- function(fits, level) {
-  reach <- fits$se * stats::qt((1 + level) / 2, fits$freedom)
-  cbind(fits[c("estimate", "se")], lower = fits$estimate - reach, upper = fits$estimate + reach)
-}
-
-against_chance <- function(fits, entry, level) {
-  table <- with_interval(fits, level)
-  table$lower <- pmax(table$lower, entry$lower)
-  table$upper <- pmin(table$upper, entry$upper)
-  cbind(table, p_value = chance_of_less(fits, entry$chance))
-}
-
-model_differences <- function(scores, options) {
-  pairs <- which(lower.tri(diag(length(scores))), arr.ind = TRUE)
-  first <- pairs[, "col"]
-  second <- pairs[, "row"]
-  difference <- function(i, j) mean_with_error(scores[[i]] - scores[[j]], options$over)
-  # The empty table keeps the columns where there is a single model.
-  fits <- stack_rows(c(list(difference(1, 1)[0, ]), Map(difference, first, second)))
-  p_value <- 2 * pmin(chance_of_more(fits), chance_of_less(fits))
-  data.frame(
-    first = names(scores)[first], second = names(scores)[second],
-    with_interval(fits, options$level), p_value,
-    p_adjusted = stats::p.adjust(p_value, options$adjust)
-  )
-}
-
-subject_scores <- function(scores, subjects) {
-  data.frame(
-    subject = subjects, model = rep(names(scores$models), each = length(subjects)),
-    estimate = unlist(lapply(scores$models, function(values) values[, 1]), use.names = FALSE),
-    ceiling = scores$ceiling[, 1]
-  )
-}
-
-warn_unranked <- function(models, errors, metric) {
-  if (anyNA(errors)) {
+warn_unranked <- function(models, metric) {
+  if (anyNA(models$se)) {
     caution("undefined", c(
-      "{.val {metric}} is undefined for {.val {models[is.na(errors)]}} with some subject or without
-       some stimulus, so {?its/their} tests are NA.",
-      i = "That happens where a kernel or its RDM does not vary, or there are too few stimuli."
+      "{.val {metric}} is undefined for {.val {models$model[is.na(models$se)]}} with some subject or
+       without some stimulus, so {?its/their} tests are NA.",
+      i = "That happens where a kernel or its RDM does not vary, {.arg control} explains all of a
+           model, or there are too few stimuli.",
+      i = if (any(is.na(models$se) & !is.na(models$estimate))) {
+        "A model that rests on one stimulus can be tested with {.code over = \"subjects\"}."
+      }
     ))
   }
 }
+
+# By how much `values` are better than `than`, for the metric of a ranking.
+ranking_advantage <- function(values, settings, than = settings$chance) {
+  advantage(values, list(linear = settings[["larger_is_better"]]), than)
+}
+
+best_first <- function(x) order(-ranking_advantage(x$models$estimate, x$settings))
 
 #' @export
 as.data.frame.repcompare_ranking <- function(x, ...) as.data.frame(x$models, ...)
@@ -111,17 +38,24 @@ as.data.frame.repcompare_ranking <- function(x, ...) as.data.frame(x$models, ...
 #' @export
 print.repcompare_ranking <- function(x, n = 20, digits = 3, ...) {
   settings <- x$settings
-  ranked <- x$models[order(x$models$estimate), ]
+  ranked <- x$models[best_first(x), ]
   shown <- ranked[c("model", "estimate", "lower", "upper", "p_adjusted", "p_ceiling")]
   shown$beats <- tabulate(match(clear_wins(x)$winner, ranked$model), nrow(ranked))
-  header <- paste0(settings$label, " to ", format_study(settings), "; chance is ", settings$chance)
+  header <- sprintf(
+    "%s, for %s. Chance is %s, and %s is better.", format_score(settings$label, settings),
+    format_study(settings), settings$chance,
+    if (isTRUE(settings[["larger_is_better"]])) "larger" else "smaller"
+  )
   footer <- c(
     format_ranking_intervals(settings),
-    "p_adjusted: better than chance? p_ceiling: worse than the noise ceiling?",
+    "p_adjusted: better than chance? p_ceiling: worse than the lower noise ceiling?",
     sprintf(
       "beats: the models that it is better than at p < %g (%s); see $differences.",
       1 - settings$level, format_adjustment(settings)
     ),
+    if (anyNA(x$differences$estimate) && !anyNA(x$models$estimate)) {
+      "Models that leave out different pairs of stimuli are not tested against one another."
+    },
     format_ceiling(x$ceiling, digits), ranking_advice(x)
   )
   print_result(shown, header, footer, n, digits)
@@ -131,11 +65,15 @@ print.repcompare_ranking <- function(x, n = 20, digits = 3, ...) {
 # The `winner` and `loser` of each significant difference.
 clear_wins <- function(x) {
   clear <- x$differences[which(x$differences$p_adjusted < 1 - x$settings$level), ]
-  ahead <- clear$estimate < 0
+  ahead <- ranking_advantage(clear$estimate, x$settings, than = 0) > 0
   data.frame(
     winner = as.character(ifelse(ahead, clear$first, clear$second)),
     loser = as.character(ifelse(ahead, clear$second, clear$first))
   )
+}
+
+format_score <- function(label, settings) {
+  if (length(settings$control) > 0) paste(label, "beyond", first_few(settings$control)) else label
 }
 
 format_study <- function(settings) {
@@ -163,15 +101,19 @@ format_adjustment <- function(settings) {
 }
 
 format_ceiling <- function(ceiling, digits) {
-  values <- format(unlist(ceiling[c("estimate", "lower", "upper")]), digits = digits)
-  interval <- if (!is.na(ceiling$se)) sprintf(" (%s to %s)", values[2], values[3])
-  if (!is.na(ceiling$estimate)) paste0("Noise ceiling: ", values[1], interval, ".")
+  values <- lapply(ceiling, format, digits = digits)
+  interval <- if (!is.na(ceiling$se)) sprintf(" (%s to %s)", values$lower, values$upper)
+  upper <- if (!is.null(values$upper_ceiling)) paste0(", upper ", values$upper_ceiling)
+  if (!is.na(ceiling$estimate)) {
+    paste0("Noise ceiling: lower ", values$estimate, interval, upper, ".")
+  }
 }
 
 ranking_advice <- function(x) {
+  beyond_ceiling <- ranking_advantage(x$models$estimate, x$settings, than = x$ceiling$estimate)
   if (isTRUE(x$ceiling$p_value >= 1 - x$settings$level)) {
     "The ceiling is not clearly better than chance, so reaching it shows nothing."
-  } else if (any(x$models$estimate < x$ceiling$estimate, na.rm = TRUE)) {
-    "A model passes the ceiling, so reaching it does not show that a model is complete."
+  } else if (any(beyond_ceiling > 0, na.rm = TRUE)) {
+    "A model passes the lower ceiling, so reaching that does not show that a model is complete."
   }
 }

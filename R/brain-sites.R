@@ -29,21 +29,24 @@
 compare_sites <- function(kernels, against, metric = "alignment_distance", threads = NULL,
                           incomplete = "stop", ...) {
   check_dots(...)
-  study <- list(entries = chance_metric(metric), settings = comparison_settings(threads = threads))
-  incomplete <- check_choice(as_text(incomplete), c("stop", "shared", "own"), "incomplete")
+  entries <- chance_metric(metric)
+  settings <- comparison_settings(threads = threads)
   if (missing(against)) fail("argument", "{.arg against} must hold the sites' kernels.")
   sites <- site_labels(against)
-  against <- plain_kernels(as_kernel_list(against, "against"), study$settings$threads)
-  models <- models_for_sites(kernels, against[[1]], incomplete, study$settings$threads)
+  against <- plain_kernels(as_kernel_list(against, "against"), settings$threads)
+  models <- as_kernel_list(kernels)
 
   usable <- vapply(against, has_signal, NA)
   estimates <- matrix(NA_real_, length(sites), length(models))
-  if (any(usable)) estimates[usable, ] <- score_pairs(models, against[usable], study)
+  if (any(usable)) {
+    study <- new_study(models, against[usable], entries, settings, incomplete)
+    estimates[usable, ] <- score_study(study)
+  }
   columns <- list(
     site = rep(sites, length(models)), model = rep(names(models), each = length(sites)),
-    metric = rep(names(study$entries), length(estimates)), estimate = c(estimates)
+    metric = rep(names(entries), length(estimates)), estimate = c(estimates)
   )
-  new_result(columns, "repcompare_sites", list(metrics = metrics_to_store(study$entries)))
+  new_result(columns, "repcompare_sites", list(metrics = metrics_to_store(entries)))
 }
 
 has_signal <- function(kernel) all(is.finite(kernel)) && any(kernel != kernel[1])
@@ -60,17 +63,4 @@ site_labels <- function(against) {
   numbers <- suppressWarnings(as.numeric(chartr(getOption("OutDec"), ".", labels)))
   is_number <- is.finite(numbers) & !duplicated(numbers) & !grepl("^0[0-9]", labels)
   if (all(is_number)) numbers else labels
-}
-
-# The models' kernels on the stimuli of the kernel `site`.
-models_for_sites <- function(kernels, site, incomplete, threads) {
-  models <- kernel_set(as_kernel_list(kernels), threads, allow_indefinite = TRUE)
-  if (nrow(site) >= models$size) {
-    if (is_automatic(kernel_labels(site))) check_set_order(models, "against")
-    return(models$kernels)
-  }
-  labels <- kernel_labels(site)
-  rows <- model_positions(labels, nrow(site), "against", models)
-  choose_present(list(against = rows), models$size, incomplete)
-  lapply(models$kernels, function(kernel) `dimnames<-`(kernel[rows, rows], square_names(labels)))
 }

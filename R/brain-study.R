@@ -1,89 +1,151 @@
-# Models and subjects on one list of stimuli, of which a subject may lack some.
+# The one way in which brain functions prepare: models and subjects on one list of stimuli, checked
+# once. Whatever a kernel lacks is NA: a row and column for a stimulus, or two cells for a pair.
 
-# Returns the validated `models` and `subjects`, the stimuli's `labels` and `size`, the positions
-# of those `present` in each subject, and the metric's `entries` and `settings`.
-new_study <- function(kernels, against, entries, threads, incomplete) {
-  settings <- comparison_settings(threads = threads)
+# Returns the lists of matrices `models`, `control` and `subjects`, the metrics' `entries`, and the
+# valid `comparison` of them all. Without a choice for `incomplete`, nothing may be lacking.
+new_study <- function(kernels, against, entries, settings, incomplete, control = NULL) {
+  matrices <- function(x, arg) plain_kernels(as_kernel_list(x, arg), settings$threads)
+  given <- list(
+    models = matrices(kernels, "kernels"),
+    control = if (!is.null(control)) matrices(control, "control"),
+    subjects = matrices(against, "against")
+  )
+  entries <- entries %||% default_metric(given)
+  if (!is.null(control)) check_control(entries)
+  if (missing(incomplete)) {
+    return(check_study(given, entries, settings))
+  }
   incomplete <- check_choice(as_text(incomplete), c("stop", "shared", "own"), "incomplete")
-  models <- kernel_set(as_kernel_list(kernels), settings$threads, allow_indefinite = TRUE)
-  subjects <- plain_kernels(as_kernel_list(against, "against"), settings$threads)
-  subjects <- Map(pad_kernel, subjects, names(subjects), list(models))
-  set <- kernel_set(
-    c(models$kernels, lapply(subjects, `[[`, "kernel")), settings$threads,
-    allow_indefinite = TRUE
-  )
-  present <- lapply(subjects, function(subject) {
-    labels <- list(set = set$labels, subject = kernel_labels(subject$kernel))
-    which(subject$present[match_stimuli(labels, rep(set$size, 2))$orders[[2]] %||% TRUE])
-  })
-  kernels <- lapply(set$kernels, `dimnames<-`, square_names(set$labels))
-  is_model <- seq_along(kernels) <= length(models$kernels)
-  list(
-    models = kernels[is_model], subjects = kernels[!is_model], labels = set$labels,
-    size = set$size, present = choose_present(present, set$size, incomplete), entries = entries,
-    settings = settings
-  )
+  given$subjects <- pad_kernels(given$subjects, c(given$models, given$control))
+  settle_gaps(check_study(given, entries, settings, find_gaps), incomplete)
 }
 
-# A `kernel` of the models' size, with zeros for the stimuli that are not `present`.
-pad_kernel <- function(kernel, name, models) {
-  if (nrow(kernel) == models$size && is_automatic(kernel_labels(kernel))) {
-    check_set_order(models, name)
+chance_metric <- function(metric) {
+  entries <- if (identical(as_text(metric), "contrast")) contrast_metric() else find_metric(metric)
+  if (is.null(entries[[1]]$chance)) {
+    usable <- names(metric_field(c(contrast_metric(), built_in_metrics()), "chance"))
+    fail("metric", c(
+      "{.val {names(entries)}} has no built-in chance level. What unrelated kernels score depends on
+       their spectra, so models would differ as significantly on shuffled brains as on real ones.",
+      i = "Use {.or {.val {usable}}}.",
+      i = if (is_own(entries)) "If your metric has one, give it to {.fn new_metric} as
+                                {.arg chance}.",
+      i = "{.fn compare_group} shows any metric beside its own chance level."
+    ), .envir = rlang::env(usable = usable))
   }
-  if (nrow(kernel) > models$size || (nrow(kernel) == models$size && !anyNA(kernel))) {
-    return(list(kernel = kernel, present = rep(TRUE, models$size)))
+  entries
+}
+
+# The alignment does not depend on how strong a subject's signal is, and so finds more.
+default_metric <- function(given) {
+  lacks_pairs <- function(kernel) anyNA(take_stimuli(kernel, !is.na(diag(kernel))))
+  needs_contrast <- !is.null(given$control) || nrow(given$models[[1]]) == 2 ||
+    any(vapply(c(given$models, given$subjects), lacks_pairs, NA))
+  chance_metric(if (needs_contrast) "contrast" else "alignment_distance")
+}
+
+check_control <- function(entries) {
+  if (!is_contrast(entries[[1]])) {
+    fail("metric", c(
+      "{.arg control} needs {.code metric = \"contrast\"}, not {.val {names(entries)}}.",
+      i = "Other scores find a model in subjects who follow the control alone."
+    ))
   }
-  if (nrow(kernel) < models$size) {
-    positions <- model_positions(kernel_labels(kernel), nrow(kernel), name, models)
+}
+
+# The cells that `gaps_of` finds in a kernel are checked as zeros.
+check_study <- function(given, entries, settings, gaps_of = function(kernel) NULL) {
+  # The contrast takes the kernels that CKA takes.
+  checked <- if (is_contrast(entries[[1]])) find_metrics("cka_distance") else entries
+  part <- factor(rep(names(given), lengths(given)), names(given))
+  kernels <- c(given$models, given$control, given$subjects)
+  gaps <- lapply(kernels, gaps_of)
+  sides <- split(fill_cells(kernels, gaps, 0), part == "subjects")
+  names(sides[[1]]) <- make.unique(names(sides[[1]])) # A control may be one of the models.
+  comparison <- prepare_comparison(sides[[1]], sides[[2]], checked, settings)
+  marked <- lengths(gaps) > 0
+  gaps[marked] <- Map(take_stimuli, gaps[marked], comparison$orders[marked])
+  parts <- split(fill_cells(comparison$kernels, gaps, NA), part)
+  c(parts, list(entries = entries, comparison = comparison))
+}
+
+# Gives kernels that name fewer stimuli than the `models` their size.
+pad_kernels <- function(kernels, models) {
+  small <- which(vapply(kernels, nrow, 1) < nrow(models[[1]]))
+  if (length(small) > 0) models <- align_members(models)
+  for (k in small) {
+    rows <- model_positions(kernels[[k]], names(kernels)[k], models)
     padded <- matrix(NA_real_, models$size, models$size, dimnames = square_names(models$labels))
-    padded[positions, positions] <- kernel
-    kernel <- padded
+    padded[rows, rows] <- kernels[[k]]
+    kernels[[k]] <- padded
   }
-  present <- unname(rowSums(!is.na(kernel)) > 0)
-  kernel[!present, ] <- kernel[, !present] <- 0
-  list(kernel = kernel, present = present)
+  kernels
 }
 
-# Where `count` stimuli, fewer than the models have, stand among theirs.
-model_positions <- function(labels, count, name, models) {
+model_positions <- function(kernel, name, models) {
+  labels <- kernel_labels(kernel)
   if (is.null(labels) || anyDuplicated(labels)) {
     fail("stimuli", "The models have {count_stimuli(models$size)}, but {.val {name}} has
-                     {format_count(count)}, and no names that say which.")
+                     {format_count(nrow(kernel))}, and no names that say which.")
   }
   heading <- paste0(name, " has fewer stimuli than the models, so they are matched by name.")
   with_heading(heading, find_stimuli(labels, models))
 }
 
-choose_present <- function(present, size, incomplete) {
-  lacking <- which(lengths(present) < size)
-  if (length(lacking) > 0 && incomplete == "stop") {
-    fail("stimuli", c(
-      "{.val {names(lacking)[1]}} has only {lengths(present)[lacking[1]]} of the models'
-       {count_stimuli(size)}.",
-      i = "{.code incomplete = \"own\"} scores each subject on the stimuli that it has.",
-      i = "{.code incomplete = \"shared\"} uses those that all subjects have."
-    ))
+# The cells of missing stimuli and pairs, or NULL. Any other NA is a fault, and stays to be refused.
+find_gaps <- function(kernel) {
+  if (anyNA(kernel)) {
+    gaps <- unname(is.na(kernel) & is.na(t(kernel)))
+    `diag<-`(gaps, rowSums(!gaps) == 0)
   }
-  if (incomplete == "shared") present[] <- list(Reduce(intersect, present))
-  if (min(lengths(present)) < 3) {
-    fail("stimuli", "Models can differ only on 3 or more stimuli, but some subject is left with
-                     {min(lengths(present))}.")
+}
+
+fill_cells <- function(kernels, cells, value) {
+  marked <- lengths(cells) > 0
+  kernels[marked] <- Map(replace, kernels[marked], cells[marked], value)
+  kernels
+}
+
+lacked_by_any <- function(kernels) Reduce(\(gaps, kernel) gaps | is.na(kernel), kernels, FALSE)
+lacked_by_all <- function(kernels) Reduce(\(gaps, kernel) gaps & is.na(kernel), kernels, TRUE)
+
+# Takes from all subjects what no model uses, and then does as `incomplete` says.
+settle_gaps <- function(study, incomplete) {
+  unused <- lacked_by_all(study$models) | lacked_by_any(study$control)
+  lacking <- Filter(\(kernel) anyNA(kernel) && anyNA(kernel[!unused]), study$subjects)
+  if (length(lacking) > 0 && incomplete == "stop") refuse_incomplete(lacking[1], unused)
+  if (length(lacking) > 0 && incomplete == "shared") unused <- unused | lacked_by_any(lacking)
+  if (any(unused)) study$subjects <- lapply(study$subjects, replace, unused, NA)
+  fewest <- min(vapply(study$subjects, count_present, 1))
+  least <- if (is_contrast(study$entries[[1]])) 2 else 3
+  if (fewest < least) {
+    fail("stimuli", "{.val {names(study$entries)}} needs {least} or more stimuli, but
+                     {.arg against} is left with {fewest}.")
   }
-  present
+  study
+}
+
+count_present <- function(kernel) sum(!is.na(diag(kernel)))
+
+refuse_incomplete <- function(subject, unused) {
+  stimuli <- c(count_present(replace(subject[[1]], unused, NA)), sum(!diag(unused)))
+  fail("stimuli", c(
+    if (stimuli[1] < stimuli[2]) {
+      "{.val {names(subject)}} has only {stimuli[1]} of the models' {count_stimuli(stimuli[2])}."
+    } else {
+      "{.val {names(subject)}} is NA for pairs of stimuli that the models have."
+    },
+    i = "{.code incomplete = \"own\"} scores each subject on what it has.",
+    i = "{.code incomplete = \"shared\"} uses what all subjects have."
+  ))
 }
 
 # Each stimulus's group, numbered from 1, or 0 for a group that no subject has.
 present_groups <- function(groups, study) {
-  groups <- stimulus_groups(groups, study)
-  used <- sort(unique(groups[unlist(study$present)]))
+  groups <- stimulus_groups(groups, study$comparison)
+  used <- sort(unique(groups[!diag(lacked_by_all(study$subjects))]))
   if (length(used) < 3) {
     fail("stimuli", "The subjects' stimuli must fall into 3 or more {.arg groups}.")
   }
   match(groups, used, nomatch = 0)
-}
-
-# The metric for the pairs of `kernels` and `against` (rows) on each set of `rows` (columns).
-score_pairs <- function(kernels, against, study, pairs = "all", rows = list(NULL)) {
-  comparison <- prepare_comparison(kernels, against, study$entries, study$settings, pairs)
-  matrix(evaluate(comparison, make_samples(comparison, rows))$estimate, ncol = length(rows))
 }

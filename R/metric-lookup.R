@@ -92,12 +92,13 @@ metrics_to_store <- function(entries) {
 
 # The entries for the `metrics` of a table. Of one whose definition was lost only the name is known.
 stored_metrics <- function(x, metrics = x[["metric"]]) {
-  table <- c(superseded_metrics(x), built_in_metrics())
+  table <- c(superseded_metrics(x), built_in_metrics(), contrast_metric())
   stored <- attr(x, "metrics", exact = TRUE)
   metrics <- unique(as.character(metrics[!is.na(metrics)]))
   lapply(stats::setNames(nm = metrics), function(name) {
     unknown <- list(label = name, lower = -Inf)
-    built_in_metric(name, table) %||% own_entry(stored[[name]] %||% unknown)
+    found <- if (is.null(stored[[name]]$label)) built_in_metric(name, table)
+    found %||% own_entry(stored[[name]] %||% unknown)
   })
 }
 

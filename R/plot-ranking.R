@@ -1,14 +1,14 @@
 #' Plot a ranking of models
 #'
-#' Draws each model's mean score as a bar from chance, with its interval, the subjects as points and
-#' the noise ceiling as a line in its own interval. The axis is turned so that better is higher.
-#' Triangles mark the models that are significantly better than chance or worse than the ceiling. At
-#' the top, each row links a model (dot) to those that it is significantly better than (ticks).
+#' Draws by how much each model is better than chance, as a bar with its interval. The subjects are
+#' points, and a band runs from the lower to the upper noise ceiling. Triangles mark the models that
+#' are significantly better than chance or worse than the lower ceiling. At the top, each row links
+#' a model (dot) to those that it is significantly better than (ticks).
 #'
 #' @param x The result of [rank_models()].
 #' @param sort `TRUE` puts the best model first, and `FALSE` keeps their order, as suits layers.
 #' @param ... Must be empty.
-#' @return A ggplot whose `$data` is the table of models.
+#' @return A ggplot whose `$data` is the table of models, with the `gain` over chance that is drawn.
 #' @examples
 #' kernels <- lapply(example_kernels(), function(kernel) kernel[1:30, 1:30])
 #'
@@ -19,49 +19,71 @@
 plot.repcompare_ranking <- function(x, sort = TRUE, ...) {
   check_dots(...)
   settings <- x$settings
-  models <- if (check_flag(sort)) x$models$model[order(x$models$estimate)] else x$models$model
-  in_order <- function(table) `[[<-`(table, "model", value = factor(table$model, models))
-  ends <- c("estimate", "lower", "upper")
-  span <- range(settings$chance, x$models[ends], x$ceiling[ends], x$subjects$estimate, na.rm = TRUE)
-  ggplot2::ggplot(in_order(x$models), ggplot2::aes(.data$model, .data$estimate)) +
+  models <- x$models$model[if (check_flag(sort)) best_first(x) else TRUE]
+  gain <- function(values) ranking_advantage(values, settings)
+  as_drawn <- function(table) {
+    table$model <- factor(table$model, models)
+    cbind(table, gain = gain(table$estimate))
+  }
+  data <- as_drawn(x$models)
+  subjects <- as_drawn(x$subjects)
+  ceiling <- gain(c(x$ceiling$estimate, x$ceiling[["upper_ceiling"]] %||% NA))
+  span <- range(0, gain(c(data$lower, data$upper)), ceiling, subjects$gain, na.rm = TRUE)
+  breaks <- Filter(function(at) at <= span[2], pretty(span))
+  labels <- replace(format(breaks, trim = TRUE), breaks == 0, "chance")
+  ggplot2::ggplot(data, ggplot2::aes(.data$model, .data$gain)) +
     ggplot2::scale_x_discrete(limits = models, guide = ggplot2::guide_axis(angle = 45)) +
-    ggplot2::scale_y_reverse(breaks = Filter(\(at) at >= span[1], pretty(span))) +
-    ranking_ceiling(x$ceiling) +
-    ranking_bars(in_order(x$subjects), settings$chance) +
-    ranking_marks(in_order(x$models), x$ceiling$estimate, settings) +
+    ggplot2::scale_y_continuous(breaks = breaks, labels = labels) +
+    ranking_ceiling(ceiling) +
+    ranking_bars(subjects, gain) +
+    ranking_marks(data, ceiling[1], settings) +
     ranking_wins(clear_wins(x), models, span) +
-    ggplot2::labs(x = NULL, y = settings$label, caption = ranking_caption(x)) +
+    ggplot2::labs(x = NULL, y = gain_label(settings), caption = ranking_caption(x)) +
     theme_repcompare() +
     ggplot2::theme(panel.grid.major.x = ggplot2::element_blank())
 }
 
-ranking_ceiling <- function(ceiling) {
+gain_label <- function(settings) {
+  label <- settings$label
+  if (settings$chance == 1 && startsWith(label, "1 - ")) {
+    label <- substring(label, 5)
+  } else if (!isTRUE(settings[["larger_is_better"]])) {
+    label <- paste(settings$chance, "-", label)
+  }
+  format_score(label, settings)
+}
+
+# `ends` are the lower and the upper ceiling.
+ranking_ceiling <- function(ends) {
   colour <- profile_colours()[["ceiling"]]
   list(
     ggplot2::annotate("rect",
-      xmin = -Inf, xmax = Inf, ymin = ceiling$lower, ymax = ceiling$upper,
+      xmin = -Inf, xmax = Inf, ymin = ends[1], ymax = ends[2],
       fill = colour, alpha = 0.15, na.rm = TRUE
     ),
-    ggplot2::geom_hline(yintercept = ceiling$estimate, colour = colour, na.rm = TRUE)
+    ggplot2::geom_hline(yintercept = ends, colour = colour, na.rm = TRUE)
   )
 }
 
-ranking_bars <- function(subjects, chance) {
+ranking_bars <- function(subjects, gain) {
   bar <- ggplot2::aes(
     xmin = as.integer(.data$model) - 0.4, xmax = as.integer(.data$model) + 0.4,
-    ymin = chance, ymax = .data$estimate
+    ymin = 0, ymax = .data$gain
   )
   # Each subject keeps its place beside the interval from bar to bar.
   place <- as.integer(in_given_order(subjects$subject))
   subjects$at <- as.integer(subjects$model) + 0.08 + 0.28 * place / (max(place) + 1)
   list(
     ggplot2::geom_rect(bar, fill = profile_colours()[["mean"]], alpha = 0.45, na.rm = TRUE),
-    ggplot2::geom_hline(yintercept = chance, colour = profile_colours()[["chance"]], linetype = 2),
+    ggplot2::geom_hline(yintercept = 0, colour = profile_colours()[["chance"]]),
     ggplot2::geom_point(
       ggplot2::aes(.data$at), subjects,
       colour = "grey25", size = 0.7, alpha = 0.6, na.rm = TRUE
     ),
-    ggplot2::geom_linerange(ggplot2::aes(ymin = .data$lower, ymax = .data$upper), na.rm = TRUE),
+    ggplot2::geom_linerange(
+      ggplot2::aes(ymin = gain(.data$lower), ymax = gain(.data$upper)),
+      na.rm = TRUE
+    ),
     ggplot2::geom_point(size = 1.6, na.rm = TRUE)
   )
 }
@@ -73,7 +95,7 @@ ranking_marks <- function(models, ceiling, settings) {
       shape = shape, fill = "white", size = 1.8, stroke = 0.4
     )
   }
-  list(mark(models$p_adjusted, settings$chance, 24), mark(models$p_ceiling, ceiling, 25))
+  list(mark(models$p_adjusted, 0, 24), mark(models$p_ceiling, ceiling, 25))
 }
 
 # One row for each model that beats others, above the `span` of the scores.
@@ -84,11 +106,11 @@ ranking_wins <- function(wins, models, span) {
   wins <- data.frame(from = match(wins$winner, models), to = match(wins$loser, models))
   row <- match(wins$from, sort(unique(wins$from), decreasing = TRUE))
   step <- diff(span) * min(0.05, 0.5 / max(row))
-  wins$height <- span[1] - step * (row + 0.5)
+  wins$height <- span[2] + step * (row + 0.5)
   segments <- function(...) ggplot2::geom_segment(ggplot2::aes(...), wins, linewidth = 0.3)
   list(
     segments(.data$from, .data$height, xend = .data$to, yend = .data$height),
-    segments(.data$to, .data$height, xend = .data$to, yend = .data$height + step / 2),
+    segments(.data$to, .data$height, xend = .data$to, yend = .data$height - step / 2),
     ggplot2::geom_point(ggplot2::aes(.data$from, .data$height), wins, size = 1.2)
   )
 }
@@ -98,7 +120,7 @@ ranking_caption <- function(x) {
   has_ceiling <- settings$subjects > 1
   plot_caption(
     paste0(format_study(settings), ". ", format_ranking_intervals(settings)),
-    paste("Points: subjects. Dashed: chance.", if (has_ceiling) "Green: noise ceiling."),
+    paste("Points: subjects.", if (has_ceiling) "Green: lower to upper noise ceiling."),
     paste0("Triangles: better than chance", if (has_ceiling) ", or worse than the ceiling", "."),
     sprintf(
       "%s at p < %g (%s).",

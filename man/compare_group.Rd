@@ -62,16 +62,19 @@ It makes no test between models, and a gap between their means is none: use \cod
 that. There are three yardsticks:
 \itemize{
 \item \strong{Chance}: the mean distance after shuffling the stimuli, as in \code{\link[=permutation_baseline]{permutation_baseline()}}.
-\item \strong{The noise ceiling}: the mean distance between a subject and the \link[=average_kernels]{average}
-of all others. That average is noisy too, so a very good model can come nearer. Its own chance
-level is that distance once each subject's stimuli are shuffled in an order of their own.
+\item \strong{The noise ceiling}: the mean distance between a subject and the average of all others, which
+is the lower ceiling of \code{\link[=rank_models]{rank_models()}}. Its own chance level is that distance once each
+subject's stimuli are shuffled in an order of their own.
 \item \strong{The identity kernel}, which knows nothing about the stimuli. If it beats the models, their
 distances say more about the flatness of their spectra than about their content.
 }
 }
 \details{
-For a model, each shuffle is applied to all subjects alike, and the p-value is that of the mean
-distance. It speaks of these subjects; \code{subject_se} says how the mean would vary with others.
+For a model, each shuffle is applied to all subjects alike, and tests the mean distance. Shuffles
+alone find effects where some conditions are noisier than others. So each p-value is the larger
+of theirs and that of a t-test over subjects of debiased CKA, which such noise does not move.
+Noise that neighbouring trials share still counts as signal, unless the kernels are
+cross-validated.
 }
 \examples{
 # Simulate four subjects who see three features through noise.

@@ -14,13 +14,13 @@
 \item{...}{Must be empty.}
 }
 \value{
-A ggplot whose \verb{$data} is the table of models.
+A ggplot whose \verb{$data} is the table of models, with the \code{gain} over chance that is drawn.
 }
 \description{
-Draws each model's mean score as a bar from chance, with its interval, the subjects as points and
-the noise ceiling as a line in its own interval. The axis is turned so that better is higher.
-Triangles mark the models that are significantly better than chance or worse than the ceiling. At
-the top, each row links a model (dot) to those that it is significantly better than (ticks).
+Draws by how much each model is better than chance, as a bar with its interval. The subjects are
+points, and a band runs from the lower to the upper noise ceiling. Triangles mark the models that
+are significantly better than chance or worse than the lower ceiling. At the top, each row links
+a model (dot) to those that it is significantly better than (ticks).
 }
 \examples{
 kernels <- lapply(example_kernels(), function(kernel) kernel[1:30, 1:30])

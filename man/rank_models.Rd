@@ -7,13 +7,14 @@
 rank_models(
   kernels,
   against,
-  metric = "alignment_distance",
+  metric = NULL,
   threads = NULL,
   over = "both",
   level = 0.95,
   adjust = "holm",
   groups = NULL,
   incomplete = "stop",
+  control = NULL,
   ...
 )
 }
@@ -23,14 +24,14 @@ rank_models(
 \item{against}{One kernel per subject. Combine each subject's scans with \code{\link[=average_kernels]{average_kernels()}}
 first, because scans are not independent subjects.}
 
-\item{metric}{One metric with a built-in chance level; see below.}
+\item{metric}{One metric with a built-in chance level, or \code{NULL} for the default; see below.}
 
 \item{threads}{The number of threads. The default is the option \code{repcompare.threads}, or else
 \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.}
 
 \item{over}{What the claim should extend to: other \code{"subjects"}, other \code{"stimuli"} or \code{"both"}.
 Take \code{"subjects"} where the stimuli are all there are, such as the five fingers, and
-\code{"stimuli"} for a single subject.}
+\code{"stimuli"} for a single subject. For two conditions the default is \code{"subjects"}.}
 
 \item{level}{The intervals' confidence level.}
 
@@ -41,25 +42,28 @@ false discovery rate. The models are one family, and their differences another.}
 \link[=matching]{named by them}. Stimuli with the same label are left out together. Use it where they were
 sampled together, like several views of one object.}
 
-\item{incomplete}{What to do where a subject lacks stimuli, because its kernel names fewer than
-the models or has rows of \code{NA}: \code{"stop"}, use only the stimuli that are \code{"shared"} by all, or
-score each subject on its \code{"own"}.}
+\item{incomplete}{What to do where a subject lacks stimuli or pairs that the models have:
+\code{"stop"}, use only those that are \code{"shared"} by all, or score each subject on its \code{"own"}.}
+
+\item{control}{Kernels whose share is taken out of every model first, in any form that \code{kernels}
+takes. It needs the contrast.}
 
 \item{...}{Must be empty.}
 }
 \value{
 A list of class \code{repcompare_ranking}, which \link[=plot.repcompare_ranking]{plot()} draws.
-Scores are in the metric, so the best model has the smallest. Intervals are not adjusted.
+Intervals are not adjusted.
 \itemize{
 \item \code{models}: each \code{model}'s mean \code{estimate}, with its standard error \code{se} and the interval from
 \code{lower} to \code{upper}. \code{p_value} and \code{p_adjusted} test whether it is better than chance, and
-\code{p_ceiling} whether it is worse than the ceiling; all are one-sided.
+\code{p_ceiling} whether it is worse than the lower ceiling; all are one-sided.
 \item \code{differences}: the same for each \code{first} model minus each \code{second}, with two-sided tests.
-\item \code{ceiling}: the same for the noise ceiling. It needs two subjects, and three for an interval
-over subjects.
-\item \code{subjects}: each \code{subject}'s \code{estimate} for each \code{model}, beside its own \code{ceiling}.
-\item \code{settings}: the \code{metric}, its \code{label} and \code{chance}, the numbers of \code{subjects} and \code{stimuli},
-and the options.
+\item \code{ceiling}: the same for the lower noise ceiling, and the \code{upper_ceiling}. They need two
+subjects, and three for an interval over subjects.
+\item \code{subjects}: each \code{subject}'s \code{estimate} for each \code{model}, beside its own \code{ceiling} and
+\code{upper_ceiling}.
+\item \code{settings}: the \code{metric}, its \code{label}, \code{chance} and whether \code{larger_is_better}, the numbers
+of \code{subjects} and \code{stimuli}, and the options.
 }
 }
 \description{
@@ -69,17 +73,44 @@ the intervals and tests hold for other subjects and other stimuli at once.
 }
 \section{Metrics}{
 
-Only metrics with a built-in chance level can be used: the alignment, debiased CKA, the RSA
-correlations, and those of your own that declare a \code{chance}. The others depend on the kernels'
-spectra, so two models differ in them as reliably on shuffled brains as on real ones. The
-built-in ones take cross-validated kernels as they are, without \code{\link[=nearest_kernel]{nearest_kernel()}}.
+The default is the \link[=metrics]{alignment distance}. Debiased CKA, the RSA correlations, and metrics
+of your own that declare a \code{chance} can be used too. For all of these smaller is better. Other
+distances depend on the kernels' spectra, and two models differ in them as reliably on shuffled
+brains as on real ones.
+
+The \code{"contrast"} is the default where the alignment is not defined: with \code{control}, for two
+conditions, and where pairs are missing. It is \eqn{\mathrm{tr}(KG)/\|G\|_F}{tr(KG) / ||G||},
+where \eqn{K} is the subject's kernel and \eqn{G} the model's centred kernel less its mean
+eigenvalue. Larger is better, chance is 0, and the units are the data's, so subjects should share
+them. It is linear in \eqn{K}. For a \code{\link[=crossvalidated_kernel]{crossvalidated_kernel()}} its expectation without signal is
+therefore 0, whatever the numbers of repeats and the order of trials. With two conditions, or an
+identity model, it asks for any difference between conditions. \code{control} replaces \eqn{G} by its
+residual after a regression on the controls', and so asks whether a model explains anything more.
+
+A kernel that is not cross-validated holds its noise, and every score takes the structure of that
+noise for signal. Debiased CKA at least ignores that some conditions are noisier than others.
+}
+
+\section{Missing data}{
+
+A kernel lacks a stimulus if its row and column are \code{NA}, or for a subject if it does not name
+it. It lacks a pair of stimuli if those two cells are \code{NA}, as \code{\link[=rdm_to_kernel]{rdm_to_kernel()}} gives for a
+missing distance. What a model lacks is left out of its score, and what a control lacks out of
+all scores. For subjects, see \code{incomplete}. Pairs can be left out by the contrast,
+\code{"rsa_distance"} and \code{"rsa_spearman_distance"}. Models that lack different pairs are not tested
+against one another.
 }
 
 \section{The noise ceiling}{
 
-The ceiling is the mean score of a subject against the average of all others, each scaled to the
-same norm. That average is noisy too, so a very good model can pass it. Unless the ceiling beats
-chance, the subjects have not been shown to share anything, and reaching it means nothing.
+The lower ceiling is the mean score of a subject against the average of all others. That average
+is noisy too, so a very good model can pass it. The upper ceiling takes the average of all
+subjects, or for the alignment its leading directions if those score better, and so is too good.
+Unless the lower ceiling beats chance, the subjects have not been shown to share anything.
+
+For the contrast the kernels are averaged as they are, and for other metrics after scaling, so
+that the ceiling depends on nothing that the metric ignores. With complete data no model passes
+the upper ceiling of the contrast or of the RSA correlation; for other metrics it is approximate.
 }
 
 \section{Method}{
@@ -88,8 +119,16 @@ A mean score, or a difference of two, has a variance between subjects and a jack
 over stimuli. Both hold their interaction, so \code{over = "both"} adds them and takes it off once,
 but never goes below either (after Schütt et al., 2023). Student's t then has one degree of
 freedom less than there are subjects or stimuli, whichever are fewer; over stimuli alone it has
-those of \code{\link[=jackknife]{jackknife()}}. Each subject is part of the others' averages, so the ceiling's variance
-between subjects is a jackknife too.
+those of \code{\link[=jackknife]{jackknife()}}.
+
+Each subject is part of the others' averages, which multiplies the lower ceiling's standard error
+between subjects by \eqn{2 - r}. Here \eqn{r} is the lower ceiling's share of the upper, both
+taken from chance.
+
+Structured noise biases the alignment of cross-validated kernels, and that of their negatives
+alike. Its tests against chance and between models must therefore also hold for the part of the
+score that changes sign with the kernel. Where that part's interval holds chance, theirs
+is widened to hold it too.
 
 \code{vignette("brains")} gives the coverage and the rate of false findings.
 }
@@ -105,6 +144,9 @@ subjects <- replicate(8, linear_kernel(voxels()), simplify = FALSE)
 ranking <- rank_models(models, subjects)
 ranking
 ranking$differences
+
+# What "partly" explains is the feature that it shares with "right".
+rank_models(models["partly"], subjects, control = models["right"])
 }
 \references{
 Schütt, H. H., Kipnis, A. D., Diedrichsen, J. and Kriegeskorte, N. (2023).

@@ -20,8 +20,10 @@ test_that("the summary matches the subjects' own distances", {
   expect_equal(group$chance, over_subjects(single$chance, mean))
   expect_equal(group$p_value[-(3:4)], c(0.05, 0.05, 1, 1))
 
+  unit <- lapply(subjects, \(kernel) kernel / norm(double_centre(kernel), "F"))
   ceilings <- sapply(1:4, function(s) {
-    run(compare_kernels, subjects[s], average_kernels(subjects[-s], center = TRUE))$estimate
+    others <- list(average_kernels(subjects[-s], center = TRUE), Reduce(`+`, unit[-s]))
+    run(compare_kernels, subjects[s], others)$estimate[c(1, 4)]
   })
   expect_equal(group$ceiling, rep(rowMeans(ceilings), 3))
   expect_equal(group$ceiling_se, rep(apply(ceilings, 1, sd) / 2, 3))

@@ -62,26 +62,6 @@ test_that("over subjects alone the test against chance is the t-test", {
   expect_identical(as.data.frame(ranking), ranking$models)
 })
 
-test_that("the ceiling weighs subjects alike, and its error allows for their overlap", {
-  set.seed(2)
-  study <- small_study()
-  unit <- lapply(study$subjects, \(kernel) kernel / norm(double_centre(kernel), "F"))
-  ceilings <- function(used) {
-    sapply(used, \(s) plain_rsa(unit[[s]], Reduce(`+`, unit[setdiff(used, s)]), 1:10))
-  }
-  subjects <- Map(`*`, study$subjects, 10^c(0, 150, -150, 3, 0))
-  ranking <- rank_models(study$models, subjects, "rsa_distance", over = "subjects")
-  expect_equal(ranking$subjects$ceiling[1:5], ceilings(1:5))
-  expect_equal(ranking$ceiling$estimate, mean(ceilings(1:5)))
-
-  jackknife_se <- function(values) sqrt(4 * mean((values - mean(values))^2))
-  without <- sapply(1:5, \(s) mean(ceilings(setdiff(1:5, s))))
-  expect_equal(ranking$ceiling$se, jackknife_se(without))
-  own <- ranking$subjects$estimate[6:10]
-  t <- (mean(own) - mean(ceilings(1:5))) / jackknife_se((sum(own) - own) / 4 - without)
-  expect_equal(ranking$models$p_ceiling[2], pt(-t, 4))
-})
-
 test_that("the true model wins on cross-validated kernels, and nothing on shuffled ones", {
   set.seed(3)
   # Their spectra differ, which sets them apart in TVD whatever the subjects.
@@ -109,11 +89,12 @@ test_that("groups of stimuli are left out together", {
   set.seed(4)
   study <- small_study(1)
   groups <- rep(1:5, 2)
-  ranking <- rank_models(study$models$b, study$subjects, over = "stimuli", groups = groups)
+  rank <- function(...) rank_models(..., over = "stimuli")
+  ranking <- rank(study$models$b, study$subjects, groups = groups)
   expected <- jackknife(study$models$b, study$subjects, "alignment_distance", groups = groups)
   expect_equal(ranking$models$se, expected$stimulus_se)
   expect_equal(nrow(ranking$differences), 0)
-  two <- rank_models(study$models[1:2], study$subjects, over = "stimuli")$differences
+  two <- rank(study$models[1:2], study$subjects)$differences
   expected <- jackknife_difference(
     c(study$models, study$subjects), c("a", "s1"), c("b", "s1"), "alignment_distance"
   )
@@ -150,4 +131,84 @@ test_that("features stand for their kernels", {
   subjects <- noisy_subjects(tcrossprod(features[[1]]))
   expected <- rank_models(lapply(features, linear_kernel), subjects)
   expect_equal(rank_models(lapply(features, as_representation), subjects), expected)
+})
+
+test_that("the contrast's tests are t-tests in any units, and larger is better", {
+  set.seed(8)
+  study <- small_study()
+  ranking <- rank_models(study$models, study$subjects, "contrast", over = "subjects")
+  scores <- contrast_scores(study$subjects, study$models, NULL, 1L)
+  expect_equal(ranking$subjects$estimate, c(scores))
+  expect_equal(ranking$models$p_value[2], t.test(scores[, 2], alternative = "greater")$p.value)
+  expect_equal(ranking$differences$p_value[1], t.test(scores[, 1] - scores[, 2])$p.value)
+  expect_output(print(ranking), "larger is better.*\n a .* 2 *\n.*lower.*upper")
+  tiny <- lapply(study$subjects, `*`, 1e-26)
+  tiny <- rank_models(study$models, tiny, "contrast", over = "subjects")
+  expect_equal(tiny$models[6:8], ranking$models[6:8])
+})
+
+test_that("two conditions are tested over subjects", {
+  set.seed(9)
+  subjects <- replicate(6, simplify = FALSE, {
+    crossvalidated_kernel(random_features(8, 20) + c(0, 1), rep(1:2, 4), rep(1:4, each = 2))
+  })
+  ranking <- expect_silent(rank_models(diag(2), subjects))
+  distances <- vapply(subjects, \(kernel) squared_distances(kernel)[1, 2], 1)
+  expect_equal(ranking$models$p_value, t.test(distances, alternative = "greater")$p.value)
+  expect_refused(rank_models(diag(2), subjects, over = "both"), "stimuli", "3 stimuli")
+})
+
+test_that("a control takes away what a model owes to it, and no more", {
+  set.seed(10)
+  parts <- model_kernels(stimuli = 12)
+  models <- list(blend = parts$a + parts$b)
+  rank <- function(truth, ...) rank_models(models, noisy_subjects(truth, 10), ...)
+  expect_lt(rank(parts$a, over = "subjects")$models$p_value, 0.001)
+  null <- replicate(20, rank(parts$a, over = "subjects", control = parts$a)$models$p_value)
+  expect_near(mean(null), 0.5, 0.15)
+  beyond <- rank(models$blend, over = "subjects", control = parts["a"])
+  expect_lt(beyond$models$p_value, 0.001)
+  expect_output(print(beyond), "Contrast beyond a")
+  expect_warning(rank(parts$a, control = models), "control")
+  expect_refused(rank(parts$a, "rsa_distance", control = parts$a), "metric", "contrast")
+})
+
+test_that("structured noise does not give the alignment an effect", {
+  set.seed(11)
+  category <- rep(c(1, -1), each = 4)
+  smooth <- chol(0.9^as.matrix(dist(1:8)))
+  subjects <- replicate(150, simplify = FALSE, {
+    halves <- replicate(2, crossprod(smooth, random_features(8, 30)), simplify = FALSE)
+    unname(tcrossprod(halves[[1]], halves[[2]]) + tcrossprod(halves[[2]], halves[[1]]))
+  })
+  models <- list(blocks = tcrossprod(category), turns = tcrossprod(rep(c(1, -1), 4)))
+  ranking <- rank_models(models, subjects, over = "subjects")
+  expect_gt(abs(ranking$differences$estimate) / ranking$differences$se, 3)
+  expect_lte(ranking$differences$lower * ranking$differences$upper, 0)
+  expect_gt(min(ranking$models$p_value, ranking$differences$p_value, ranking$ceiling$p_value), 0.05)
+})
+
+test_that("the kernels are checked once, and each subject adds the same work", {
+  set.seed(12)
+  calls <- 0
+  counted <- new_metric("counted", chance = 0, function(x, y) {
+    calls <<- calls + 1
+    -cor(rdm_of(x), rdm_of(y))
+  })
+  checks <- 0
+  package <- asNamespace("repcompare")
+  count_check <- function() checks <<- checks + 1
+  suppressMessages(trace("prepare_comparison", as.call(list(count_check)),
+    print = FALSE, where = package
+  ))
+  withr::defer(suppressMessages(untrace("prepare_comparison", where = package)))
+  work <- vapply(c(3, 6), function(count) {
+    study <- small_study(count)
+    subjects <- Map(take_stimuli, study$subjects, -seq_len(count))
+    calls <<- 0
+    rank_models(study$models, subjects, counted, over = "subjects", incomplete = "own")
+    calls
+  }, 1)
+  expect_equal(work[2], 2 * work[1])
+  expect_equal(checks, 2)
 })

@@ -15,7 +15,7 @@ test_that("subjects who lack stimuli need a choice", {
   rank <- function(...) rank_models(..., incomplete = "own")
   expect_refused(rank(study$models, lapply(study$subjects, unname)), "stimuli", "no names")
   expect_refused(rank(lapply(study$models, unname), study$subjects), "stimuli", "s1 has fewer")
-  expect_refused(rank(study$models, kernels_on(study$full, 1:2)), "stimuli", "3 or more")
+  expect_refused(rank(study$models, kernels_on(study$full, 1:2), "rsa_distance"), "stimuli", "3 or")
   study$subjects$s2[1, 2] <- NA
   expect_refused(rank(study$models, study$subjects), "missing", "s2")
 })
@@ -42,7 +42,8 @@ test_that("each subject can be scored on its own stimuli", {
   rdms <- mapply(function(kernel, rows) {
     rdm <- matrix(NA, 10, 10)
     rdm[rows, rows] <- squared_distances(kernel[rows, rows])
-    rdm[lower.tri(rdm)] / sqrt(mean(double_centre(kernel[rows, rows])^2))
+    known <- rdm[row(rdm) != col(rdm)]
+    (rdm[lower.tri(rdm)] - mean(known, na.rm = TRUE)) / sd(known, na.rm = TRUE)
   }, study$full, own)
   others <- rowMeans(rdms[, -3], na.rm = TRUE)
   expect_equal(ranking$subjects$ceiling[3], 1 - cor(rdms[, 3], others, use = "complete.obs"))
@@ -67,4 +68,43 @@ test_that("fingers named in words are not matched to unnamed models", {
   }
   expect_refused(rank_models(models, subjects(fingers), over = "subjects"), "stimuli", "sorted")
   expect_silent(rank_models(models, subjects(factor(fingers, fingers)), over = "subjects"))
+})
+
+test_that("pairs that a model marks NA do not count", {
+  study <- incomplete_study()
+  within_run <- outer(1:10 %% 3, 1:10 %% 3, "==") & !diag(10)
+  models <- lapply(study$models, replace, within_run, NA)
+  models$b <- models$b[10:1, 10:1]
+  spoilt <- lapply(study$full, function(kernel) kernel + 50 * within_run)
+  used <- lower.tri(within_run) & !within_run
+  for (metric in c("contrast", "rsa_distance", "rsa_spearman_distance")) {
+    ranking <- rank_models(models, spoilt, metric)
+    expect_equal(ranking, rank_models(models, study$full, metric))
+    expect_false(anyNA(ranking$differences))
+    expect_equal(compare_sites(models, spoilt, metric)$estimate, ranking$subjects$estimate)
+  }
+  rdms <- lapply(list(study$models$b, study$full$s1), \(kernel) squared_distances(kernel)[used])
+  expect_equal(ranking$subjects$estimate[5], 1 - cor(rdms[[1]], rdms[[2]], method = "spearman"))
+  expect_refused(rank_models(models, spoilt, "alignment_distance"), "missing", "every pair")
+
+  mixed <- rank_models(c(models[1:2], study$models[3]), study$full)
+  complete <- rank_models(study$models, study$full, "contrast")
+  expect_equal(mixed$models[3, 2:6], complete$models[3, 2:6])
+  expect_equal(is.na(mixed$differences$p_value), c(FALSE, TRUE, TRUE))
+  expect_output(print(mixed), "different pairs")
+})
+
+test_that("a subject may lack pairs, and a model stimuli", {
+  study <- incomplete_study()
+  pair <- rbind(1:2, 2:1)
+  subjects <- replace(study$full, "s2", list(replace(study$full$s2, pair, NA)))
+  expect_refused(rank_models(study$models, subjects), "stimuli", "s2.*pairs")
+  expect_equal(
+    rank_models(study$models, subjects, incomplete = "shared"),
+    rank_models(lapply(study$models, replace, pair, NA), study$full)
+  )
+  model <- study$models$a
+  model[4, ] <- model[, 4] <- NA
+  expected <- rank_models(model[-4, -4], kernels_on(study$full, -4))
+  expect_equal(rank_models(model, study$full), expected)
 })
