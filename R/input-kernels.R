@@ -61,7 +61,8 @@ as_kernel <- function(kernel, name) {
   if (!is_matrix_like(kernel)) {
     fail("type", c(
       "Kernel {.val {name}} must be a numeric matrix, not {describe(kernel)}.",
-      i = if (is.numeric(kernel)) "For features, use {.fn as_representation} or {.fn linear_kernel}.",
+      i = if (is.numeric(kernel)) "For features, use {.fn as_representation} or
+        {.fn linear_kernel}.",
       i = if (is.vector(kernel, "numeric")) "For a condensed RDM, use {.fn rdm_to_kernel}."
     ))
   }

@@ -139,7 +139,8 @@ have_real_names <- function(labels) {
   if (length(counting) > 0) {
     others <- unique(labels[real])
     taken <- unlist(others)
-    has_other_numbers <- !all(vapply(others, \(x) is_automatic(label_text(numbers_in(x))), NA))
+    count_up <- function(numbers) all(numbers == min(numbers[1], 1) - 1 + seq_along(numbers))
+    has_other_numbers <- !all(vapply(others, function(x) count_up(numbers_in(x)), NA))
     is_real <- \(own) any(own %in% taken) || (has_other_numbers && grepl("^X?[01]$", own[1]))
     real[counting] <- vapply(labels[counting], is_real, NA)
   }
@@ -148,10 +149,10 @@ have_real_names <- function(labels) {
 
 # The numbers in names that differ in nothing else, as "img2.png" and "img10.png" do, or NULL.
 numbers_in <- function(labels) {
-  labels <- plain_names(labels)
+  labels <- as_utf8(as.character(labels))
   numbers <- suppressWarnings(as.numeric(labels))
   if (anyNA(numbers)) {
-    parts <- "^(.*?)([0-9]+)([^0-9]*)$"
+    parts <- "^\\s*(.*?)([0-9]+)([^0-9]*?)\\s*$"
     if (length(unique(sub(parts, "\\1 \\3", labels, perl = TRUE))) > 1) return(NULL)
     numbers <- suppressWarnings(as.numeric(sub(parts, "\\2", labels, perl = TRUE)))
   }
@@ -185,24 +186,24 @@ check_one_order <- function(orders, inputs, arg, what) {
 check_same_size <- function(inputs, sizes, what) {
   other <- which(sizes != sizes[1])[1]
   if (!is.na(other)) {
-    count <- count_of(sizes[1], if (what == "stimuli") "stimulus" else sub("s$", "", what), what)
-    refuse_match(what, "{.val {inputs[1]}} has {count}, but {.val {inputs[other]}} has
-                        {format_count(sizes[other])}.")
+    refuse_match(what, "{.val {inputs[1]}} has {count_of(sizes[1], singular(what), what)}, but
+                        {.val {inputs[other]}} has {format_count(sizes[other])}.")
   }
 }
 
+singular <- function(what) if (what == "stimuli") "stimulus" else sub("s$", "", what)
+
 refuse_other_names <- function(pair, what) {
-  inputs <- names(pair)
   only <- function(k) first_few(encodeString(setdiff(pair[[k]], pair[[3 - k]]), quote = "\""))
   refuse_match(what, c(
     if (setequal(pair[[1]], pair[[2]])) {
-      "{.val {inputs}} order their {what} differently, and
+      "{.val {names(pair)}} order their {what} differently, and
        {.val {pair[[1]][anyDuplicated(pair[[1]])]}} names several."
     } else {
-      "{.val {inputs}} name different {what}."
+      "{.val {names(pair)}} name different {what}."
     },
-    x = if (nzchar(only(1))) "Only in {.val {inputs[1]}}: {only(1)}",
-    x = if (nzchar(only(2))) "Only in {.val {inputs[2]}}: {only(2)}",
+    x = if (nzchar(only(1))) "Only in {.val {names(pair)[1]}}: {only(1)}",
+    x = if (nzchar(only(2))) "Only in {.val {names(pair)[2]}}: {only(2)}",
     i = "Give both the same names or, to match by position, remove the names with {.fn unname}."
   ))
 }

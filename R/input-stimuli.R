@@ -29,23 +29,20 @@ match_stimuli <- function(labels, sizes) {
 # Whether software may have given these names their order. "s1", "s2" and "a", "b" carry their own,
 # and files have no other than that of their folder.
 look_sorted <- function(labels) {
-  numbers <- numbers_in(labels)
+  first <- plain_names(utils::head(labels, 1000))
+  numbers <- numbers_in(first)
   if (length(numbers) > 0) {
-    are_positions <- setequal(labels, seq_along(labels))
-    return(is.unsorted(numbers) && (are_positions || is_alphabetical(labels)))
+    return(is.unsorted(numbers) && (is_alphabetical(first) || setequal(labels, seq_along(labels))))
   }
-  labels <- plain_names(utils::head(labels, 1000))
-  words <- gsub("[0-9]+", "", labels)
+  words <- gsub("[0-9]+", "", first)
   are_words <- any(nchar(words) > 1 & words != words[1], na.rm = TRUE) &&
-    !all(grepl(file_extension, labels))
-  length(labels) > 2 && are_words &&
-    (is_alphabetical(labels) || !is.unsorted(natural_order(labels)))
+    !all(grepl(file_extension, first))
+  length(first) > 2 && are_words && (is_alphabetical(first) || !is.unsorted(natural_order(first)))
 }
 
 # With capitals first, as in Python, or among the small letters, as in most of R's locales.
 is_alphabetical <- function(labels) {
   in_order <- function(text) !is.unsorted(order(text, method = "radix"))
-  labels <- plain_names(labels)
   in_order(labels) || in_order(utf8::utf8_normalize(labels, map_case = TRUE))
 }
 
@@ -81,7 +78,10 @@ number_labels <- function(labels, set, arg) {
 # The names of the stimuli, even if they only count.
 given_labels <- function(set) set$labels %||% set$numbering
 
-check_set_order <- function(set, arg) check_one_order(set$orders, names(set$kernels), arg, "stimuli")
+# Before `arg` is matched to `set` by position.
+check_set_order <- function(set, arg) {
+  check_one_order(set$orders, names(set$kernels), arg, "stimuli")
+}
 
 # The positions in `set` of stimuli given by name or, failing that, by number.
 find_stimuli <- function(stimuli, set, arg = "stimuli") {

@@ -25,8 +25,8 @@ point_labels <- function(points, paths) {
 # All sizes here are in points.
 label_size <- 7
 
-#' @exportS3Method grid::makeContent
-makeContent.repcompare_labels <- function(x) {
+#' @rawNamespace S3method(grid::makeContent, repcompare_labels, draw_labels)
+draw_labels <- function(x) {
   width <- function(unit) grid::convertWidth(unit, "pt", valueOnly = TRUE)
   panel <- c(width(grid::unit(1, "npc")), grid::convertHeight(grid::unit(1, "npc"), "pt", TRUE))
   in_points <- function(at) complex(real = at$x * panel[1], imaginary = at$y * panel[2])

@@ -14,15 +14,17 @@
 #' @section Method:
 #' The statistic is the dispersion within conditions of Rizzo and Székely (2010): the distances
 #' within each condition, summed and divided by its number of runs. It notices conditions that
-#' differ in spread as well as in place. `p_adjusted` compares each layer's standardised statistic
-#' with the most extreme over all layers, which bounds the chance of any false finding where the
-#' conditions do not differ.
+#' differ in spread as well as in place, so a small p-value may mean that one condition's runs vary
+#' more; [plot_map()] shows which it is.
+#'
+#' `p_adjusted` compares each layer's standardised statistic with the most extreme over all layers,
+#' which bounds the chance of any false finding where the conditions do not differ.
 #'
 #' Few runs cannot give a small p-value: three against three reach 0.1, and four against four 0.029.
 #' The test speaks of these stimuli; [jackknife()] says how distances would change with others.
 #'
 #' @param x A table of [distances] between all the runs.
-#' @param conditions A label for each run, named by the runs or in their order.
+#' @param conditions A label for each run, in their order or [named by them][matching].
 #' @param metric The metric to test. The default is the table's first.
 #' @param permutations The largest number of relabellings. Random ones follow [set.seed()].
 #' @param blocks Optionally, another label for each run. Only runs with the same label swap their

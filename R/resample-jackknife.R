@@ -38,9 +38,9 @@
 #'   `NULL` is like `FALSE`, but stops if only some kernels are centred. `"auto"` is like `TRUE` if
 #'   all are, since centring was part of how they were made, and otherwise like `NULL`.
 #' @param level The intervals' confidence level.
-#' @param groups Optionally, a label for each stimulus, in their order or
-#'   [named by them][matching]. Stimuli with the same label are left out together. Use it where they were
-#'   sampled together, like several views of one object.
+#' @param groups Optionally, a label for each stimulus, in their order or [named by them][matching].
+#'   Stimuli with the same label are left out together. Use it where they were sampled together,
+#'   like several views of one object.
 #' @return A data frame with a row for each pair and metric, and these columns:
 #' * `from`, `to` and `metric`; for a difference, `first`, `second` and `metric`.
 #' * `estimate`: the distance on all stimuli, or the first distance minus the second.

@@ -75,7 +75,8 @@ stability <- function(kernels, against = NULL, sizes = c(25, 50, 100), repeats =
 servable_sizes <- function(sizes, largest, pool) {
   too_large <- as.character(sizes[sizes > largest])
   if (length(too_large) > 0) {
-    notify("sizes", "Dropped the {.arg sizes} {too_large}: the pool has only {count_stimuli(pool)}.")
+    notify("sizes", "Dropped the {.arg sizes} {too_large}: too large for a pool of
+                     {count_stimuli(pool)}.")
   }
   if (any(sizes <= largest)) sizes[sizes <= largest] else max(largest, 2)
 }

@@ -20,9 +20,9 @@
 #'
 #' @section Kernels:
 #' A kernel is a symmetric matrix with a row and a column for each stimulus, of any rank and scale.
-#' Integer matrices, numeric data frames and Matrix objects serve too, and an [as_representation()] puts
-#' features in a kernel's place. Most [metrics] need it to be positive semi-definite. CKA, RSA and
-#' the alignment do not, so they take behavioural and cross-validated RDMs as they are.
+#' Integer matrices, numeric data frames and Matrix objects serve too, and [as_representation()]
+#' puts features in a kernel's place. Most [metrics] need it to be positive semi-definite. CKA, RSA
+#' and the alignment do not, so they take behavioural and cross-validated RDMs as they are.
 #'
 #' Stimuli are matched by name, or by position where a kernel has no names and only one order is
 #' possible. [matching] has the rule.
@@ -42,8 +42,8 @@
 #' If you have set a [future::plan()], blocks of pairs or of repeats go to its workers, which need
 #' this package installed. `vignette("performance")` shows the set-up.
 #'
-#' @param kernels A named list of kernels or [as_representation()]s, or a 3-D array with kernels along
-#'   its last dimension.
+#' @param kernels A named list of kernels or [as_representation()]s, or a 3-D array with kernels
+#'   along its last dimension.
 #' @param against A second set of kernels, or a single one. Each of `kernels` is then compared with
 #'   each of these.
 #' @param metrics Names from [metrics], a result of [metric()] or [new_metric()], or a list of

@@ -7,8 +7,8 @@
 average_kernels(kernels, by = NULL, rescale = NULL, center = NULL, ...)
 }
 \arguments{
-\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels along
-its last dimension.}
+\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels
+along its last dimension.}
 
 \item{by}{A label for each kernel, such as its subject. Kernels with the same label are averaged.
 Names on \code{by} are \link[=matching]{matched} to those of \code{kernels}.}

@@ -16,7 +16,7 @@ compare_conditions(
 \arguments{
 \item{x}{A table of \link{distances} between all the runs.}
 
-\item{conditions}{A label for each run, named by the runs or in their order.}
+\item{conditions}{A label for each run, in their order or \link[=matching]{named by them}.}
 
 \item{metric}{The metric to test. The default is the table's first.}
 
@@ -57,9 +57,11 @@ on its own, against the same one in the other runs and under the same relabellin
 
 The statistic is the dispersion within conditions of Rizzo and Székely (2010): the distances
 within each condition, summed and divided by its number of runs. It notices conditions that
-differ in spread as well as in place. \code{p_adjusted} compares each layer's standardised statistic
-with the most extreme over all layers, which bounds the chance of any false finding where the
-conditions do not differ.
+differ in spread as well as in place, so a small p-value may mean that one condition's runs vary
+more; \code{\link[=plot_map]{plot_map()}} shows which it is.
+
+\code{p_adjusted} compares each layer's standardised statistic with the most extreme over all layers,
+which bounds the chance of any false finding where the conditions do not differ.
 
 Few runs cannot give a small p-value: three against three reach 0.1, and four against four 0.029.
 The test speaks of these stimuli; \code{\link[=jackknife]{jackknife()}} says how distances would change with others.

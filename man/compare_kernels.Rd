@@ -45,8 +45,8 @@ jsd(
 )
 }
 \arguments{
-\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels along
-its last dimension.}
+\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels
+along its last dimension.}
 
 \item{against}{A second set of kernels, or a single one. Each of \code{kernels} is then compared with
 each of these.}
@@ -108,9 +108,9 @@ mathematics.
 \section{Kernels}{
 
 A kernel is a symmetric matrix with a row and a column for each stimulus, of any rank and scale.
-Integer matrices, numeric data frames and Matrix objects serve too, and an \code{\link[=as_representation]{as_representation()}} puts
-features in a kernel's place. Most \link{metrics} need it to be positive semi-definite. CKA, RSA and
-the alignment do not, so they take behavioural and cross-validated RDMs as they are.
+Integer matrices, numeric data frames and Matrix objects serve too, and \code{\link[=as_representation]{as_representation()}}
+puts features in a kernel's place. Most \link{metrics} need it to be positive semi-definite. CKA, RSA
+and the alignment do not, so they take behavioural and cross-validated RDMs as they are.
 
 Stimuli are matched by name, or by position where a kernel has no names and only one order is
 possible. \link{matching} has the rule.

@@ -34,8 +34,8 @@ jackknife_difference(
 )
 }
 \arguments{
-\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels along
-its last dimension.}
+\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels
+along its last dimension.}
 
 \item{against}{A second set of kernels, or a single one. Each of \code{kernels} is then compared with
 each of these.}
@@ -57,9 +57,9 @@ all are, since centring was part of how they were made, and otherwise like \code
 
 \item{level}{The intervals' confidence level.}
 
-\item{groups}{Optionally, a label for each stimulus, in their order or
-\link[=matching]{named by them}. Stimuli with the same label are left out together. Use it where they were
-sampled together, like several views of one object.}
+\item{groups}{Optionally, a label for each stimulus, in their order or \link[=matching]{named by them}.
+Stimuli with the same label are left out together. Use it where they were sampled together,
+like several views of one object.}
 
 \item{pairs}{Which pairs to compare: \code{"all"}; \code{"matched"} for each of \code{kernels} with one of
 \code{against}, by name if both have the same names and otherwise in order; or a table with two

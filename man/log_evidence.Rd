@@ -14,8 +14,8 @@ log_evidence(
 )
 }
 \arguments{
-\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels along
-its last dimension.}
+\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels
+along its last dimension.}
 
 \item{responses}{A matrix of stimuli by voxels, or one voxel's vector. Rows are matched to the
 kernels' stimuli by name where both have names, and otherwise by position.}

@@ -14,8 +14,8 @@ plot_predictions(
 )
 }
 \arguments{
-\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels along
-its last dimension.}
+\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels
+along its last dimension.}
 
 \item{stimuli}{Two stimuli, by position or name.}
 

@@ -38,9 +38,9 @@ Take \code{"subjects"} where the stimuli are all there are, such as the five fin
 \item{adjust}{A method of \code{\link[=p.adjust]{p.adjust()}}: \code{"holm"} controls the family-wise error, and \code{"fdr"} the
 false discovery rate. The models are one family, and their differences another.}
 
-\item{groups}{Optionally, a label for each stimulus, in their order or
-\link[=matching]{named by them}. Stimuli with the same label are left out together. Use it where they were
-sampled together, like several views of one object.}
+\item{groups}{Optionally, a label for each stimulus, in their order or \link[=matching]{named by them}.
+Stimuli with the same label are left out together. Use it where they were sampled together,
+like several views of one object.}
 
 \item{incomplete}{What to do where a subject lacks stimuli or pairs that the models have:
 \code{"stop"}, use only those that are \code{"shared"} by all, or score each subject on its \code{"own"}.}

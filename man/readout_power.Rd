@@ -30,8 +30,8 @@ readouts_needed(
 )
 }
 \arguments{
-\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels along
-its last dimension.}
+\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels
+along its last dimension.}
 
 \item{against}{A second set of kernels, or a single one. Each of \code{kernels} is then compared with
 each of these.}

@@ -19,8 +19,8 @@ select_stimuli(
 )
 }
 \arguments{
-\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels along
-its last dimension.}
+\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels
+along its last dimension.}
 
 \item{size}{The number of stimuli to choose.}
 

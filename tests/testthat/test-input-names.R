@@ -31,7 +31,8 @@ test_that("names that do not pair up one to one are refused", {
   different <- list(
     list(month.name, LETTERS[1:12]), list(c("a", "b", "c"), c("a", "b", "d")),
     list(paste0("img", 1:3), paste0("img", 4:6)), list(c("0.01", "0.02"), c("0.2", "0.1")),
-    list(paste0("train/", 1:3), paste0("test/", 1:3)), list(c("a", "A", "b"), c("b.x1", "a.x1", "c"))
+    list(paste0("train/", 1:3), paste0("test/", 1:3)),
+    list(c("a", "A", "b"), c("b.png", "a.png", "c"))
   )
   for (pair in different) {
     expect_refused(second_order(pair[[1]], pair[[2]]), "stimuli", "name different stimuli.*unname")
