@@ -64,7 +64,7 @@ compare_group <- function(kernels, against,
   warn_saturated(new_distances(with_pairs(comparison, own), observed))
   # The ceiling's shuffles leave a script's later random numbers as they were.
   ceiling <- keeping_random_state(shuffled_ceiling(study, permutations, seed))
-  columns <- summarise_group(comparison, values$estimate, ceiling, least_p_values(study))
+  columns <- summarise_group(comparison, values$estimate, ceiling, debiased_p_values(study))
   kept <- columns$model %in% names(study$models) | !is.na(columns$mean)
   new_result(
     lapply(columns, `[`, kept), "repcompare_group",
@@ -82,19 +82,12 @@ with_identity <- function(study) {
   with_kernels_made(study$comparison, models, study$subjects)
 }
 
-# Shuffles take the stimuli's noise to be alike. Debiased CKA, tested over subjects, does not.
-least_p_values <- function(study) {
-  study$entries <- find_metrics("debiased_cka_distance")
-  tables <- rank_study(study, NULL, list(over = "subjects", level = 0.95, adjust = "none"))
-  lapply(tables[c("models", "ceiling")], `[[`, "p_value")
-}
-
 # `distances` is pairs x orders x metrics, and `ceiling` subjects x orders x metrics.
 summarise_group <- function(comparison, distances, ceiling, least) {
   models <- comparison$pairs$kernels
   metrics <- names(comparison$entries)
-  # The pairs run through the subjects for each model in turn.
-  columns <- summarise_subjects(distances, length(models), least$models[seq_along(models)])
+  # The identity, if it was added, has only its shuffles.
+  columns <- summarise_subjects(distances, length(models), c(least$models, 0)[seq_along(models)])
   ceilings <- summarise_subjects(ceiling, 1, least$ceiling)
   # Two subjects give the same distance twice, which shows nothing of its spread.
   if (nrow(ceiling) == 2) ceilings$subject_se[] <- NA
@@ -106,6 +99,7 @@ summarise_group <- function(comparison, distances, ceiling, least) {
 }
 
 summarise_subjects <- function(distances, models, least_p_value) {
+  # The pairs run through the subjects for each model in turn.
   dim(distances) <- c(nrow(distances) / models, models, dim(distances)[2:3])
   means <- colMeans(distances)
   shuffles <- summarise_shuffles(means)
@@ -113,7 +107,7 @@ summarise_subjects <- function(distances, models, least_p_value) {
   list(
     mean = by_pair(means[, 1, , drop = FALSE]),
     subject_se = by_pair(apply(distances[, , 1, , drop = FALSE], c(2, 4), standard_error)),
-    chance = shuffles$chance, p_value = pmax(shuffles$p_value, replace(least, is.na(least), 0))
+    chance = shuffles$chance, p_value = pmax(shuffles$p_value, least)
   )
 }
 

@@ -2,7 +2,6 @@
 
 # The tables `models`, `differences`, `ceiling` and `subjects`.
 rank_study <- function(study, groups, options) {
-  entry <- study$entries[[1]]
   average <- study_averager(study)
   scores_of <- function(subjects) {
     list(
@@ -13,10 +12,12 @@ rank_study <- function(study, groups, options) {
   scores <- scores_of(study$subjects)
   upper <- upper_ceiling(study, average)
   tables <- test_scores(scores, upper, study, options)
-  if (noise_moves_chance(study)) {
+  if (names(study$entries) == "alignment_distance" && is_crossvalidated(study)) {
+    # The alignment bends a kernel's spectrum, and so turns the structure of noise into a score.
+    # Cross-validated noise is as likely negated, and then gives the same bias.
     mirrored <- scores_of(lapply(study$subjects, `-`))
-    odd <- Map(function(own, mirror) entry$chance + (own - mirror) / 2, scores, mirrored)
-    nulls <- c(models = entry$chance, differences = 0, ceiling = entry$chance)
+    odd <- Map(function(own, mirror) 1 + (own - mirror) / 2, scores, mirrored)
+    nulls <- c(models = 1, differences = 0, ceiling = 1)
     tables <- Map(with_doubts_of, tables, test_scores(odd, upper, study, options), nulls)
   }
   for (part in c("models", "differences")) {
@@ -24,24 +25,36 @@ rank_study <- function(study, groups, options) {
   }
   c(tables, list(subjects = data.frame(
     subject = names(study$subjects), model = rep(names(study$models), each = nrow(upper)),
-    estimate = c(scores$models[, , 1]), ceiling = scores$ceiling[, 1],
-    upper_ceiling = upper$best
+    estimate = c(scores$models[, , 1]), ceiling = scores$ceiling[, 1], upper_ceiling = upper$best
   )))
-}
-
-# The alignment bends a kernel's spectrum, and so turns the structure of cross-validated noise into
-# a score. Such noise is as likely negated, and then gives the same bias.
-noise_moves_chance <- function(study) {
-  names(study$entries) == "alignment_distance" &&
-    any_indefinite(study$comparison, study$comparison$settings$threads)
 }
 
 # A table that rules out the `null` only as far as the `other` does too.
 with_doubts_of <- function(table, other, null) {
-  table$p_value <- pmax(table$p_value, other$p_value)
+  tests <- intersect(c("p_value", "p_ceiling"), names(table))
+  table[tests] <- Map(pmax, table[tests], other[tests])
   table$lower <- pmin(table$lower, ifelse(other$lower <= null, null, Inf))
   table$upper <- pmax(table$upper, ifelse(other$upper >= null, null, -Inf))
   table
+}
+
+# Conditions that are noisier than others set a kernel of means apart from chance, alike in all
+# subjects. Debiased CKA does not see that. Returns its p-values over subjects for the `models` and
+# the `ceiling`, or 0 where it has none.
+debiased_p_values <- function(study) {
+  study$entries <- find_metrics("debiased_cka_distance")
+  tables <- rank_study(study, NULL, list(over = "subjects", level = 0.95, adjust = "none"))
+  lapply(tables[c("models", "ceiling")], \(table) replace(table$p_value, is.na(table$p_value), 0))
+}
+
+# Subjects who share only their noisy conditions have no ceiling to fall short of.
+with_tested_ceiling <- function(tables, study) {
+  if (!lacks_pairs(c(study$models, study$subjects)) && !is_crossvalidated(study)) {
+    least <- debiased_p_values(study)$ceiling
+    tables$ceiling$p_value <- max(tables$ceiling$p_value, least)
+    tables$models$p_ceiling <- pmax(tables$models$p_ceiling, least)
+  }
+  tables
 }
 
 test_scores <- function(scores, upper, study, options) {

@@ -20,7 +20,8 @@
 #' residual after a regression on the controls', and so asks whether a model explains anything more.
 #'
 #' A kernel that is not cross-validated holds its noise, and every score takes the structure of that
-#' noise for signal. Debiased CKA at least ignores that some conditions are noisier than others.
+#' noise for signal. Debiased CKA at least ignores that some conditions are noisier than others. For
+#' such kernels the tests of the ceiling must therefore hold by it too, over subjects.
 #'
 #' @section Missing data:
 #' A kernel lacks a stimulus if its row and column are `NA`, or for a subject if it does not name
@@ -52,7 +53,7 @@
 #' taken from chance.
 #'
 #' Structured noise biases the alignment of cross-validated kernels, and that of their negatives
-#' alike. Its tests against chance and between models must therefore also hold for the part of the
+#' alike. Its tests must therefore also hold for the part of the
 #' score that changes sign with the kernel. Where that part's interval holds chance, theirs
 #' is widened to hold it too.
 #'
@@ -124,5 +125,6 @@ rank_models <- function(kernels, against, metric = NULL, threads = NULL, over = 
   has_one_pair <- all(vapply(study$subjects, count_present, 1) == 2)
   if (missing(over) && has_one_pair) options$over <- "subjects"
   left_out <- if (options$over != "subjects") present_groups(groups, study)
-  new_ranking(rank_study(study, left_out, options), study, options)
+  tables <- with_tested_ceiling(rank_study(study, left_out, options), study)
+  new_ranking(tables, study, options)
 }

@@ -38,9 +38,8 @@ chance_metric <- function(metric) {
 
 # The alignment does not depend on how strong a subject's signal is, and so finds more.
 default_metric <- function(given) {
-  lacks_pairs <- function(kernel) anyNA(take_stimuli(kernel, !is.na(diag(kernel))))
   needs_contrast <- !is.null(given$control) || nrow(given$models[[1]]) == 2 ||
-    any(vapply(c(given$models, given$subjects), lacks_pairs, NA))
+    lacks_pairs(c(given$models, given$subjects))
   chance_metric(if (needs_contrast) "contrast" else "alignment_distance")
 }
 
@@ -125,6 +124,10 @@ settle_gaps <- function(study, incomplete) {
   study
 }
 
+lacks_pairs <- function(kernels) {
+  any(vapply(kernels, function(kernel) anyNA(take_stimuli(kernel, !is.na(diag(kernel)))), NA))
+}
+
 count_present <- function(kernel) sum(!is.na(diag(kernel)))
 
 refuse_incomplete <- function(subject, unused) {
@@ -138,6 +141,16 @@ refuse_incomplete <- function(subject, unused) {
     i = "{.code incomplete = \"own\"} scores each subject on what it has.",
     i = "{.code incomplete = \"shared\"} uses what all subjects have."
   ))
+}
+
+# Cross-validation shows in negative eigenvalues, beyond those of rounding. No pair may be lacking.
+is_crossvalidated <- function(study) {
+  is_indefinite <- function(kernel) {
+    centred <- double_centre(take_stimuli(kernel, !is.na(diag(kernel))))
+    values <- symmetric_eigenvalues(centred, study$comparison$settings$threads)
+    min(values) < -1e-3 * max(values)
+  }
+  !is.null(Find(is_indefinite, study$subjects))
 }
 
 # Each stimulus's group, numbered from 1, or 0 for a group that no subject has.

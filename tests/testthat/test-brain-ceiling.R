@@ -78,10 +78,11 @@ test_that("subjects who share only their noisy conditions share nothing", {
   scan <- function() unname(tcrossprod(spread * random_features(10, 200)))
   expect_lt(permutation_baseline(model, scan(), "rsa_distance", 99)$p_value, 0.05)
   p_values <- replicate(20, {
-    group <- compare_group(model, replicate(6, scan(), simplify = FALSE), "rsa_distance", 19)
-    c(group$p_value, group$ceiling_p_value)
+    subjects <- replicate(6, scan(), simplify = FALSE)
+    group <- compare_group(model, subjects, "rsa_distance", 19)
+    c(group$p_value, group$ceiling_p_value, rank_models(model, subjects)$ceiling$p_value)
   })
-  expect_near(rowMeans(p_values), c(0.5, 0.5), 0.2)
+  expect_near(rowMeans(p_values), rep(0.5, 3), 0.2)
 })
 
 test_that("a model of few directions stays below the alignment's upper ceiling", {
