@@ -62,8 +62,7 @@ compare_group <- function(kernels, against,
   own <- comparison$pairs$from <= length(study$models)
   observed <- lapply(values, function(x) x[own, 1, , drop = FALSE])
   warn_saturated(new_distances(with_pairs(comparison, own), observed))
-  # The ceiling's shuffles leave a script's later random numbers as they were.
-  ceiling <- keeping_random_state(shuffled_ceiling(study, permutations, seed))
+  ceiling <- shuffled_ceiling(study, permutations, seed)
   columns <- summarise_group(comparison, values$estimate, ceiling, debiased_p_values(study))
   kept <- columns$model %in% names(study$models) | !is.na(columns$mean)
   new_result(

@@ -49,7 +49,8 @@ debiased_p_values <- function(study) {
 
 # Subjects who share only their noisy conditions have no ceiling to fall short of.
 with_tested_ceiling <- function(tables, study) {
-  if (!lacks_pairs(c(study$models, study$subjects)) && !is_crossvalidated(study)) {
+  is_testable <- length(study$subjects) > 2 && !lacks_pairs(c(study$models, study$subjects))
+  if (is_testable && !is_crossvalidated(study)) {
     least <- debiased_p_values(study)$ceiling
     tables$ceiling$p_value <- max(tables$ceiling$p_value, least)
     tables$models$p_ceiling <- pmax(tables$models$p_ceiling, least)

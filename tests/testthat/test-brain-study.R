@@ -108,3 +108,12 @@ test_that("a subject may lack pairs, and a model stimuli", {
   expected <- rank_models(model[-4, -4], kernels_on(study$full, -4))
   expect_equal(rank_models(model, study$full), expected)
 })
+
+test_that("a control is matched by name, and nothing unnamed follows several orders", {
+  study <- incomplete_study()
+  rank <- function(control) rank_models(study$models[1:2], study$full, control = control)
+  expect_equal(rank(study$models$c[10:1, 10:1]), rank(study$models$c))
+  study$models$b <- study$models$b[10:1, 10:1]
+  expect_refused(rank(unname(study$models$c)), "stimuli", "control.*no names")
+  expect_refused(rank_models(study$models, lapply(study$full, unname)), "stimuli", "s1.*no names")
+})
