@@ -17,44 +17,32 @@ core_inverse_cholesky <- function(x, threads, progress) {
     .Call(`_repcompare_core_inverse_cholesky`, x, threads, progress)
 }
 
-core_pivoted_factor <- function(x, tolerance, threads, progress) {
-    .Call(`_repcompare_core_pivoted_factor`, x, tolerance, threads, progress)
-}
-
-core_compare <- function(job, quantities, measures, settings, progress) {
-    .Call(`_repcompare_core_compare`, job, quantities, measures, settings, progress)
-}
-
-core_contrast_scores <- function(kernels, models, controls, absent, threads, progress) {
-    .Call(`_repcompare_core_contrast_scores`, kernels, models, controls, absent, threads, progress)
-}
-
-core_covariance <- function(kernel, readout) {
-    .Call(`_repcompare_core_covariance`, kernel, readout)
-}
-
-core_kernel_gradient <- function(covariance_gradient, kernel, readout) {
-    .Call(`_repcompare_core_kernel_gradient`, covariance_gradient, kernel, readout)
-}
-
 core_eigen <- function(x, threads, progress) {
     .Call(`_repcompare_core_eigen`, x, threads, progress)
 }
 
-core_contrast_eigen <- function(first, second, threads, progress) {
-    .Call(`_repcompare_core_contrast_eigen`, first, second, threads, progress)
+core_metrics <- function() {
+    .Call(`_repcompare_core_metrics`)
 }
 
-core_joint_gram <- function(batch, rows, scales, shifts, threads, progress) {
-    .Call(`_repcompare_core_joint_gram`, batch, rows, scales, shifts, threads, progress)
+core_prepare <- function(comparison, stimuli, noise, limit, threads, progress) {
+    .Call(`_repcompare_core_prepare`, comparison, stimuli, noise, limit, threads, progress)
 }
 
-core_kernels <- function(features, rows, widths, scale, centre, threads, progress) {
-    .Call(`_repcompare_core_kernels`, features, rows, widths, scale, centre, threads, progress)
+core_compare <- function(comparison, samples, threads, progress) {
+    .Call(`_repcompare_core_compare`, comparison, samples, threads, progress)
 }
 
-core_inspect <- function(kernels, definiteness, threads, progress) {
-    .Call(`_repcompare_core_inspect`, kernels, definiteness, threads, progress)
+core_gradient <- function(comparison, sample, threads, progress) {
+    .Call(`_repcompare_core_gradient`, comparison, sample, threads, progress)
+}
+
+core_explain <- function(comparison, sample, threads, progress) {
+    .Call(`_repcompare_core_explain`, comparison, sample, threads, progress)
+}
+
+core_contrast_scores <- function(kernels, models, controls, absent, threads, progress) {
+    .Call(`_repcompare_core_contrast_scores`, kernels, models, controls, absent, threads, progress)
 }
 
 core_instruction_sets <- function() {
@@ -81,6 +69,38 @@ core_mixture_evidence <- function(models, recordings, noise_prior, threads, prog
     .Call(`_repcompare_core_mixture_evidence`, models, recordings, noise_prior, threads, progress)
 }
 
+core_features <- function(member) {
+    .Call(`_repcompare_core_features`, member)
+}
+
+core_kernel <- function(member, threads, progress) {
+    .Call(`_repcompare_core_kernel`, member, threads, progress)
+}
+
+core_steps <- function(member, standardize, normalize, labels) {
+    .Call(`_repcompare_core_steps`, member, standardize, normalize, labels)
+}
+
+core_add_batch <- function(moments, batch, threads, progress) {
+    .Call(`_repcompare_core_add_batch`, moments, batch, threads, progress)
+}
+
+core_describe <- function(member, limit, threads, progress) {
+    .Call(`_repcompare_core_describe`, member, limit, threads, progress)
+}
+
+core_inspect <- function(kernels, threads, progress) {
+    .Call(`_repcompare_core_inspect`, kernels, threads, progress)
+}
+
+core_covariance <- function(kernel, noise, center) {
+    .Call(`_repcompare_core_covariance`, kernel, noise, center)
+}
+
+core_check_size <- function(stimuli, limit, way_out) {
+    invisible(.Call(`_repcompare_core_check_size`, stimuli, limit, way_out))
+}
+
 core_site_kernels <- function(responses, design, whitening, sites, threads, progress) {
     .Call(`_repcompare_core_site_kernels`, responses, design, whitening, sites, threads, progress)
 }
@@ -103,18 +123,6 @@ core_flip_runs <- function(job, signs, rule, threads, progress) {
 
 core_shuffle_trials <- function(job, orders, signs, pilots, rule, threads, progress) {
     .Call(`_repcompare_core_shuffle_trials`, job, orders, signs, pilots, rule, threads, progress)
-}
-
-core_spectra <- function(job, settings, progress) {
-    .Call(`_repcompare_core_spectra`, job, settings, progress)
-}
-
-core_spectrum_distance <- function(contrasts, of_divergence, settings, seed, progress) {
-    .Call(`_repcompare_core_spectrum_distance`, contrasts, of_divergence, settings, seed, progress)
-}
-
-core_spectrum_slopes <- function(contrasts, of_divergence, settings, seed, progress) {
-    .Call(`_repcompare_core_spectrum_slopes`, contrasts, of_divergence, settings, seed, progress)
 }
 
 core_map_misfit <- function(points, distances) {

@@ -12,7 +12,7 @@ standard_subjects <- function(subjects, entries, center = FALSE) {
   lapply(subjects, function(kernel) {
     kernel <- kernel / max(abs(kernel), na.rm = TRUE)
     if (entry$needs != "kernel") {
-      standard_kernel(kernel, drops_mean(entries, center))
+      standard_kernel(kernel, entry$mean == "ignored" || (entry$mean == "center" && center))
     } else if (is.null(entry$chance)) {
       # The trace of a cross-validated kernel can be zero or less, so it is no scale.
       kernel / max(sqrt(mean(double_centre(kernel)^2)), .Machine$double.eps)

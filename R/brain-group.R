@@ -76,7 +76,7 @@ with_identity <- function(study) {
     fail("names", "A kernel is already named {.val identity}: set {.code identity = FALSE}.")
   }
   size <- study$comparison$size
-  centred <- all(centred_members(study$comparison)[-seq_along(study$models)])
+  centred <- all(is_centred(study$comparison$facts)[-seq_along(study$models)])
   models <- c(study$models, list(identity = diag(size) - centred / size))
   with_kernels_made(study$comparison, models, study$subjects)
 }

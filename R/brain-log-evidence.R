@@ -23,11 +23,12 @@ log_evidence <- function(kernels, responses, noise = noise_weight, center = NULL
                          ...) {
   check_dots(...)
   settings <- comparison_settings(center = center, threads = threads)
-  set <- kernel_set(as_kernel_list(kernels), settings$threads)
   responses <- as_responses(responses)
+  least <- function(stimuli) min(voxel_noise(noise, stimuli, responses))
+  set <- kernel_set(as_kernel_list(kernels), settings$threads, center = center, noise = least)
   responses <- responses[align_responses(responses, set), , drop = FALSE]
   noise <- voxel_noise(noise, set$size, responses)
-  center <- check_predictions(set, min(noise), center, settings$threads)
+  center <- set$settings$center
   progress <- progress_reporter("Weighing evidence", length(set$kernels))
   evidence <- within_memory(
     core_log_densities(set$kernels, responses, noise, center, settings$threads, progress)

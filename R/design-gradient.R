@@ -45,95 +45,42 @@ distance_gradient <- function(x, y, metric = "tvd", noise = noise_weight, method
                               input = "kernels", ...) {
   check_dots(...)
   entries <- find_metric(metric)
-  if (is.null(entries[[1]]$slope)) {
-    served <- names(Filter(function(entry) !is.null(entry$slope), built_in_metrics()))
-    check_choice(names(entries), served, "metric")
-  }
+  served <- names(which(metric_field(built_in_metrics(), "differentiable")))
+  check_choice(names(entries), served, "metric")
   check_choice(input, c("kernels", "features"))
   settings <- comparison_settings(noise, method, draws, center, readouts, threads)
   inputs <- list(x = x, y = y)
-  input_gradients(inputs, Map(gradient_member, inputs, names(inputs), input), entries, settings)
+  members <- Map(gradient_member, inputs, names(inputs), input)
+  comparison <- prepare_comparison(members, NULL, entries, settings)
+  sample <- make_samples(comparison)[[1]]
+  found <- in_core("Differentiating", core_gradient, comparison, sample, settings$threads)
+  new_distances(comparison, lapply(found[c("estimate", "se")], array, c(1, 1, 1))) # For its warnings.
+  replace(found, 3:4, Map(lay_out_like, found[3:4], comparison$orders, members, inputs))
 }
 
-# The kernels are smaller than the number of `stimuli` where they are of coordinates in a span.
-kernel_gradients <- function(kernels, entries, settings, stimuli) {
-  settings$noise <- noise_share(settings$noise, stimuli)
-  comparison <- prepare_comparison(kernels, NULL, entries, settings)
-  comparison$size <- stimuli
-  entry <- entries[[1]]
-  found <- if (entry$needs == "spectrum") {
-    quantity_gradients(comparison, entry$quantity)
-  } else if (entry$measure == "wasserstein") {
-    wasserstein_gradients(comparison)
-  } else {
-    chord_gradients(comparison$kernels)
+# Undoes the matching of stimuli between the inputs, and of columns to rows within a kernel.
+lay_out_like <- function(gradient, order, member, input) {
+  if (is_representation(member)) {
+    if (!is.null(order)) gradient[order, ] <- gradient
+    return(array(gradient, dim(member$features), dimnames(member$features)))
   }
-  values <- list(estimate = entry$transform(found$estimate))
-  if (!is.null(found$se)) values$se <- entry$se(found$estimate, found$se)
-  values <- as_values(stats::setNames(list(values), names(entries)), 1, 1)
-  distance <- new_distances(comparison, values)
-  slope <- if (is.na(found$estimate)) NA else entry$slope(found$estimate)
-  c(as.list(distance)[c("estimate", "se")], lapply(found[c("x", "y")], `*`, slope))
+  if (!is.null(order)) gradient[order, order] <- gradient
+  dimnames(gradient) <- dimnames(member)
+  columns <- colnames(input)
+  if (identical(columns, colnames(member))) gradient else gradient[, columns, drop = FALSE]
 }
 
-# A quantity of the spectrum, its standard error and its gradients, from one decomposition.
-quantity_gradients <- function(comparison, quantity) {
-  settings <- comparison$settings
-  seed <- sample_seeds(comparison, 1)
-  readout <- list(settings$noise, settings$center, comparison$size)
-  covariances <- Map(predictive_covariance, comparison$kernels, MoreArgs = readout)
-  parts <- contrast_directions(covariances$x, covariances$y, settings$threads)
-  contrasts <- parts$contrasts
-  slopes <- average_over_ties(spectrum_slopes(contrasts, quantity, settings, seed), contrasts)
-  weights <- list(x = -slopes * (1 + contrasts), y = slopes * (1 - contrasts))
-  gradients <- lapply(weights, \(one) weighted_outer_sum(parts$directions, one, settings$threads))
-  c(
-    spectrum_distance(contrasts, quantity, settings, seed),
-    Map(through_covariance, gradients, comparison$kernels, MoreArgs = readout)
-  )
-}
-
-# The square has the gradient I - T in the first covariance, where T carries its distribution to the
-# second's at least cost, and T's inverse takes that place in the second.
-wasserstein_gradients <- function(comparison) {
-  settings <- comparison$settings
-  threads <- settings$threads
-  readout <- list(settings$noise, settings$center, comparison$size)
-  covariances <- Map(predictive_covariance, comparison$kernels, MoreArgs = readout)
-  inverse <- inverse_cholesky(covariances$x, threads)
-  root <- t(matrix_product(inverse, covariances$x, threads))
-  between <- cross_product(root, matrix_product(covariances$y, root, threads), threads)
-  axes <- symmetric_eigen(between, threads)
-  distance <- c(evaluate(comparison)$estimate)
-  pull <- if (distance > 1e-7) settings$readouts / (2 * distance) else 0
-  gradient <- function(basis, power, kernel) {
-    vectors <- matrix_product(basis, axes$vectors, threads)
-    transport <- weighted_outer_sum(vectors, axes$values^power, threads)
-    do.call(through_covariance, c(list(pull * (diag(nrow(kernel)) - transport), kernel), readout))
+gradient_member <- function(value, arg, input) {
+  if (input == "kernels" && is.array(value) && !identical(dim(value), rep(nrow(value), 2))) {
+    fail("shape", c(
+      "{.arg {arg}} is {format_shape(value)}, not stimuli x stimuli.",
+      i = "For features, set {.code input = \"features\"}, or use {.fn linear_kernel} first."
+    ))
   }
-  bases <- list(x = t(inverse), y = root)
-  c(list(estimate = distance), Map(gradient, bases, c(0.5, -0.5), comparison$kernels))
-}
-
-# The chord between the centred kernels at unit length, on which CKA rests, and its gradients.
-chord_gradients <- function(kernels) {
-  scales <- lapply(kernels, function(kernel) max(abs(kernel)))
-  centred <- lapply(Map(`/`, kernels, scales), double_centre)
-  norms <- lapply(centred, function(kernel) sqrt(sum(kernel^2)))
-  norms[unlist(norms) <= 64 * .Machine$double.eps * nrow(kernels$x)] <- NA
-  units <- Map(`/`, centred, norms)
-  length <- chord(units$x, units$y)
-  pull <- if (isTRUE(length > 64 * .Machine$double.eps)) 1 / length else 0
-  gradient <- function(own, other, norm, scale) {
-    (own - other - own * length^2 / 2) * pull / norm / scale
+  member <- if (input == "kernels") as_member(value, arg) else wrap_features(value, arg)
+  if (is_representation(member) && !is.null(member$steps)) {
+    fail("argument", "Gradients do not pass through {.arg normalize} or {.arg standardize}: apply
+                      them to {.arg {arg}} yourself.")
   }
-  c(list(estimate = length), Map(gradient, units, rev(units), norms, scales))
-}
-
-# Equal contrasts have arbitrary directions. Their true slopes are equal, so sampled ones must be
-# made so, or the gradient would depend on that choice.
-average_over_ties <- function(slopes, contrasts) {
-  sorting <- order(contrasts)
-  tie <- cumsum(c(TRUE, diff(contrasts[sorting]) > 1e-10 * max(abs(contrasts))))
-  replace(slopes, sorting, (rowsum(slopes[sorting], tie) / tabulate(tie))[tie])
+  member
 }

@@ -34,18 +34,19 @@ posterior_predictive <- function(kernel, observed, responses, noise = noise_weig
                                  ...) {
   check_dots(...)
   settings <- comparison_settings(noise, center = center)
-  set <- kernel_set(list(kernel = as_member(kernel, "kernel")), settings$threads)
+  members <- list(kernel = as_member(kernel, "kernel"))
+  set <- kernel_set(members, settings$threads, center = center, noise = noise)
   observed <- distinct_stimuli(observed, set)
   new <- setdiff(seq_len(set$size), observed)
   if (length(new) == 0) fail("argument", "{.arg observed} leaves no stimulus to predict.")
   values <- observed_responses(responses, observed, set)
   noise <- noise_share(noise, set$size)
-  center <- check_predictions(set, noise, center, settings$threads)
+  center <- set$settings$center
 
-  covariance <- predictive_covariance(set$kernels$kernel, noise, center)
+  covariance <- core_covariance(set$kernels$kernel, noise, center)
   dimnames(covariance) <- square_names(set$labels)
   whitening <- inverse_cholesky(covariance[observed, observed, drop = FALSE], settings$threads)
-  if (is.null(whitening)) refuse_singular("kernel", noise)
+  if (is.null(whitening)) fail("singular", "{.arg kernel} is singular: add noise.")
   gain <- matrix_product(whitening, covariance[observed, new, drop = FALSE], settings$threads)
   mean <- cross_product(gain, matrix_product(whitening, values, settings$threads), settings$threads)
   rownames(mean) <- set$labels[new]

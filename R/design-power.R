@@ -32,9 +32,9 @@ readout_power <- function(kernels, against = NULL, noise = noise_weight, method 
                           draws = 10000, center = NULL, readouts = 1, threads = NULL,
                           pairs = "all", ...) {
   check_dots(...)
-  readouts <- unique(check_counts(readouts, max = most_readouts))
+  readouts <- unique(check_counts(readouts, max = 1e9))
   settings <- comparison_settings(noise, method, draws, center, threads = threads)
-  comparison <- prepare_power(kernels, against, lapply(readouts, tvd_question), settings, pairs)
+  comparison <- prepare_comparison(kernels, against, tvd_at("readouts", readouts), settings, pairs)
   rows <- c(
     pair_columns(comparison$pairs, rep("tvd", length(readouts))),
     lapply(evaluate(comparison), by_pair)
@@ -57,52 +57,16 @@ readouts_needed <- function(kernels, against = NULL, accuracy = 0.95, noise = no
   }
   accuracy <- unique(accuracy)
   settings <- comparison_settings(noise, "exact", center = center, threads = threads)
-  questions <- lapply(2 * accuracy - 1, readouts_question)
-  comparison <- prepare_power(kernels, against, questions, settings, pairs)
+  entries <- tvd_at("target", 2 * accuracy - 1)
+  comparison <- prepare_comparison(kernels, against, entries, settings, pairs)
   columns <- stats::setNames(pair_columns(comparison$pairs, accuracy), c("from", "to", "accuracy"))
   columns$readouts <- by_pair(evaluate(comparison)$estimate)
   new_result(columns, "repcompare_power", describe_power(comparison))
 }
 
-most_readouts <- 1e9
-
-prepare_power <- function(kernels, against, questions, settings, pairs) {
-  names(questions) <- rep("tvd", length(questions))
-  prepare_comparison(kernels, against, questions, settings, pairs)
-}
-
-tvd_question <- function(readouts) {
-  force(readouts)
-  spectrum_question(function(spectra, seed, settings, progress) {
-    spectrum_distance(spectra, "tvd", replace(settings, "readouts", readouts), seed, progress)
-  })
-}
-
-readouts_question <- function(tvd) {
-  force(tvd)
-  spectrum_question(function(spectra, seed, settings, progress) {
-    list(estimate = apply(spectra, 2, fewest_readouts, tvd, settings))
-  })
-}
-
-# Bisects between the bounds 1 - B^m <= TVD <= sqrt(1 - B^(2 m)) for m readouts, where B is the
-# Bhattacharyya coefficient of one.
-fewest_readouts <- function(contrasts, tvd, settings) {
-  reaches <- function(readouts) {
-    spectrum_distance(contrasts, "tvd", replace(settings, "readouts", readouts), 0)$estimate >= tvd
-  }
-  bhattacharyya <- sum(bhattacharyya_terms(contrasts))
-  enough <- ceiling(-log1p(-tvd) / bhattacharyya)
-  if (enough > most_readouts && !reaches(most_readouts)) {
-    return(Inf)
-  }
-  too_few <- ceiling(-log1p(-tvd^2) / (2 * bhattacharyya)) - 1
-  enough <- min(enough, most_readouts)
-  while (enough - too_few > 1) {
-    middle <- (too_few + enough) %/% 2
-    if (reaches(middle)) enough <- middle else too_few <- middle
-  }
-  enough
+# TVD at each number of "readouts", or the fewest readouts for each "target" of it.
+tvd_at <- function(field, values) {
+  Map(replace, rep(find_metric("tvd"), length(values)), field, values)
 }
 
 # The number of readouts is a column of these tables, so it is no setting.

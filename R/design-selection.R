@@ -13,7 +13,6 @@
 #' stimuli that evoke weak responses as for strong ones. The distances describe these stimuli and no
 #' population, so [jackknife()] does not apply to them.
 #'
-#' @inheritParams jackknife
 #' @inheritParams compare_kernels
 #' @param size The number of stimuli to choose.
 #' @param metric One of the [metrics].
@@ -35,18 +34,17 @@
 #' readouts_needed(on_chosen, noise = 0.5)
 #' @export
 select_stimuli <- function(kernels, size, against = NULL, metric = "tvd", noise = noise_weight,
-                           center = "auto", readouts = 1, threads = NULL, starts = 3,
+                           center = NULL, readouts = 1, threads = NULL, starts = 3,
                            pairs = "all", ...) {
   check_dots(...)
   if (missing(size)) fail("argument", "{.arg size} must say how many stimuli to choose.")
   check_count(size, min = 2)
   entries <- find_metric(metric)
   check_count(starts)
-  settings <- subset_settings(noise, "exact",
+  settings <- comparison_settings(noise, "exact",
     center = center, readouts = readouts, threads = threads
   )
   comparison <- prepare_comparison(kernels, against, entries, settings, pairs, size)
-  comparison <- recentre_subsets(comparison)
   check_count(size, min = 2, max = comparison$size)
 
   progress <- progress_reporter("Selecting stimuli", starts)

@@ -1,8 +1,8 @@
 # The samples of stimuli on which a comparison runs.
 
 # One sample for each element of `rows`, which indexes as in R and is NULL for all stimuli. The
-# second of each pair takes `other_rows`, so shuffling those gives a permutation.
-make_samples <- function(comparison, rows = list(NULL), other_rows = rows, seeds = NULL) {
+# second of each pair takes any `other_rows` instead, so shuffling those gives a permutation.
+make_samples <- function(comparison, rows = list(NULL), other_rows = list(NULL), seeds = NULL) {
   seeds <- seeds %||% sample_seeds(comparison, length(rows))
   sizes <- vapply(rows, sample_size, 1, comparison$size)
   noise <- vapply(unique(sizes), noise_share, 1, noise = comparison$settings$noise)
@@ -12,19 +12,13 @@ make_samples <- function(comparison, rows = list(NULL), other_rows = rows, seeds
   )
 }
 
-sample_size <- function(rows, pool) if (leaves_out(rows)) pool - length(rows) else length(rows)
-
-is_shuffled <- function(samples) {
-  !all(vapply(samples, function(sample) identical(sample$rows, sample$other_rows), NA))
+sample_size <- function(rows, pool) {
+  if (is.null(rows) || rows[1] < 0) pool - length(rows) else length(rows)
 }
-
-leaves_out <- function(rows) is.null(rows) || rows[1] < 0
 
 sample_seeds <- function(comparison, count) {
-  if (takes_draws(comparison)) draw_seeds(count) else numeric(count)
+  if (any(is_sampled(comparison$entries, comparison$settings))) draw_seeds(count) else numeric(count)
 }
-
-takes_draws <- function(comparison) any(is_sampled(comparison$entries, comparison$settings))
 
 # Samples of up to `stimuli` that are made only when their turn comes. `make` takes some of the
 # numbers 1 to `count`, each once and in order, and returns those samples.
@@ -36,10 +30,9 @@ as_samples_on_demand <- function(samples) {
   if (inherits(samples, "repcompare_samples")) {
     return(samples)
   }
-  samples_on_demand(length(samples), largest_sample(samples), function(chosen) samples[chosen])
+  largest <- max(vapply(samples, `[[`, 1, "stimuli"))
+  samples_on_demand(length(samples), largest, function(chosen) samples[chosen])
 }
-
-largest_sample <- function(samples) max(vapply(samples, `[[`, 1, "stimuli"))
 
 # The observed order comes first. With one seed for all, each order is judged by the same function.
 shuffled_samples <- function(comparison, permutations, seed = sample_seeds(comparison, 1),
@@ -48,7 +41,7 @@ shuffled_samples <- function(comparison, permutations, seed = sample_seeds(compa
   observed <- seq_len(comparison$size)
   samples_on_demand(permutations + 1, comparison$size, function(chosen) {
     orders <- lapply(chosen, function(k) if (k == 1) observed else shuffle())
-    make_samples(comparison, rep(list(observed), length(chosen)), orders, seed)
+    make_samples(comparison, list(NULL), orders, seed)
   })
 }
 

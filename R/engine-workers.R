@@ -6,17 +6,17 @@ worker_count <- function() {
   if (planned) min(future::nbrOfWorkers(), 100) else 0
 }
 
-run_on_workers <- function(job, entries, settings, tally, workers) {
-  blocks <- worker_blocks(job, workers)
-  job <- without_spare_features(job, entries)
+run_on_workers <- function(comparison, samples, tally) {
+  workers <- worker_count()
+  blocks <- worker_blocks(comparison$pairs, length(samples), workers)
+  comparison <- without_spare_features(comparison, samples)
   # Workers may not see this machine's files.
-  if (length(blocks) == 1 || any(vapply(job$kernels, is_streamed, NA))) {
-    return(run_job(job, entries, settings, tally))
+  if (length(blocks) == 1 || any(vapply(comparison$kernels, is_streamed, NA))) {
+    return(run_job(comparison, samples, tally))
   }
-  needed <- own_metric_globals(entries)
-  settings$noise <- NULL # Samples have their share, and a function might drag much along.
+  needed <- own_metric_globals(comparison$entries)
   launch <- function(block) {
-    arguments <- list(restrict_stimuli(restrict_job(job, block)), entries, settings)
+    arguments <- list(worker_share(comparison, block$pairs), samples[block$samples])
     future::future(quote(do.call(.repcompare_run, .repcompare_arguments)),
       substitute = FALSE, envir = globalenv(), packages = c("repcompare", needed$packages),
       globals = c(needed$globals, .repcompare_run = run_on_worker,
@@ -24,40 +24,54 @@ run_on_workers <- function(job, entries, settings, tally, workers) {
       )
     )
   }
-  shape <- job_shape(job, entries)
+  shape <- c(length(comparison$pairs$from), length(samples), length(comparison$entries))
   progress <- tally(length(blocks), prod(shape) / length(blocks))
   parts <- collect_futures(blocks, launch, workers, progress)
-  gather(Map(c, blocks, index = seq_along(blocks)), shape, entries, \(block) parts[[block$index]])
+  gather(Map(c, blocks, index = seq_along(blocks)), shape, \(block) parts[[block$index]])
 }
 
 # Unless told otherwise, a worker takes the share of its machine's cores that future grants it. An
 # interrupt must still return a value, or the worker would never be free again.
-run_on_worker <- function(job, entries, settings) {
-  settings$threads <- thread_count(settings$requested_threads %||% parallelly::availableCores())
-  tryCatch(run_job(job, entries, settings, progress_tally(no_progress)), interrupt = \(i) NULL)
+run_on_worker <- function(comparison, samples) {
+  threads <- thread_count(comparison$settings$requested_threads %||% parallelly::availableCores())
+  comparison <- with_settings(comparison, threads = threads)
+  tryCatch(run_job(comparison, samples, progress_tally(no_progress)), interrupt = \(i) NULL)
 }
 
 # Blocks of samples if there are enough, else tiles of the table of pairs, which need few members.
-worker_blocks <- function(job, workers) {
-  samples <- seq_along(job$samples)
-  if (length(samples) >= workers) {
-    shares <- unname(split(samples, samples %% workers))
-    return(lapply(shares, function(share) list(pairs = seq_along(job$from), samples = share)))
+worker_blocks <- function(pairs, samples, workers) {
+  if (samples >= workers) {
+    shares <- unname(split(seq_len(samples), seq_len(samples) %% workers))
+    return(lapply(shares, function(share) list(pairs = seq_along(pairs$from), samples = share)))
   }
-  sides <- c(length(unique(job$from)), length(unique(job$to)))
-  is_line <- length(job$from) == max(sides)
-  bands <- if (is_line) workers else ceiling(sqrt(2 * workers))
-  tiles <- pair_tiles(job, ceiling(sides[1] / bands), ceiling(sides[2] / bands))
-  lapply(tiles, function(tile) list(pairs = tile, samples = samples))
+  ranks <- lapply(pairs[c("from", "to")], function(side) match(side, unique(side)))
+  is_line <- length(pairs$from) == max(ranks$from, ranks$to)
+  count <- if (is_line) workers else ceiling(sqrt(2 * workers))
+  bands <- lapply(ranks, function(rank) (rank - 1) %/% ceiling(max(rank) / count))
+  tiles <- unname(split(seq_along(pairs$from), bands, drop = TRUE))
+  lapply(tiles, function(tile) list(pairs = tile, samples = seq_len(samples)))
 }
 
-without_spare_features <- function(job, entries) {
-  marked <- by_moments(entries)
-  resampled <- !all(vapply(job$samples, function(sample) is.null(sample$rows), NA))
-  for_moments <- any(marked) && (resampled || is.null(job$moments))
-  for_kernels <- !all(marked) && !all(vapply(job$kernels, has_kernel, NA))
-  if (!for_moments && !for_kernels) job$kernels <- lapply(job$kernels, without_features)
-  job
+# The comparison of some pairs, with only the members that it needs. Joint moments need all.
+worker_share <- function(comparison, pairs) {
+  comparison <- with_pairs(comparison, pairs)
+  comparison$settings$noise <- NULL # Samples have their share, and a function might drag much along.
+  if (is.null(comparison$moments)) {
+    ends <- comparison$pairs[c("from", "to")]
+    used <- unique(unlist(ends, use.names = FALSE))
+    comparison[c("kernels", "pairs")] <- list(comparison$kernels[used], lapply(ends, match, used))
+  }
+  comparison
+}
+
+# Features are spare where their kernels or their moments say it all.
+without_spare_features <- function(comparison, samples) {
+  resampled <- any(vapply(samples, \(sample) length(c(sample$rows, sample$other_rows)) > 0, NA))
+  by_kernels <- comparison$route == 0 && all(vapply(comparison$kernels, has_kernel, NA))
+  if (by_kernels || (!is.null(comparison$moments) && !resampled)) {
+    comparison$kernels <- lapply(comparison$kernels, without_features)
+  }
+  comparison
 }
 
 # The variables and packages that users' own metrics find in the session.

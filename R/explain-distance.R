@@ -42,87 +42,29 @@ explain_distance <- function(x, y, noise = noise_weight, center = NULL, threads 
   settings <- comparison_settings(noise, "exact", center = center, threads = threads)
   entries <- find_metrics(c("tvd", "bhattacharyya"))
   comparison <- prepare_comparison(list(x = x), list(y = y), entries, settings)
-  found <- explain_pair(comparison)
+  sample <- make_samples(comparison)[[1]]
+  found <- in_core("Explaining", core_explain, comparison, sample, settings$threads)
   labels <- comparison$labels %||% seq_len(comparison$size)
-  terms <- bhattacharyya_terms(found$contrasts)
   dimnames(found$patterns) <- list(comparison$labels, NULL)
+  shuffled <- shuffled_samples(comparison, shuffles)
+  centred <- matrix(evaluate(with_settings(comparison, center = TRUE), shuffled)$estimate, ncol = 2)
+  rungs <- rbind(
+    found$as_given, centred[1, ], found$of_spectra, colMeans(centred[-1, , drop = FALSE])
+  )
   explanation <- list(
     directions = data.frame(
-      direction = seq_along(terms), variance_ratio = (1 + found$contrasts) / (1 - found$contrasts),
-      share = if (any(terms > 0)) terms / sum(terms) else 0,
+      direction = seq_along(found$share), found[c("variance_ratio", "share")],
       low = labels[apply(found$patterns, 2, which.min)],
       high = labels[apply(found$patterns, 2, which.max)]
     ),
     patterns = found$patterns,
     stimuli = data.frame(stimulus = labels, influence = found$influence),
-    parts = distance_ladder(comparison, found, shuffles)
+    parts = data.frame(
+      part = c("as given", "centred", "spectra alone", "shuffled"), tvd = rungs[, 1],
+      bhattacharyya = rungs[, 2]
+    )
   )
   structure(explanation,
     settings = describe_comparison(comparison)$settings, class = "repcompare_explanation"
-  )
-}
-
-# The pair's `contrasts`, their `patterns`, each stimulus's `influence`, and the `kernels` used.
-explain_pair <- function(comparison) {
-  threads <- comparison$settings$threads
-  center <- comparison$settings$center
-  noise <- noise_share(comparison$settings$noise, comparison$size)
-  pair <- smallest_kernels(comparison)
-  covariances <- lapply(pair$kernels, predictive_covariance, noise, center, comparison$size)
-  parts <- contrast_directions(covariances$x, covariances$y, threads)
-  on_stimuli <- function(x) if (is.null(pair$basis)) x else matrix_product(pair$basis, x, threads)
-  patterns <- on_stimuli(matrix_product(covariances$x + covariances$y, parts$directions, threads))
-  largest <- patterns[cbind(apply(abs(patterns), 2, which.max), seq_len(ncol(patterns)))]
-  outside <- if (is.null(pair$basis)) 0 else pmax(1 - rowSums(pair$basis^2), 0) / noise
-  list(
-    contrasts = parts$contrasts, patterns = patterns * rep(sign(largest), each = nrow(patterns)),
-    influence = stimulus_influence(on_stimuli(parts$directions), parts$contrasts, outside, threads),
-    kernels = pair$kernels
-  )
-}
-
-# The members' `kernels`, or those of their coordinates in a `basis` where features are few.
-smallest_kernels <- function(comparison) {
-  members <- comparison$kernels
-  threads <- comparison$settings$threads
-  center <- comparison$settings$center
-  if (!any(by_moments(comparison$entries))) {
-    return(list(kernels = lapply(members, member_kernel, center)))
-  }
-  features <- lapply(Map(rescaled_features, members, names(members), center), `[[`, "values")
-  basis <- span_basis(features, threads)
-  in_basis <- function(values) outer_product(cross_product(basis, values, threads), threads)
-  list(kernels = lapply(features, in_basis), basis = basis)
-}
-
-# Leaving a stimulus out multiplies a covariance's determinant by that stimulus's precision, and the
-# directions diagonalise both covariances and their mean. `outside` is the precision beyond them.
-stimulus_influence <- function(directions, contrasts, outside, threads) {
-  weights <- 2 / cbind(1 - contrasts, 1 + contrasts, 1)
-  logs <- log(matrix_product(directions^2, weights, threads) + outside)
-  (logs[, 1] + logs[, 2]) / 4 - logs[, 3] / 2
-}
-
-distance_ladder <- function(comparison, found, shuffles) {
-  settings <- comparison$settings
-  noise <- noise_share(settings$noise, comparison$size)
-  distances <- function(contrasts) {
-    tvd <- if (!anyNA(contrasts)) spectrum_distance(contrasts, "tvd", settings, 0)$estimate
-    c(tvd %||% NA, sum(bhattacharyya_terms(contrasts)))
-  }
-  variances <- lapply(found$kernels, function(kernel) {
-    spectrum <- pmax(symmetric_eigenvalues(double_centre(kernel), settings$threads), 0)
-    diag(predictive_covariance(diag(spectrum, length(spectrum)), noise, FALSE, comparison$size))
-  })
-  comparison <- with_settings(comparison, center = TRUE)
-  centred <- matrix(evaluate(comparison, shuffled_samples(comparison, shuffles))$estimate, ncol = 2)
-  spectra <- (variances$y - variances$x) / (variances$y + variances$x)
-  rungs <- rbind(
-    distances(found$contrasts), centred[1, ], distances(if (anyNA(centred)) NA else spectra),
-    colMeans(centred[-1, , drop = FALSE])
-  )
-  data.frame(
-    part = c("as given", "centred", "spectra alone", "shuffled"), tvd = rungs[, 1],
-    bhattacharyya = rungs[, 2]
   )
 }

@@ -38,88 +38,20 @@ describe_kernels <- function(kernels, threads = NULL, ...) {
   threads <- thread_count(threads)
   members <- as_kernel_list(kernels)
   progress <- progress_reporter("Describing kernels", length(members))
-  parts <- lapply(seq_along(members), function(k) {
-    progress(k - 1)
-    variance_parts(members[[k]], names(members)[k], threads)
+  found <- lapply(seq_along(members), function(k) {
+    within_memory(core_describe(members[k], stimulus_limit(), threads, \(done) progress(k - 1)))
   })
-  summarise <- function(summary) vapply(parts, summary, 1)
-  total <- summarise(function(part) sum(part$spectrum))
-  positive_total <- ifelse(total > 0, total, NA)
-  dominant <- lapply(parts, dominant_stimuli)
-  columns <- list(
-    kernel = names(members),
-    mean_share = summarise(function(part) part$mean / sum(part$plain)),
-    top_share = summarise(function(part) part$spectrum[1]) / positive_total,
-    effective_rank = positive_total^2 / summarise(function(part) sum(part$spectrum^2)),
-    negative_share = summarise(function(part) negative_share(part$spectrum)),
-    dominant_share = vapply(dominant, `[[`, 1, "share"),
-    dominant = I(lapply(dominant, `[[`, "stimuli"))
+  pass_on_cautions(metric_field(found, "cautions"))
+  numbers <- c("mean_share", "top_share", "effective_rank", "negative_share", "dominant_share")
+  dominant <- Map(function(one, labels) {
+    if (is_automatic(labels) || length(one$dominant) == 0) one$dominant else labels[one$dominant]
+  }, found, lapply(members, member_labels))
+  columns <- c(
+    list(kernel = names(members)), sapply(numbers, metric_field, entries = found, simplify = FALSE),
+    list(dominant = I(dominant))
   )
-  spectra <- Map(function(part, total) part$spectrum / total, parts, positive_total)
-  names(spectra) <- names(members)
+  spectra <- stats::setNames(lapply(found, `[[`, "spectrum"), names(members))
   new_result(columns, "repcompare_description", list(spectra = spectra))
-}
-
-# A member's trace, divided up in two ways: into the `mean` and the falling `spectrum` of the rest,
-# and among the stimuli, whose squared lengths are `plain` or `centred`.
-variance_parts <- function(member, name, threads) {
-  labels <- member_labels(member)
-  parts <- if (is_representation(member) && ncol(member) < nrow(member)) {
-    parts_of_features(member, name, threads)
-  } else {
-    parts_of_kernel(member, name, threads)
-  }
-  # What is left of a constant kernel is rounding.
-  if (sum(abs(parts$spectrum)) <= 1e-13 * parts$rounding_scale) parts$spectrum[] <- 0
-  c(parts, list(labels = if (!is_automatic(labels)) labels))
-}
-
-parts_of_kernel <- function(member, name, threads) {
-  check_stimulus_limit(nrow(member))
-  kernels <- with_kernels(stats::setNames(list(member), name), threads)
-  facts <- inspect_members(kernels, FALSE, "skip", threads)
-  set <- list(kernels = kernels, facts = facts, size = nrow(member))
-  member <- check_members(set, valid = NULL)[[1]]
-  check_centred_rounding(set, threads)
-  unit <- facts$largest_entry
-  plain <- member_kernel(member) / unit
-  shifted <- member_kernel(member, drop_mean = TRUE) / unit
-  centred <- double_centre(shifted)
-  list(
-    mean = sum(plain) / nrow(plain), spectrum = symmetric_eigenvalues(centred, threads),
-    plain = diag(plain), centred = diag(centred), rounding_scale = sum(abs(diag(shifted)))
-  )
-}
-
-parts_of_features <- function(member, name, threads) {
-  check_stimulus_limit(ncol(member))
-  moments <- moments_of(stats::setNames(list(member), name), threads)
-  sums <- centred_moments(moments)
-  scaled <- with_step(member, 2, 0, moments$scales)
-  plain <- line_sums(scaled, 1, square, name)
-  if (sum(plain) == 0) refuse_features_kernel(name, FALSE, FALSE)
-  list(
-    mean = nrow(member) * sum(sums$means^2), spectrum = symmetric_eigenvalues(sums$gram, threads),
-    plain = plain, centred = line_sums(with_step(scaled, 2, sums$means, 1), 1, square, name),
-    rounding_scale = 0
-  )
-}
-
-negative_share <- function(spectrum) {
-  negative <- spectrum < -rounding_tolerance * max(abs(spectrum))
-  if (any(negative)) sum(abs(spectrum[negative])) / sum(abs(spectrum)) else 0
-}
-
-# Many long patterns move the mean, so that all others seem long without it.
-dominant_stimuli <- function(parts) {
-  is_long <- function(squares) stats::median(squares) > 0 & squares > 25 * stats::median(squares)
-  long <- which(unname(is_long(parts$plain) | is_long(parts$centred)))
-  share <- sum(parts$centred[long]) / sum(abs(parts$centred))
-  if (!isTRUE(share >= 0.1)) {
-    return(list(stimuli = integer(), share = 0))
-  }
-  long <- long[order(-parts$centred[long])]
-  list(stimuli = parts$labels[long] %||% long, share = share)
 }
 
 #' @export

@@ -73,6 +73,5 @@ paired_batch_reader <- function(features, against) {
 
 # One representation of the stimuli of all `parts`.
 bind_batches <- function(parts, name) {
-  blocks <- lapply(parts, \(x) feature_block(x, name, seq_len(nrow(x)), seq_len(ncol(x))))
-  wrap_features(do.call(rbind, blocks), name)
+  wrap_features(do.call(rbind, lapply(parts, feature_matrix, name)), name)
 }

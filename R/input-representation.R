@@ -34,11 +34,15 @@
 #' @export
 as_representation <- function(features, normalize = "none", standardize = FALSE, ...) {
   check_dots(...)
-  x <- shifted_patterns(features, normalize, standardize)
-  if (normalize == "none") {
-    return(x)
+  forms <- c("none", "cosine", "correlation")
+  form <- match(check_choice(normalize, forms), forms) - 1
+  check_flag(standardize)
+  x <- wrap_features(features, "features")
+  if (standardize || form > 0) {
+    labels <- as_utf8(as.character(rownames(x)))
+    x$steps <- within_memory(core_steps(list(features = x), standardize, form, labels))
   }
-  with_step(x, 1, 0, pattern_scales(line_sums(x, 1, square), x, normalize))
+  x
 }
 
 is_representation <- function(x) inherits(x, "repcompare_representation")
@@ -54,86 +58,8 @@ wrap_features <- function(features, name) {
   structure(x, class = "repcompare_representation")
 }
 
-# The features themselves where nothing is to be adjusted, since the core can read those in place.
-bare_features <- function(x) if (is.null(x$rows) && is.null(x$steps)) x$features else x
-
-# All of a representation but the scaling of its patterns to unit length.
-shifted_patterns <- function(features, normalize, standardize) {
-  check_choice(normalize, c("none", "cosine", "correlation"))
-  check_flag(standardize)
-  x <- wrap_features(features, "features")
-  if (standardize) {
-    x <- without_means(x, 2)
-    squares <- check_squares(line_sums(x, 2, square))
-    x <- with_step(x, 2, 0, ifelse(squares > 0, sqrt((nrow(x) - 1) / squares), 0))
-  }
-  if (normalize == "correlation") without_means(x, 1) else x
-}
-
-# `margin` is 1 for the stimuli and 2 for the features.
-with_step <- function(x, margin, shift, scale) {
-  count <- dim(x)[margin]
-  step <- list(margin = margin, shift = rep_len(shift, count), scale = rep_len(scale, count))
-  x$steps <- c(x$steps, list(step))
-  x
-}
-
-# Measured from its first value, a constant line is exactly zero.
-without_means <- function(x, margin) {
-  lines <- replace(list(1, 1), margin, list(seq_len(dim(x)[margin])))
-  first <- c(feature_block(x, "features", lines[[1]], lines[[2]]))
-  offsets <- line_sums(with_step(x, margin, first, 1), margin) / dim(x)[3 - margin]
-  with_step(x, margin, first + offsets, 1)
-}
-
-square <- function(values) values^2
-
-# Sums `term` of the values of each stimulus or feature, in blocks along the longer side.
-line_sums <- function(x, margin, term = identity, name = "features") {
-  size <- dim(x)
-  along <- which.max(size)
-  sums <- numeric(size[margin])
-  for (range in block_ranges(size[along], size[-along])) {
-    lines <- replace(lapply(size, seq_len), along, list(range))
-    terms <- term(feature_block(x, name, lines[[1]], lines[[2]]))
-    own <- lines[[margin]]
-    sums[own] <- sums[own] + if (margin == 1) rowSums(terms) else colSums(terms)
-  }
-  sums
-}
-
-check_squares <- function(squares) {
-  check_overflow(squares, "features")
-  if (any(squares > 0 & squares < .Machine$double.xmin)) {
-    fail("range", "The kernel of {.arg features} underflows: multiply the values by a constant.")
-  }
-  squares
-}
-
-# What brings patterns with these squared lengths to unit length.
-pattern_scales <- function(squares, x, normalize) {
-  if (any(check_squares(squares) == 0)) {
-    fail("zero", "Stimulus {.val {rownames(x)[flat] %||% flat}} has
-                  {if (normalize == 'cosine') 'an all-zero' else 'a constant'} pattern, so its
-                  {normalize} with others is undefined.",
-      .envir = rlang::env(flat = which.min(squares))
-    )
-  }
-  1 / sqrt(squares)
-}
-
-#' @rawNamespace S3method(feature_values, repcompare_representation, adjusted_values)
-adjusted_values <- function(features, name, rows, columns) {
-  if (!is.null(features$rows)) rows <- features$rows[rows]
-  block <- feature_block(features$features, name, rows, columns)
-  for (step in features$steps) {
-    spread <- function(values) {
-      if (step$margin == 1) values[rows] else down_columns(values[columns], length(rows))
-    }
-    block <- (block - spread(step$shift)) * spread(step$scale)
-  }
-  block
-}
+# All values of a representation, checked and adjusted.
+feature_matrix <- function(x, name) within_memory(core_features(stats::setNames(list(x), name)))
 
 #' @export
 dim.repcompare_representation <- function(x) c(x$size, x$width)

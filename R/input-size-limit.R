@@ -8,17 +8,8 @@ limit_option <- function(option, default) {
 stimulus_limit <- function() limit_option("repcompare.max_stimuli", 20000)
 
 check_stimulus_limit <- function(stimuli, way_out = NULL) {
-  if (stimuli <= stimulus_limit()) {
-    return(invisible())
-  }
-  # A pair holds two kernels, two factors for each and two matrices of scratch space.
-  fail("size", c(
-    "A kernel of {format_count(stimuli)} stimuli takes {format_bytes(8 * stimuli^2)} of memory, and
-     comparing two takes {format_bytes(64 * stimuli^2)}.",
-    i = "The option {.code repcompare.max_stimuli} raises the limit of
-         {format_count(stimulus_limit())}.",
-    i = "{way_out %||% 'An `as_representation()` needs no kernel where stimuli outnumber features.'}"
-  ))
+  way_out <- way_out %||% "`as_representation()` needs no kernel where stimuli outnumber features."
+  if (stimuli > stimulus_limit()) within_memory(core_check_size(stimuli, stimulus_limit(), way_out))
 }
 
 check_job_size <- function(pairs, samples, metrics) {

@@ -18,15 +18,14 @@
 average_kernels <- function(kernels, by = NULL, rescale = NULL, center = NULL, ...) {
   check_dots(...)
   if (!is.null(rescale)) check_flag(rescale)
-  settings <- comparison_settings(center = center)
-  set <- kernel_set(as_kernel_list(kernels), settings$threads, allow_indefinite = TRUE)
+  # The average would no longer show how much of it is rounding.
+  set <- kernel_set(as_kernel_list(kernels), thread_count(), TRUE, center, drops_mean = TRUE)
   kernels <- set$kernels
   if (!is.null(by) && (!is.atomic(by) || length(by) != length(kernels) || anyNA(by))) {
     refuse_argument(by, sprintf("a label for each of the %d kernels", length(kernels)), "by")
   }
   if (!is.null(by)) by <- in_order_of(by, names(kernels), "by", "kernels", "kernels")
-  center <- resolve_center(center, centred_members(set))
-  check_centred_rounding(set, settings$threads) # The average no longer shows it.
+  center <- set$settings$center
   if (rescale %||% !any(vapply(kernels, has_negative_distance, NA))) {
     check_scalable(set, center)
     kernels <- lapply(kernels, standard_kernel, center)

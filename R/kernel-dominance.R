@@ -37,8 +37,8 @@ rank_estimate <- function(member) {
     return(ncol(member))
   }
   rows <- unique(round(seq.int(1, nrow(member), length.out = 16)))
-  kernel <- member_kernel(take_stimuli(member, rows), drop_mean = TRUE)
-  numerical_rank(symmetric_eigenvalues(double_centre(kernel), 1))
+  kernel <- if (is.matrix(member)) member else member$centred %||% member$kernel
+  numerical_rank(symmetric_eigenvalues(double_centre(take_stimuli(kernel, rows)), 1))
 }
 
 numerical_rank <- function(eigenvalues) {

@@ -15,19 +15,10 @@ linear_kernel <- function(features, normalize = "none", standardize = FALSE, ...
   check_dots(...)
   features <- wrap_features(features, "features")
   check_stimulus_limit(nrow(features))
-  x <- shifted_patterns(features, normalize, standardize)
-  kernel <- kernel_of_features(x, "features", thread_count())
-  if (normalize == "none") {
-    return(kernel)
+  x <- as_representation(features, normalize, standardize)
+  sparse <- x$features
+  if (inherits(sparse, "sparseMatrix") && is.null(x$steps) && is.finite(sum(sparse^2))) {
+    return(`dimnames<-`(as.matrix(Matrix::tcrossprod(sparse * 1)), square_names(rownames(x))))
   }
-  scales <- pattern_scales(diag(kernel), x, normalize)
-  kernel * (scales * rep(scales, each = nrow(kernel)))
-}
-
-kernel_of_features <- function(x, name, threads) {
-  check_stimulus_limit(nrow(x))
-  kernel <- plain_kernel(bare_features(x), name, threads)
-  check_overflow(kernel, name)
-  dimnames(kernel) <- square_names(rownames(x))
-  kernel
+  plain_kernels(list(features = x), thread_count())$features
 }

@@ -25,26 +25,11 @@ take_stimuli <- function(member, rows) {
   }
   member$rows <- (member$rows %||% seq_len(member$size))[rows]
   member$size <- length(member$rows)
-  if (has_kernel(member)) {
-    member$centred <- member$centred[rows, rows, drop = FALSE]
-    member$margins <- member$margins[rows]
-  }
-  member
+  formed <- names(Filter(is.matrix, unclass(member)[c("kernel", "centred")]))
+  replace(member, formed, lapply(unclass(member)[formed], take_stimuli, rows))
 }
 
-has_kernel <- function(member) !is_representation(member) || !is.null(member$centred)
-
-# With `drop_mean` the features' mean may be left out, since a large one would drown the differences
-# between stimuli. The member must have its kernel.
-member_kernel <- function(member, drop_mean = FALSE) {
-  if (!is_representation(member)) {
-    return(member)
-  }
-  if (drop_mean) {
-    return(member$centred)
-  }
-  member$centred + (member$margins + down_columns(member$margins, member$size))
-}
+has_kernel <- function(member) !is_representation(member) || !is.null(member$kernel)
 
 is_streamed <- function(member) {
   is_representation(member) && inherits(member$features, "repcompare_feature_file")
@@ -59,8 +44,10 @@ without_features <- function(member) {
 # Every member as a matrix, with the names of its stimuli.
 plain_kernels <- function(members, threads) {
   for (k in which(vapply(members, is_representation, NA))) {
-    check_stimulus_limit(nrow(members[[k]]), "This function needs kernels, even of few features.")
-    members[[k]] <- kernel_of_features(members[[k]], names(members)[k], threads)
+    x <- members[[k]]
+    check_stimulus_limit(nrow(x), "This function needs kernels, even of few features.")
+    kernel <- x$kernel %||% in_core("Computing a kernel", core_kernel, members[k], threads)
+    members[[k]] <- `dimnames<-`(kernel, square_names(rownames(x)))
   }
   members
 }

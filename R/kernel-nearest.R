@@ -19,8 +19,8 @@
 #' @export
 nearest_kernel <- function(kernel) {
   threads <- thread_count()
-  set <- kernel_set(list(kernel = as_member(kernel, "kernel")), threads, allow_indefinite = TRUE)
-  check_centred_rounding(set, threads) # The result no longer shows it.
+  # The result would no longer show how much of it is rounding.
+  set <- kernel_set(list(kernel = as_member(kernel, "kernel")), threads, TRUE, drops_mean = TRUE)
   kernel <- set$kernels$kernel
   parts <- symmetric_eigen(kernel, threads)
   rounding <- rounding_tolerance * set$facts$norm * set$facts$largest_entry

@@ -1,9 +1,9 @@
 # The contrast scores a model against a measured kernel, and so is no metric of pairs. Its entry is
-# like those of metric-table.R, but larger is better. src/core/brain/contrast.h defines it.
+# like those of the built-in metrics, but larger is better. src/core/brain/contrast.h defines it.
 
 contrast_metric <- function() {
-  entry <- metric_entry("Contrast", lower = -Inf, needs = "kernel", chance = 0, linear = TRUE)
-  list(contrast = entry)
+  own <- list(label = "Contrast", lower = -Inf, chance = 0, linear = TRUE)
+  list(contrast = utils::modifyList(built_in_metrics()$alignment_distance, own))
 }
 
 is_contrast <- function(entry) isTRUE(entry$linear)

@@ -14,7 +14,8 @@ holds_old_alignment <- function(x) {
 # The entries that take the place of built-in ones for the table `x`.
 superseded_metrics <- function(x) {
   names <- c(old_alignment, if (holds_old_alignment(x)) "alignment_distance")
-  lapply(stats::setNames(nm = names), \(name) metric_entry("Alignment distance of 2.0", chance = 1))
+  entry <- replace(built_in_metrics()$alignment_distance, "label", "Alignment distance of 2.0")
+  lapply(stats::setNames(nm = names), \(name) entry)
 }
 
 definition_note <- function(x) {

@@ -86,8 +86,8 @@
 #'
 #' @section Between single patterns:
 #' These average over stimuli, so that a few long patterns cannot dominate, and ignore any change
-#' that keeps the patterns' directions. The first three take each stimulus's `k = 10` nearest
-#' neighbours by cosine, after centring if `center = TRUE`, and need more than `k` stimuli.
+#' that keeps the patterns' directions. All follow `center`. The first three take each stimulus's
+#' `k = 10` nearest neighbours by cosine, and need more than `k` stimuli.
 #'
 #' | Name | 1 - the mean of | Source |
 #' | --- | --- | --- |
@@ -101,7 +101,7 @@
 #'   values only at the same \eqn{k} and \eqn{n}.
 #' * \eqn{s} lists 1 - the cosine with each neighbour from either representation.
 #' * \eqn{x} is the stimulus's pattern, and \eqn{Q} the rotation that best matches all patterns. It
-#'   never centres, does depend on their lengths, and leaves out zero patterns.
+#'   depends on their lengths, and leaves out zero patterns.
 #'
 #' @section What each needs and offers:
 #' * **Indefinite kernels**, as from behavioural or cross-validated RDMs, suit the alignment, linear

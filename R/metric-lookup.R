@@ -1,17 +1,10 @@
-# From what users pass as `metrics`, or what a table holds, to entries like those of metric_table().
-
-# Everything that a metric declares. metric-table.R explains the fields.
-metric_entry <- function(label, ...) {
-  utils::modifyList(list(
-    label = label, lower = 0, upper = Inf, needs = "valid_kernel", predictive = FALSE,
-    mean = "ignored", transform = identity
-  ), list(...))
-}
+# From what users pass as `metrics`, or what a table holds, to entries. An entry is a metric as R
+# sees it: what src/core/metrics/registry.h declares, or the like for a user's own.
 
 # The table is built once, since that takes longer than comparing two small kernels.
 built_in_metrics <- local({
   table <- NULL
-  function() table <<- table %||% metric_table()
+  function() table <<- table %||% rlang::set_names(core_metrics(), metric_field(core_metrics(), "built_in"))
 })
 
 # A list of entries, named as in the column `metric` of results.
@@ -74,7 +67,10 @@ built_in_metric <- function(name, table = built_in_metrics()) {
   }
 }
 
-own_entry <- function(metric) do.call(metric_entry, c(unclass(metric), own = TRUE, mean = "kept"))
+own_entry <- function(metric) {
+  usual <- list(upper = Inf, mean = "kept", predictive = FALSE, sampled = FALSE, from_span = FALSE)
+  utils::modifyList(c(usual, own = TRUE), unclass(metric))
+}
 
 is_own <- function(entries) vapply(entries, function(entry) isTRUE(entry$own), NA)
 
@@ -110,8 +106,6 @@ check_metrics <- function(metrics, known, arg) {
   ))
 }
 
-metric_parameter <- function(entry) as.double(c(unlist(entry$parameters), NA)[1])
-
 metric_field <- function(entries, field) unlist(lapply(entries, `[[`, field))
 
 # A field of each of the names `metrics`, which occur in the table `x` or are built in.
@@ -129,6 +123,5 @@ clip_to_range <- function(values, metrics, x = NULL) {
 }
 
 is_sampled <- function(entries, settings) {
-  integral <- function(entry) any(entry$quantity == c("tvd", "divergence"))
-  settings$method != "exact" & vapply(entries, integral, NA)
+  settings$method != "exact" & metric_field(entries, "sampled")
 }

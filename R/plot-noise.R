@@ -7,7 +7,6 @@
 #' Each size takes the first so many stimuli, so shuffle yours if they are sorted. The left axis is
 #' the variance of the noise for a signal of variance 1, and the right axis is the noise's share.
 #'
-#' @inheritParams jackknife
 #' @inheritParams compare_kernels
 #' @param sizes The numbers of stimuli. The default is up to 12 steps from 2 to all, or to 1,000.
 #' @param shares The noise's shares of the variance, above 0 and below 1. The default is 13 steps
@@ -22,16 +21,15 @@
 #' plot_noise(layers, method = "exact")
 #' @export
 plot_noise <- function(kernels, against = NULL, sizes = NULL, shares = NULL, metric = "tvd",
-                       noise = noise_weight, method = "monte_carlo", draws = 10000, center = "auto",
+                       noise = noise_weight, method = "monte_carlo", draws = 10000, center = NULL,
                        readouts = 1, threads = NULL, pairs = "all", ...) {
   check_dots(...)
-  settings <- subset_settings(noise, method, draws, readouts, threads, center = center)
+  settings <- comparison_settings(noise, method, draws, readouts, threads, center = center)
   shares <- grid_shares(shares)
   # The kernels must stand the grid's least noise; the rule is only drawn.
   settings$noise <- shares[1]
   largest <- if (is.null(sizes)) 1000 else max(check_counts(sizes, min = 2))
   comparison <- prepare_comparison(kernels, against, find_metric(metric), settings, pairs, largest)
-  comparison <- recentre_subsets(comparison)
   check_panel_count(length(comparison$pairs$from))
   sizes <- grid_sizes(sizes, comparison$size)
   across <- cell_edges(sizes)

@@ -26,11 +26,11 @@ plot_predictions <- function(kernels, stimuli = 1:2, response = 1, noise = noise
   check_dots(...)
   settings <- comparison_settings(noise, center = center)
   if (!is_number(response)) refuse_argument(response, "a number", "response")
-  set <- kernel_set(as_kernel_list(kernels), settings$threads)
+  set <- kernel_set(as_kernel_list(kernels), settings$threads, center = center, noise = noise)
   pair <- distinct_stimuli(stimuli, set)
   if (length(pair) != 2) refuse_argument(stimuli, "two stimuli", "stimuli")
   noise <- noise_share(noise, set$size)
-  center <- check_predictions(set, noise, center, settings$threads)
+  center <- set$settings$center
   rows <- lapply(set$kernels, predict_pair, pair, response, noise, center)
   predictions <- data.frame(name = names(rows), do.call(rbind, unname(rows)))
 
@@ -58,7 +58,7 @@ plot_predictions <- function(kernels, stimuli = 1:2, response = 1, noise = noise
 }
 
 predict_pair <- function(kernel, pair, response, noise, center) {
-  joint <- predictive_covariance(kernel, noise, center)[pair, pair]
+  joint <- core_covariance(kernel, noise, center)[pair, pair]
   # Any rounding has been reported already, under the kernel's own name.
   given <- suppressWarnings(
     posterior_predictive(kernel, pair[1], unname(response), noise, center),

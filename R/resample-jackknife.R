@@ -34,9 +34,6 @@
 #'
 #' @inheritParams compare_kernels
 #' @param first,second The two distances, each given by the names or positions of two of `kernels`.
-#' @param center `TRUE` removes the mean over each subset of the stimuli, and `FALSE` never.
-#'   `NULL` is like `FALSE`, but stops if only some kernels are centred. `"auto"` is like `TRUE` if
-#'   all are, since centring was part of how they were made, and otherwise like `NULL`.
 #' @param level The intervals' confidence level.
 #' @param groups Optionally, a label for each stimulus, in their order or [named by them][matching].
 #'   Stimuli with the same label are left out together. Use it where they were sampled together,
@@ -62,7 +59,7 @@ jackknife <- function(kernels, against = NULL,
                       metrics = c(
                         "tvd", "jsd", "cka_distance", "cka_angle", "rsa_distance", "rsa_angle"
                       ),
-                      noise = noise_weight, center = "auto", readouts = 1, threads = NULL,
+                      noise = noise_weight, center = NULL, readouts = 1, threads = NULL,
                       level = 0.95, groups = NULL, pairs = "all", ...) {
   check_dots(...)
   settings <- jackknife_settings(noise, center, readouts, threads, level)
@@ -83,7 +80,7 @@ jackknife_difference <- function(kernels, first, second,
                                    "tvd", "jsd", "cka_distance", "cka_angle", "rsa_distance",
                                    "rsa_angle"
                                  ),
-                                 noise = noise_weight, center = "auto", readouts = 1,
+                                 noise = noise_weight, center = NULL, readouts = 1,
                                  threads = NULL, level = 0.95, groups = NULL, ...) {
   check_dots(...)
   settings <- jackknife_settings(noise, center, readouts, threads, level)
@@ -103,7 +100,9 @@ jackknife_difference <- function(kernels, first, second,
 }
 
 jackknife_settings <- function(noise, center, readouts, threads, level) {
-  shared <- subset_settings(noise, "exact", center = center, readouts = readouts, threads = threads)
+  shared <- comparison_settings(noise, "exact",
+    center = center, readouts = readouts, threads = threads
+  )
   c(shared, list(level = check_probability(level)))
 }
 
@@ -119,8 +118,7 @@ find_pair <- function(pair, kernels, arg) {
 }
 
 prepare_jackknife <- function(kernels, against, entries, settings, pairs = "all") {
-  comparison <- prepare_comparison(kernels, against, entries, settings, pairs)
-  widen_ranges(recentre_subsets(comparison))
+  widen_ranges(prepare_comparison(kernels, against, entries, settings, pairs))
 }
 
 # Some metrics have a wider range for indefinite kernels.

@@ -10,7 +10,6 @@
 #' `sd` is then an upper estimate. With a sampling `method`, `sd` includes Monte
 #' Carlo error.
 #'
-#' @inheritParams jackknife
 #' @inheritParams compare_kernels
 #' @param sizes The numbers of stimuli in a subset, each smaller than the pool. Default sizes above
 #'   half the pool are dropped with a message. If that leaves none, the size is half the pool.
@@ -28,16 +27,15 @@ stability <- function(kernels, against = NULL, sizes = c(25, 50, 100), repeats =
                       metrics = c(
                         "tvd", "jsd", "cka_distance", "cka_angle", "rsa_distance", "rsa_angle"
                       ),
-                      noise = noise_weight, method = "monte_carlo", draws = 10000, center = "auto",
+                      noise = noise_weight, method = "monte_carlo", draws = 10000, center = NULL,
                       readouts = 1, threads = NULL, correct = TRUE, pairs = "all", ...) {
   check_dots(...)
   default_sizes <- missing(sizes)
   sizes <- unique(check_counts(sizes, min = 2))
   check_count(repeats, min = 2, max = 1e7)
   check_flag(correct)
-  settings <- subset_settings(noise, method, draws, readouts, threads, center = center)
+  settings <- comparison_settings(noise, method, draws, readouts, threads, center = center)
   comparison <- prepare_comparison(kernels, against, find_metrics(metrics), settings, pairs, sizes)
-  comparison <- recentre_subsets(comparison)
   pool <- comparison$size
   if (default_sizes) sizes <- servable_sizes(sizes, if (correct) pool %/% 2 else pool - 1, pool)
   if (any(sizes >= pool)) {
@@ -45,7 +43,6 @@ stability <- function(kernels, against = NULL, sizes = c(25, 50, 100), repeats =
                       not {as.character(sizes[sizes >= pool])}.")
   }
   sizes <- as.integer(sizes)
-  check_enough_stimuli(comparison$entries, min(sizes))
 
   check_job_size(length(comparison$pairs$from), repeats * length(sizes), length(comparison$entries))
   per_deal <- if (correct) pmin(pmax(pool %/% sizes, 2), repeats) else rep(1, length(sizes))

@@ -28,11 +28,15 @@
 #' possible. [matching] has the rule.
 #'
 #' Asymmetry and negative eigenvalues up to 5e-6 of the Frobenius norm pass as rounding from single
-#' precision or six printed digits. You get a warning when the rounding exceeds a thousandth of the
-#' noise, and an error when it exceeds a quarter. In double precision, rounding adds an error of up
-#' to about `n * 1e-15 / noise` for `n` stimuli. Metrics that remove the mean warn when it is so
-#' large that rounding makes up more than 2% of the rest. With a dozen stimuli or so, that can go
-#' unseen if you rescale a kernel after it was rounded.
+#' precision or six printed digits. A call stops where rounding would swamp the result: where it
+#' exceeds 5% of the noise, or where a large mean has used up the digits, so that rounding is over a
+#' tenth of what a metric without the mean looks at. Warnings begin at 0.1% and at 2%. In double
+#' precision, rounding adds an error of up to about `n * 1e-15 / noise` for `n` stimuli.
+#'
+#' A centred kernel and one that keeps its mean are far apart for that reason alone, so a mix needs
+#' `center`. A centred kernel that has since lost stimuli is recognised by a mean far below chance.
+#' That fails once about half of the stimuli are gone, and sooner for kernels of low rank, so set
+#' `center = TRUE` whenever a kernel comes from an RDM.
 #'
 #' @section Limits:
 #' Kernels may have 20,000 stimuli. A call may compute 500 million values, counting pairs times
@@ -54,7 +58,8 @@
 #' @param method How TVD and JSD are computed: `"monte_carlo"`, `"exact"` or `"paper"`.
 #' @param draws The number of Monte Carlo draws. Memory does not grow with it.
 #' @param center `TRUE` removes the mean over stimuli from every representation, and `FALSE` from
-#'   none. `NULL` is like `FALSE`, but stops if only some are centred already.
+#'   none. `NULL` leaves them as they are: if all are centred, any subset of their stimuli is
+#'   centred too, and if only some are, or were before stimuli were dropped, it stops.
 #' @param readouts The number of independent readouts observed, such as voxels or probes.
 #' @param threads The number of threads. The default is the option `repcompare.threads`, or else
 #'   [parallelly::availableCores()].

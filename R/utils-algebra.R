@@ -32,14 +32,3 @@ symmetric_eigenvalues <- function(x, threads) {
 
 # The lower triangular W with W x W' = I, or NULL if `x` is not positive definite.
 inverse_cholesky <- function(x, threads) in_core("Factoring", core_inverse_cholesky, x, threads)
-
-# R with R'R = gram and as many rows as its rank. With a unit diagonal, the decision on the rank
-# does not depend on the features' scales.
-gram_factor <- function(gram, threads) {
-  norms <- sqrt(diag(gram))
-  inverse <- ifelse(norms > 1e-150, 1 / norms, 0)
-  unit <- gram * inverse * rep(inverse, each = nrow(gram))
-  tolerance <- nrow(gram) * .Machine$double.eps / 2
-  factor <- in_core("Factoring", core_pivoted_factor, unit, tolerance, threads)
-  factor * rep(norms, each = nrow(factor))
-}

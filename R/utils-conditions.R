@@ -24,12 +24,27 @@ entry_call <- function() {
 
 # For calls into the core, whose own word for running out of memory is "std::bad_alloc".
 within_memory <- function(code) {
-  tryCatch(code, `std::bad_alloc` = function(error) {
-    fail("memory", c(
-      "There is not enough memory for this call.",
-      i = "Use fewer stimuli, representations or {.arg threads} at a time."
-    ))
-  })
+  tryCatch(code,
+    `repcompare::Error` = function(error) signal_from_core(conditionMessage(error), fail),
+    `std::bad_alloc` = function(error) {
+      fail("memory", c(
+        "There is not enough memory for this call.",
+        i = "Use fewer stimuli, representations or {.arg threads} at a time."
+      ))
+    }
+  )
+}
+
+# The core's refusals and cautions have a line for their kind, their cause and each hint.
+signal_from_core <- function(text, signal) {
+  lines <- strsplit(as_utf8(text), "\n+")[[1]]
+  templates <- sprintf("{lines[%d]}", seq_along(lines)[-1])
+  signal(lines[1], stats::setNames(templates, c("", rep("i", length(templates) - 1))))
+}
+
+# Each tends to hold for many kernels at once, so only the first is shown.
+pass_on_cautions <- function(cautions) {
+  if (length(cautions) > 0) signal_from_core(cautions[1], caution)
 }
 
 require_package <- function(package, purpose) {

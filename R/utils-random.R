@@ -3,16 +3,9 @@
 # Seeds for the core's own generator, which is how its draws follow set.seed().
 draw_seeds <- function(count) as.double(sample.int(.Machine$integer.max, count, replace = TRUE))
 
-# NULL before the first random number of a session.
-random_state <- function() globalenv()$.Random.seed
-
-set_random_state <- function(state) {
-  rlang::env_bind(globalenv(), .Random.seed = state %||% rlang::zap())
-}
-
 # Runs `code` and puts the generator back where it was.
 keeping_random_state <- function(code) {
-  state <- random_state()
-  on.exit(set_random_state(state))
+  state <- globalenv()$.Random.seed %||% rlang::zap()
+  on.exit(rlang::env_bind(globalenv(), .Random.seed = state))
   code
 }

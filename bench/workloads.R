@@ -57,7 +57,7 @@ against_python <- list(
   },
   metrics = function() {
     kernels <- resnet_kernels()
-    metrics <- names(core$metric_table())
+    metrics <- names(core$built_in_metrics())
     integrals <- metrics %in% c("tvd", "jsd", "js_divergence")
     rivals <- in_python(c("spectra", metrics[!integrals]), kernels)
     for (name in metrics) {

@@ -11,7 +11,7 @@ library(repcompare)
 folder <- commandArgs(trailingOnly = TRUE)
 stopifnot("Give the folder that metric_kernels.py filled." = length(folder) == 1)
 replications <- 20
-entries <- repcompare:::metric_table()
+entries <- repcompare:::built_in_metrics()
 ancestors <- read.csv(file.path(folder, "ancestors.csv"))
 
 task_kernels <- function(task, replication) {

@@ -19,7 +19,8 @@ cross-validated kernels unbiased. \code{NULL} rescales unless some kernel puts t
 negative squared distance, as only noisy cross-validated ones do.}
 
 \item{center}{\code{TRUE} removes the mean over stimuli from every representation, and \code{FALSE} from
-none. \code{NULL} is like \code{FALSE}, but stops if only some are centred already.}
+none. \code{NULL} leaves them as they are: if all are centred, any subset of their stimuli is
+centred too, and if only some are, or were before stimuli were dropped, it stops.}
 
 \item{...}{Must be empty.}
 }

@@ -62,7 +62,8 @@ the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
 \item{draws}{The number of Monte Carlo draws. Memory does not grow with it.}
 
 \item{center}{\code{TRUE} removes the mean over stimuli from every representation, and \code{FALSE} from
-none. \code{NULL} is like \code{FALSE}, but stops if only some are centred already.}
+none. \code{NULL} leaves them as they are: if all are centred, any subset of their stimuli is
+centred too, and if only some are, or were before stimuli were dropped, it stops.}
 
 \item{readouts}{The number of independent readouts observed, such as voxels or probes.}
 
@@ -116,11 +117,15 @@ Stimuli are matched by name, or by position where a kernel has no names and only
 possible. \link{matching} has the rule.
 
 Asymmetry and negative eigenvalues up to 5e-6 of the Frobenius norm pass as rounding from single
-precision or six printed digits. You get a warning when the rounding exceeds a thousandth of the
-noise, and an error when it exceeds a quarter. In double precision, rounding adds an error of up
-to about \code{n * 1e-15 / noise} for \code{n} stimuli. Metrics that remove the mean warn when it is so
-large that rounding makes up more than 2\% of the rest. With a dozen stimuli or so, that can go
-unseen if you rescale a kernel after it was rounded.
+precision or six printed digits. A call stops where rounding would swamp the result: where it
+exceeds 5\% of the noise, or where a large mean has used up the digits, so that rounding is over a
+tenth of what a metric without the mean looks at. Warnings begin at 0.1\% and at 2\%. In double
+precision, rounding adds an error of up to about \code{n * 1e-15 / noise} for \code{n} stimuli.
+
+A centred kernel and one that keeps its mean are far apart for that reason alone, so a mix needs
+\code{center}. A centred kernel that has since lost stimuli is recognised by a mean far below chance.
+That fails once about half of the stimuli are gone, and sooner for kernels of low rank, so set
+\code{center = TRUE} whenever a kernel comes from an RDM.
 }
 
 \section{Limits}{

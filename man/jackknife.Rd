@@ -10,7 +10,7 @@ jackknife(
   against = NULL,
   metrics = c("tvd", "jsd", "cka_distance", "cka_angle", "rsa_distance", "rsa_angle"),
   noise = noise_weight,
-  center = "auto",
+  center = NULL,
   readouts = 1,
   threads = NULL,
   level = 0.95,
@@ -25,7 +25,7 @@ jackknife_difference(
   second,
   metrics = c("tvd", "jsd", "cka_distance", "cka_angle", "rsa_distance", "rsa_angle"),
   noise = noise_weight,
-  center = "auto",
+  center = NULL,
   readouts = 1,
   threads = NULL,
   level = 0.95,
@@ -46,9 +46,9 @@ these. The default is the six that the paper compares.}
 \item{noise}{The noise's share of the readout's variance: a number from 0 to 1, or a function of
 the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
 
-\item{center}{\code{TRUE} removes the mean over each subset of the stimuli, and \code{FALSE} never.
-\code{NULL} is like \code{FALSE}, but stops if only some kernels are centred. \code{"auto"} is like \code{TRUE} if
-all are, since centring was part of how they were made, and otherwise like \code{NULL}.}
+\item{center}{\code{TRUE} removes the mean over stimuli from every representation, and \code{FALSE} from
+none. \code{NULL} leaves them as they are: if all are centred, any subset of their stimuli is
+centred too, and if only some are, or were before stimuli were dropped, it stops.}
 
 \item{readouts}{The number of independent readouts observed, such as voxels or probes.}
 

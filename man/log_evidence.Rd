@@ -24,7 +24,8 @@ kernels' stimuli by name where both have names, and otherwise by position.}
 or a function of the number of stimuli.}
 
 \item{center}{\code{TRUE} removes the mean over stimuli from every representation, and \code{FALSE} from
-none. \code{NULL} is like \code{FALSE}, but stops if only some are centred already.}
+none. \code{NULL} leaves them as they are: if all are centred, any subset of their stimuli is
+centred too, and if only some are, or were before stimuli were dropped, it stops.}
 
 \item{threads}{The number of threads. The default is the option \code{repcompare.threads}, or else
 \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.}

@@ -101,8 +101,8 @@ to break ties, so an RDM with ties is not at zero from itself, and a constant on
 \section{Between single patterns}{
 
 These average over stimuli, so that a few long patterns cannot dominate, and ignore any change
-that keeps the patterns' directions. The first three take each stimulus's \code{k = 10} nearest
-neighbours by cosine, after centring if \code{center = TRUE}, and need more than \code{k} stimuli.\tabular{lll}{
+that keeps the patterns' directions. All follow \code{center}. The first three take each stimulus's
+\code{k = 10} nearest neighbours by cosine, and need more than \code{k} stimuli.\tabular{lll}{
    Name \tab 1 - the mean of \tab Source \cr
    \code{"mutual_knn_distance"} \tab the share of neighbours in common \tab Huh et al. (2024) \cr
    \code{"jaccard_distance"} \tab those in common, over those in either \tab Klabunde et al. (2025) \cr
@@ -116,7 +116,7 @@ share in common. Unrelated representations have about \eqn{k / (n - 1)} in commo
 values only at the same \eqn{k} and \eqn{n}.
 \item \eqn{s} lists 1 - the cosine with each neighbour from either representation.
 \item \eqn{x} is the stimulus's pattern, and \eqn{Q} the rotation that best matches all patterns. It
-never centres, does depend on their lengths, and leaves out zero patterns.
+depends on their lengths, and leaves out zero patterns.
 }
 }
 

@@ -41,7 +41,8 @@ the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
 \item{draws}{The number of Monte Carlo draws. Memory does not grow with it.}
 
 \item{center}{\code{TRUE} removes the mean over stimuli from every representation, and \code{FALSE} from
-none. \code{NULL} is like \code{FALSE}, but stops if only some are centred already.}
+none. \code{NULL} leaves them as they are: if all are centred, any subset of their stimuli is
+centred too, and if only some are, or were before stimuli were dropped, it stops.}
 
 \item{readouts}{The number of independent readouts observed, such as voxels or probes.}
 

@@ -10,7 +10,7 @@ select_stimuli(
   against = NULL,
   metric = "tvd",
   noise = noise_weight,
-  center = "auto",
+  center = NULL,
   readouts = 1,
   threads = NULL,
   starts = 3,
@@ -32,9 +32,9 @@ each of these.}
 \item{noise}{The noise's share of the readout's variance: a number from 0 to 1, or a function of
 the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
 
-\item{center}{\code{TRUE} removes the mean over each subset of the stimuli, and \code{FALSE} never.
-\code{NULL} is like \code{FALSE}, but stops if only some kernels are centred. \code{"auto"} is like \code{TRUE} if
-all are, since centring was part of how they were made, and otherwise like \code{NULL}.}
+\item{center}{\code{TRUE} removes the mean over stimuli from every representation, and \code{FALSE} from
+none. \code{NULL} leaves them as they are: if all are centred, any subset of their stimuli is
+centred too, and if only some are, or were before stimuli were dropped, it stops.}
 
 \item{readouts}{The number of independent readouts observed, such as voxels or probes.}
 

@@ -13,7 +13,7 @@ stability(
   noise = noise_weight,
   method = "monte_carlo",
   draws = 10000,
-  center = "auto",
+  center = NULL,
   readouts = 1,
   threads = NULL,
   correct = TRUE,
@@ -43,9 +43,9 @@ the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
 
 \item{draws}{The number of Monte Carlo draws. Memory does not grow with it.}
 
-\item{center}{\code{TRUE} removes the mean over each subset of the stimuli, and \code{FALSE} never.
-\code{NULL} is like \code{FALSE}, but stops if only some kernels are centred. \code{"auto"} is like \code{TRUE} if
-all are, since centring was part of how they were made, and otherwise like \code{NULL}.}
+\item{center}{\code{TRUE} removes the mean over stimuli from every representation, and \code{FALSE} from
+none. \code{NULL} leaves them as they are: if all are centred, any subset of their stimuli is
+centred too, and if only some are, or were before stimuli were dropped, it stops.}
 
 \item{readouts}{The number of independent readouts observed, such as voxels or probes.}
 

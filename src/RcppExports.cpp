@@ -62,30 +62,78 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_pivoted_factor
-Rcpp::NumericMatrix core_pivoted_factor(const Rcpp::NumericMatrix& x, double tolerance, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_pivoted_factor(SEXP xSEXP, SEXP toleranceSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+// core_eigen
+Rcpp::List core_eigen(const Rcpp::NumericMatrix& x, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_eigen(SEXP xSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_pivoted_factor(x, tolerance, threads, progress));
+    rcpp_result_gen = Rcpp::wrap(core_eigen(x, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_metrics
+Rcpp::List core_metrics();
+RcppExport SEXP _repcompare_core_metrics() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(core_metrics());
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_prepare
+Rcpp::List core_prepare(const Rcpp::List& comparison, int stimuli, double noise, double limit, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_prepare(SEXP comparisonSEXP, SEXP stimuliSEXP, SEXP noiseSEXP, SEXP limitSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type comparison(comparisonSEXP);
+    Rcpp::traits::input_parameter< int >::type stimuli(stimuliSEXP);
+    Rcpp::traits::input_parameter< double >::type noise(noiseSEXP);
+    Rcpp::traits::input_parameter< double >::type limit(limitSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_prepare(comparison, stimuli, noise, limit, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_compare
-Rcpp::List core_compare(const Rcpp::List& job, const std::vector<std::string>& quantities, const Rcpp::List& measures, const Rcpp::List& settings, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_compare(SEXP jobSEXP, SEXP quantitiesSEXP, SEXP measuresSEXP, SEXP settingsSEXP, SEXP progressSEXP) {
+Rcpp::List core_compare(const Rcpp::List& comparison, const Rcpp::List& samples, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_compare(SEXP comparisonSEXP, SEXP samplesSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
-    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type quantities(quantitiesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type measures(measuresSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type comparison(comparisonSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type samples(samplesSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_compare(job, quantities, measures, settings, progress));
+    rcpp_result_gen = Rcpp::wrap(core_compare(comparison, samples, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_gradient
+Rcpp::List core_gradient(const Rcpp::List& comparison, SEXP sample, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_gradient(SEXP comparisonSEXP, SEXP sampleSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type comparison(comparisonSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sample(sampleSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_gradient(comparison, sample, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_explain
+Rcpp::List core_explain(const Rcpp::List& comparison, SEXP sample, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_explain(SEXP comparisonSEXP, SEXP sampleSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type comparison(comparisonSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sample(sampleSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_explain(comparison, sample, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -101,98 +149,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
     rcpp_result_gen = Rcpp::wrap(core_contrast_scores(kernels, models, controls, absent, threads, progress));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_covariance
-Rcpp::NumericMatrix core_covariance(const Rcpp::NumericMatrix& kernel, const Rcpp::List& readout);
-RcppExport SEXP _repcompare_core_covariance(SEXP kernelSEXP, SEXP readoutSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type kernel(kernelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type readout(readoutSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_covariance(kernel, readout));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_kernel_gradient
-Rcpp::NumericMatrix core_kernel_gradient(const Rcpp::NumericMatrix& covariance_gradient, const Rcpp::NumericMatrix& kernel, const Rcpp::List& readout);
-RcppExport SEXP _repcompare_core_kernel_gradient(SEXP covariance_gradientSEXP, SEXP kernelSEXP, SEXP readoutSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type covariance_gradient(covariance_gradientSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type kernel(kernelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type readout(readoutSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_kernel_gradient(covariance_gradient, kernel, readout));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_eigen
-Rcpp::List core_eigen(const Rcpp::NumericMatrix& x, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_eigen(SEXP xSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_eigen(x, threads, progress));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_contrast_eigen
-Rcpp::List core_contrast_eigen(const Rcpp::NumericMatrix& first, const Rcpp::NumericMatrix& second, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_contrast_eigen(SEXP firstSEXP, SEXP secondSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type first(firstSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type second(secondSEXP);
-    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_contrast_eigen(first, second, threads, progress));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_joint_gram
-Rcpp::NumericMatrix core_joint_gram(const Rcpp::List& batch, int rows, const Rcpp::NumericVector& scales, const Rcpp::List& shifts, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_joint_gram(SEXP batchSEXP, SEXP rowsSEXP, SEXP scalesSEXP, SEXP shiftsSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type batch(batchSEXP);
-    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type scales(scalesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type shifts(shiftsSEXP);
-    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_joint_gram(batch, rows, scales, shifts, threads, progress));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_kernels
-Rcpp::List core_kernels(const Rcpp::List& features, int rows, const Rcpp::NumericVector& widths, double scale, bool centre, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_kernels(SEXP featuresSEXP, SEXP rowsSEXP, SEXP widthsSEXP, SEXP scaleSEXP, SEXP centreSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type features(featuresSEXP);
-    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type widths(widthsSEXP);
-    Rcpp::traits::input_parameter< double >::type scale(scaleSEXP);
-    Rcpp::traits::input_parameter< bool >::type centre(centreSEXP);
-    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_kernels(features, rows, widths, scale, centre, threads, progress));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_inspect
-Rcpp::List core_inspect(const Rcpp::List& kernels, const std::string& definiteness, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_inspect(SEXP kernelsSEXP, SEXP definitenessSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type kernels(kernelsSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type definiteness(definitenessSEXP);
-    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_inspect(kernels, definiteness, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -268,6 +224,102 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
     rcpp_result_gen = Rcpp::wrap(core_mixture_evidence(models, recordings, noise_prior, threads, progress));
     return rcpp_result_gen;
+END_RCPP
+}
+// core_features
+Rcpp::NumericMatrix core_features(const Rcpp::List& member);
+RcppExport SEXP _repcompare_core_features(SEXP memberSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type member(memberSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_features(member));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_kernel
+Rcpp::NumericMatrix core_kernel(const Rcpp::List& member, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_kernel(SEXP memberSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type member(memberSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_kernel(member, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_steps
+Rcpp::List core_steps(const Rcpp::List& member, bool standardize, int normalize, const std::vector<std::string>& labels);
+RcppExport SEXP _repcompare_core_steps(SEXP memberSEXP, SEXP standardizeSEXP, SEXP normalizeSEXP, SEXP labelsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type member(memberSEXP);
+    Rcpp::traits::input_parameter< bool >::type standardize(standardizeSEXP);
+    Rcpp::traits::input_parameter< int >::type normalize(normalizeSEXP);
+    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type labels(labelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_steps(member, standardize, normalize, labels));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_add_batch
+SEXP core_add_batch(SEXP moments, const Rcpp::List& batch, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_add_batch(SEXP momentsSEXP, SEXP batchSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type moments(momentsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type batch(batchSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_add_batch(moments, batch, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_describe
+Rcpp::List core_describe(const Rcpp::List& member, double limit, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_describe(SEXP memberSEXP, SEXP limitSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type member(memberSEXP);
+    Rcpp::traits::input_parameter< double >::type limit(limitSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_describe(member, limit, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_inspect
+Rcpp::List core_inspect(const Rcpp::List& kernels, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_inspect(SEXP kernelsSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type kernels(kernelsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_inspect(kernels, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_covariance
+Rcpp::NumericMatrix core_covariance(SEXP kernel, double noise, bool center);
+RcppExport SEXP _repcompare_core_covariance(SEXP kernelSEXP, SEXP noiseSEXP, SEXP centerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type kernel(kernelSEXP);
+    Rcpp::traits::input_parameter< double >::type noise(noiseSEXP);
+    Rcpp::traits::input_parameter< bool >::type center(centerSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_covariance(kernel, noise, center));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_check_size
+void core_check_size(double stimuli, double limit, const std::string& way_out);
+RcppExport SEXP _repcompare_core_check_size(SEXP stimuliSEXP, SEXP limitSEXP, SEXP way_outSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< double >::type stimuli(stimuliSEXP);
+    Rcpp::traits::input_parameter< double >::type limit(limitSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type way_out(way_outSEXP);
+    core_check_size(stimuli, limit, way_out);
+    return R_NilValue;
 END_RCPP
 }
 // core_site_kernels
@@ -357,46 +409,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_spectra
-Rcpp::NumericMatrix core_spectra(const Rcpp::List& job, const Rcpp::List& settings, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_spectra(SEXP jobSEXP, SEXP settingsSEXP, SEXP progressSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_spectra(job, settings, progress));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_spectrum_distance
-Rcpp::List core_spectrum_distance(const Rcpp::NumericVector& contrasts, bool of_divergence, const Rcpp::List& settings, double seed, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_spectrum_distance(SEXP contrastsSEXP, SEXP of_divergenceSEXP, SEXP settingsSEXP, SEXP seedSEXP, SEXP progressSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type contrasts(contrastsSEXP);
-    Rcpp::traits::input_parameter< bool >::type of_divergence(of_divergenceSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_spectrum_distance(contrasts, of_divergence, settings, seed, progress));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_spectrum_slopes
-Rcpp::NumericVector core_spectrum_slopes(const Rcpp::NumericVector& contrasts, bool of_divergence, const Rcpp::List& settings, double seed, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_spectrum_slopes(SEXP contrastsSEXP, SEXP of_divergenceSEXP, SEXP settingsSEXP, SEXP seedSEXP, SEXP progressSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type contrasts(contrastsSEXP);
-    Rcpp::traits::input_parameter< bool >::type of_divergence(of_divergenceSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_spectrum_slopes(contrasts, of_divergence, settings, seed, progress));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_map_misfit
 Rcpp::List core_map_misfit(const Rcpp::NumericVector& points, const Rcpp::NumericMatrix& distances);
 RcppExport SEXP _repcompare_core_map_misfit(SEXP pointsSEXP, SEXP distancesSEXP) {
@@ -414,31 +426,33 @@ static const R_CallMethodDef CallEntries[] = {
     {"_repcompare_core_outer_product", (DL_FUNC) &_repcompare_core_outer_product, 4},
     {"_repcompare_core_eigenvalues", (DL_FUNC) &_repcompare_core_eigenvalues, 3},
     {"_repcompare_core_inverse_cholesky", (DL_FUNC) &_repcompare_core_inverse_cholesky, 3},
-    {"_repcompare_core_pivoted_factor", (DL_FUNC) &_repcompare_core_pivoted_factor, 4},
-    {"_repcompare_core_compare", (DL_FUNC) &_repcompare_core_compare, 5},
-    {"_repcompare_core_contrast_scores", (DL_FUNC) &_repcompare_core_contrast_scores, 6},
-    {"_repcompare_core_covariance", (DL_FUNC) &_repcompare_core_covariance, 2},
-    {"_repcompare_core_kernel_gradient", (DL_FUNC) &_repcompare_core_kernel_gradient, 3},
     {"_repcompare_core_eigen", (DL_FUNC) &_repcompare_core_eigen, 3},
-    {"_repcompare_core_contrast_eigen", (DL_FUNC) &_repcompare_core_contrast_eigen, 4},
-    {"_repcompare_core_joint_gram", (DL_FUNC) &_repcompare_core_joint_gram, 6},
-    {"_repcompare_core_kernels", (DL_FUNC) &_repcompare_core_kernels, 7},
-    {"_repcompare_core_inspect", (DL_FUNC) &_repcompare_core_inspect, 4},
+    {"_repcompare_core_metrics", (DL_FUNC) &_repcompare_core_metrics, 0},
+    {"_repcompare_core_prepare", (DL_FUNC) &_repcompare_core_prepare, 6},
+    {"_repcompare_core_compare", (DL_FUNC) &_repcompare_core_compare, 4},
+    {"_repcompare_core_gradient", (DL_FUNC) &_repcompare_core_gradient, 4},
+    {"_repcompare_core_explain", (DL_FUNC) &_repcompare_core_explain, 4},
+    {"_repcompare_core_contrast_scores", (DL_FUNC) &_repcompare_core_contrast_scores, 6},
     {"_repcompare_core_instruction_sets", (DL_FUNC) &_repcompare_core_instruction_sets, 0},
     {"_repcompare_core_use_instruction_set", (DL_FUNC) &_repcompare_core_use_instruction_set, 1},
     {"_repcompare_core_residual_lengths", (DL_FUNC) &_repcompare_core_residual_lengths, 3},
     {"_repcompare_core_log_densities", (DL_FUNC) &_repcompare_core_log_densities, 6},
     {"_repcompare_core_evidence", (DL_FUNC) &_repcompare_core_evidence, 5},
     {"_repcompare_core_mixture_evidence", (DL_FUNC) &_repcompare_core_mixture_evidence, 5},
+    {"_repcompare_core_features", (DL_FUNC) &_repcompare_core_features, 1},
+    {"_repcompare_core_kernel", (DL_FUNC) &_repcompare_core_kernel, 3},
+    {"_repcompare_core_steps", (DL_FUNC) &_repcompare_core_steps, 4},
+    {"_repcompare_core_add_batch", (DL_FUNC) &_repcompare_core_add_batch, 4},
+    {"_repcompare_core_describe", (DL_FUNC) &_repcompare_core_describe, 4},
+    {"_repcompare_core_inspect", (DL_FUNC) &_repcompare_core_inspect, 3},
+    {"_repcompare_core_covariance", (DL_FUNC) &_repcompare_core_covariance, 3},
+    {"_repcompare_core_check_size", (DL_FUNC) &_repcompare_core_check_size, 3},
     {"_repcompare_core_site_kernels", (DL_FUNC) &_repcompare_core_site_kernels, 6},
     {"_repcompare_core_voxel_spheres", (DL_FUNC) &_repcompare_core_voxel_spheres, 7},
     {"_repcompare_core_site_contrasts", (DL_FUNC) &_repcompare_core_site_contrasts, 3},
     {"_repcompare_core_flip_signs", (DL_FUNC) &_repcompare_core_flip_signs, 5},
     {"_repcompare_core_flip_runs", (DL_FUNC) &_repcompare_core_flip_runs, 5},
     {"_repcompare_core_shuffle_trials", (DL_FUNC) &_repcompare_core_shuffle_trials, 7},
-    {"_repcompare_core_spectra", (DL_FUNC) &_repcompare_core_spectra, 3},
-    {"_repcompare_core_spectrum_distance", (DL_FUNC) &_repcompare_core_spectrum_distance, 5},
-    {"_repcompare_core_spectrum_slopes", (DL_FUNC) &_repcompare_core_spectrum_slopes, 5},
     {"_repcompare_core_map_misfit", (DL_FUNC) &_repcompare_core_map_misfit, 2},
     {NULL, NULL, 0}
 };

@@ -3,10 +3,6 @@
 #include <cmath>
 
 #include "glue.h"
-#include "linalg/eigensystem.h"
-#include "linalg/pivoted_cholesky.h"
-#include "linalg/products.h"
-#include "linalg/triangular.h"
 
 namespace {
 
@@ -65,11 +61,12 @@ SEXP core_inverse_cholesky(const Rcpp::NumericMatrix& x, int threads,
   return to_matrix(repcompare::invert_lower(factor, executor).view());
 }
 
-// R with R'R = x.
+// Like eigen(symmetric = TRUE), but in no particular order.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix core_pivoted_factor(const Rcpp::NumericMatrix& x, double tolerance, int threads,
-                                        const Rcpp::Function& progress) {
+Rcpp::List core_eigen(const Rcpp::NumericMatrix& x, int threads, const Rcpp::Function& progress) {
   Executor executor = make_executor(threads, progress);
-  executor.expect_operations(std::pow(x.nrow(), 3) / 3);
-  return to_matrix(repcompare::pivoted_factor(view_matrix(x), tolerance, executor).transpose());
+  executor.expect_operations(5 * std::pow(x.nrow(), 3));
+  const repcompare::Eigensystem system = repcompare::eigensystem(view_matrix(x), executor);
+  return Rcpp::List::create(_["values"] = to_vector(system.values),
+                            _["vectors"] = to_matrix(system.vectors));
 }

@@ -1,62 +1,149 @@
-#include <algorithm>
-#include <array>
-#include <string>
+// The comparisons that R/engine-prepare.R builds. Progress is in per cent.
 
-#include "engine/comparison.h"
-#include "engine/driver.h"
-#include "glue_job.h"
+#include <algorithm>
+#include <cstdlib>
+
+#include "glue_members.h"
+
+using repcompare::Comparison;
+using repcompare::Executor;
 
 namespace {
 
-// In the order of repcompare::Quantity.
-constexpr std::array<const char*, repcompare::kQuantityCount> kQuantityNames = {
-    "tvd", "divergence", "bhattacharyya", "symmetric_kl"};
-
-repcompare::Method parse_method(const std::string& name) {
-  if (name == "exact") return repcompare::Method::kExact;
-  return name == "paper" ? repcompare::Method::kPaper : repcompare::Method::kMonteCarlo;
+// An entry that is not `built_in` only says what it needs.
+repcompare::Request view_request(const Rcpp::List& entry, const std::string& name,
+                                 double readouts) {
+  repcompare::Request request{{}, number(entry, "readouts", readouts)};
+  repcompare::Metric& metric = request.metric;
+  if (SEXP known = field(entry, "built_in"); !Rf_isNull(known))
+    metric = repcompare::find_metric(Rcpp::as<std::string>(known));
+  if (SEXP target = field(entry, "target"); !Rf_isNull(target)) request.target = Rf_asReal(target);
+  const std::string mean = entry["mean"], needs = entry["needs"];
+  metric.name = name;
+  metric.takes_indefinite = needs == "kernel";
+  metric.predictive = entry["predictive"];
+  metric.follows_center = mean == "center";
+  metric.keeps_mean = mean == "kept";
+  metric.parameter = number(field(entry, "parameters"), metric.parameter_name.c_str(), 0);
+  return request;
 }
+
+Comparison view_comparison(const Rcpp::List& comparison) {
+  const Rcpp::List settings = comparison["settings"], entries = comparison["entries"];
+  const std::string method = settings["method"];
+  Comparison view{view_members(comparison["kernels"]),
+                  {},
+                  {},
+                  {method == "exact" ? repcompare::Method::kExact
+                                     : (method == "paper" ? repcompare::Method::kPaper
+                                                          : repcompare::Method::kMonteCarlo),
+                   static_cast<std::int64_t>(number(settings, "draws"))},
+                  static_cast<repcompare::Route>(number(comparison, "route", 0)),
+                  view_moments(field(comparison, "moments"))};
+  if (SEXP center = field(settings, "center"); !Rf_isNull(center))
+    view.options.center = Rf_asLogical(center);
+  SEXP pairs = field(comparison, "pairs");
+  const repcompare::Indices from = zero_based(field(pairs, "from")),
+                            to = zero_based(field(pairs, "to"));
+  for (std::size_t pair = 0; pair < from.size(); ++pair)
+    view.pairs.emplace_back(from[pair], to[pair]);
+  const std::vector<std::string> names = entries.names();
+  for (const Rcpp::List entry : entries) {
+    view.requests.push_back(
+        view_request(entry, names[view.requests.size()], number(settings, "readouts")));
+  }
+  return view;
+}
+
+// Negative rows are left out.
+repcompare::Sample view_sample(SEXP sample, const Comparison& comparison) {
+  repcompare::Indices rows = zero_based(field(sample, "rows"));
+  const bool leaves_out = !rows.empty() && rows[0] < 0;
+  for (repcompare::Index& row : rows) row = std::abs(row + 1) - 1;
+  return {std::move(rows),
+          leaves_out,
+          zero_based(field(sample, "other_rows")),
+          {number(sample, "noise"), number(sample, "stimuli"), *comparison.options.center},
+          static_cast<std::uint64_t>(number(sample, "seed"))};
+}
+
+SEXP unless_undefined(double value) { return std::isnan(value) ? R_NilValue : Rcpp::wrap(value); }
 
 }  // namespace
 
-// For each of the `quantities` and `measures`, under its name, the matrix `estimate` of pairs x
-// samples, and for a quantity its `se`. A measure is a list of its `measure` and `parameter`.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_compare(const Rcpp::List& job, const std::vector<std::string>& quantities,
-                        const Rcpp::List& measures, const Rcpp::List& settings,
+Rcpp::List core_metrics() {
+  return map_list(repcompare::metrics(), [](const repcompare::Metric& metric) {
+    return Rcpp::List::create(
+        _["built_in"] = metric.name, _["label"] = metric.label, _["lower"] = 0.0,
+        _["upper"] = metric.upper,
+        _["indefinite_upper"] = Rcpp::RObject(unless_undefined(metric.indefinite_upper)),
+        _["chance"] = Rcpp::RObject(unless_undefined(metric.chance)),
+        _["needs"] = metric.takes_indefinite ? "kernel" : "valid_kernel",
+        _["predictive"] = metric.predictive,
+        _["mean"] = metric.follows_center ? "center" : "ignored",
+        _["sampled"] = is_integral(metric.quantity), _["differentiable"] = metric.differentiable(),
+        _["from_span"] = metric.from_span,
+        _["parameters"] = metric.parameter_name.empty()
+                              ? Rcpp::List()
+                              : Rcpp::List::create(_[metric.parameter_name] = metric.parameter));
+  });
+}
+
+// `formed` has what the core made for each member.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_prepare(const Rcpp::List& comparison, int stimuli, double noise, double limit,
+                        int threads, const Rcpp::Function& progress) {
+  Comparison view = view_comparison(comparison);
+  view.options.max_stimuli = limit;
+  Executor executor = make_executor(threads, progress);
+  const repcompare::Findings findings = prepare(view, stimuli, noise, executor);
+  const Rcpp::List formed = map_list(view.members, [](repcompare::Representation& member) -> SEXP {
+    if (!member.kernels.plain.owner) return R_NilValue;
+    const Rcpp::RObject plain = take_square(member.kernels.plain),
+                        centred = take_square(member.kernels.centred);
+    return Rcpp::List::create(_["kernel"] = plain, _["centred"] = centred,
+                              _["scale"] = member.kernels.scale);
+  });
+  return Rcpp::List::create(
+      _["formed"] = formed, _["route"] = static_cast<int>(view.route),
+      _["moments"] = Rcpp::RObject(take_moments(view.moments)), _["center"] = *view.options.center,
+      _["facts"] = to_columns(findings.facts), _["cautions"] = to_texts(findings.cautions));
+}
+
+// `estimate` and `se` are pairs x samples x entries.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_compare(const Rcpp::List& comparison, const Rcpp::List& samples, int threads,
                         const Rcpp::Function& progress) {
-  const repcompare::Comparison comparison{
-      parse_job(job), parse_method(settings["method"]),
-      static_cast<std::int64_t>(Rcpp::as<double>(settings["draws"])),
-      static_cast<std::int64_t>(Rcpp::as<double>(settings["readouts"]))};
-  const std::vector<repcompare::Sample> samples = parse_samples(job, settings["center"]);
+  const Comparison view = view_comparison(comparison);
+  std::vector<repcompare::Sample> views;
+  for (SEXP sample : samples) views.push_back(view_sample(sample, view));
+  const Rcpp::Dimension shape(view.pairs.size(), views.size(), view.requests.size());
+  Rcpp::NumericVector estimate(shape), se(shape);
+  Executor executor = make_executor(threads, progress);
+  compare(view, views, {estimate.begin(), se.begin()}, executor);
+  return Rcpp::List::create(_["estimate"] = with_na(estimate), _["se"] = with_na(se));
+}
 
-  const auto new_values = [&] {
-    return Rcpp::NumericMatrix(static_cast<int>(comparison.pairs.size()),
-                               static_cast<int>(samples.size()));
-  };
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_gradient(const Rcpp::List& comparison, SEXP sample, int threads,
+                         const Rcpp::Function& progress) {
+  const Comparison view = view_comparison(comparison);
+  Executor executor = make_executor(threads, progress);
+  const repcompare::Gradients found = gradient(view, view_sample(sample, view), executor);
+  return Rcpp::List::create(
+      _["estimate"] = with_na({found.estimate.value}), _["se"] = with_na({found.estimate.se}),
+      _["x"] = with_na(to_matrix(found.first)), _["y"] = with_na(to_matrix(found.second)));
+}
 
-  Rcpp::List result;
-  repcompare::Columns columns;
-  for (std::size_t quantity = 0; quantity < columns.size(); ++quantity) {
-    const char* name = kQuantityNames[quantity];
-    if (std::find(quantities.begin(), quantities.end(), name) == quantities.end()) continue;
-    Rcpp::NumericMatrix estimate = new_values(), se = new_values();
-    columns[quantity] = {estimate.begin(), se.begin()};
-    result[name] = Rcpp::List::create(Rcpp::Named("estimate") = estimate, Rcpp::Named("se") = se);
-  }
-  repcompare::Executor executor = make_executor(settings["threads"], progress);
-  std::vector<repcompare::SampleTask> tasks;
-  if (!quantities.empty()) tasks.push_back(comparison_task(comparison, columns, executor));
-  for (R_xlen_t k = 0; k < measures.size(); ++k) {
-    const Rcpp::List one = measures[k];
-    const Rcpp::CharacterVector names = measures.names();
-    Rcpp::NumericMatrix estimate = new_values();
-    result.push_back(Rcpp::List::create(Rcpp::Named("estimate") = estimate), std::string(names[k]));
-    tasks.push_back(repcompare::measures::task(
-        {Rcpp::as<std::string>(one["measure"]), one["parameter"], settings["readouts"]}, comparison,
-        samples, estimate.begin(), executor));
-  }
-  repcompare::run_job(comparison, samples, tasks, executor);
-  return result;
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_explain(const Rcpp::List& comparison, SEXP sample, int threads,
+                        const Rcpp::Function& progress) {
+  const Comparison view = view_comparison(comparison);
+  Executor executor = make_executor(threads, progress);
+  const repcompare::Explanation found = explain(view, view_sample(sample, view).readout, executor);
+  return Rcpp::List::create(
+      _["variance_ratio"] = to_vector(found.variance_ratios), _["share"] = to_vector(found.shares),
+      _["patterns"] = to_matrix(found.patterns), _["influence"] = to_vector(found.influence),
+      _["as_given"] = found.as_given, _["of_spectra"] = with_na(Rcpp::wrap(found.of_spectra)));
 }

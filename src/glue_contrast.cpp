@@ -1,4 +1,3 @@
-#include "brain/contrast.h"
 #include "glue.h"
 
 // `absent` lists, for each sample, the stimuli that it leaves out, counted from 0.

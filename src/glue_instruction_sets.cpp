@@ -1,6 +1,4 @@
-#include <Rcpp.h>
-
-#include "linalg/tuned.h"
+#include "glue.h"
 
 // [[Rcpp::export(rng = false)]]
 std::vector<std::string> core_instruction_sets() { return repcompare::tuned::instruction_sets(); }

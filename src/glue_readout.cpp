@@ -1,7 +1,6 @@
 #include <vector>
 
 #include "glue.h"
-#include "readout/readout.h"
 
 namespace {
 

@@ -1,8 +1,6 @@
 #include <map>
 #include <string>
 
-#include "brain/sites.h"
-#include "brain/subject_tests.h"
 #include "glue.h"
 
 namespace {

@@ -1,4 +1,3 @@
-#include "engine/stress.h"
 #include "glue.h"
 
 // `points` holds all first coordinates and then all second ones, and so does the gradient.

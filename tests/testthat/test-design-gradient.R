@@ -1,11 +1,3 @@
-of_spectrum <- function(contrasts, of_divergence, method, readouts, draws = 2000) {
-  settings <- comparison_settings(method = method, draws = draws, readouts = readouts)
-  c(
-    core_spectrum_distance(contrasts, of_divergence, settings, 1, no_progress),
-    gradient = list(core_spectrum_slopes(contrasts, of_divergence, settings, 1, no_progress))
-  )
-}
-
 test_that("exact gradients match central differences", {
   set.seed(1)
   for (kernels in list(related_kernels(8, c(10, 12)), related_kernels(20), related_kernels(3))) {
@@ -16,22 +8,6 @@ test_that("exact gradients match central differences", {
     }
   }
   expect_kernel_derivatives(related_kernels(4, c(20, 30)), "tvd", method = "exact", noise = 0)
-})
-
-test_that("the exact slopes hold for spectra of every kind", {
-  spectra <- list(
-    0.3, c(0.999, -0.9), c(0.8, rep(-0.01, 60)), rep(0.2, 10), c(0.5, -0.5, 0, 0), 1e-7 * (5:1)
-  )
-  for (contrasts in spectra) {
-    change <- cos(seq_along(contrasts)) * max(abs(contrasts) * (1 - abs(contrasts)))
-    for (of_divergence in c(FALSE, TRUE)) {
-      for (readouts in c(1, 3)) {
-        distance <- function(at) of_spectrum(at, of_divergence, "exact", readouts)
-        expected <- central_difference(\(at) distance(at)$estimate, contrasts, change, 1e-4)
-        expect_equal(sum(distance(contrasts)$gradient * change) / expected, 1, tolerance = 1e-5)
-      }
-    }
-  }
 })
 
 test_that("sampled gradients are the derivatives of the estimate for the same seed", {
@@ -56,19 +32,6 @@ test_that("sampled gradients converge to the exact one", {
     for (method in c("monte_carlo", "paper")) {
       error <- function(draws) sqrt(sum((gradient(method, draws) - exact)^2) / sum(exact^2))
       expect_lt(error(4e5), min(0.01, error(400) / 5))
-    }
-  }
-})
-
-test_that("sampled slopes converge where the sampler leaves the midpoint", {
-  contrasts <- c(0.99, 0.98, 0.95, -0.2)
-  for (of_divergence in c(FALSE, TRUE)) {
-    for (readouts in c(1, 4)) {
-      slopes <- function(...) of_spectrum(contrasts, of_divergence, ..., draws = 2e5)$gradient
-      expect_equal(slopes("monte_carlo", readouts) / max(slopes("exact", readouts)),
-        slopes("exact", readouts) / max(slopes("exact", readouts)),
-        tolerance = 0.03
-      )
     }
   }
 })

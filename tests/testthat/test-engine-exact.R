@@ -1,21 +1,3 @@
-spectrum_value <- function(contrasts, of_divergence, readouts = 1) {
-  settings <- list(method = "exact", readouts = readouts, draws = 2, threads = 1)
-  core_spectrum_distance(contrasts, of_divergence, settings, 0, no_progress)$estimate
-}
-
-test_that("the integrals match the chi-square closed form", {
-  for (size in c(1, 2, 7, 150)) {
-    for (lambda in c(0.02, 0.9, 1.001, 3, 400)) {
-      contrast <- (lambda - 1) / (lambda + 1)
-      expected <- oracle_scaled(lambda, size)
-      expect_near(vapply(c(FALSE, TRUE), spectrum_value, 1, contrasts = rep(contrast, size)),
-        expected, 1e-10
-      )
-      expect_near(spectrum_value(contrast, FALSE, readouts = size), expected[["tvd"]], 1e-12)
-    }
-  }
-})
-
 test_that("TVD matches the probabilities of the decision region on every instruction set", {
   for_each_instruction_set(function() {
     set.seed(1)
@@ -42,20 +24,6 @@ test_that("both distances match integration over the plane", {
   divergence <- sum(masses$x * log2(masses$x / mixture) + masses$y * log2(masses$y / mixture)) / 2
   expect_near(jsd(kernels$x, kernels$y, 0.3, "exact")$estimate, sqrt(divergence), 1e-9)
   expect_near(tvd(kernels$x, kernels$y, 0.3, "exact")$estimate, sum(abs(masses$x - mixture)), 1e-5)
-})
-
-test_that("the route without eigenvalues agrees with the one through them", {
-  for_each_instruction_set(function() {
-    set.seed(2)
-    for (stimuli in c(3, 8, 9, 17, 31, 64, 131, 270)) {
-      kernels <- random_kernels(stimuli, 2, step = stats::runif(1, 0.02, 0.5))
-      covariances <- lapply(kernels, oracle_covariance, 0.2)
-      lambdas <- Re(eigen(solve(covariances[[1]], covariances[[2]]), only.values = TRUE)$values)
-      contrasts <- (lambdas - 1) / (lambdas + 1)
-      actual <- compare_kernels(kernels, NULL, c("tvd", "js_divergence"), 0.2, "exact")$estimate
-      expect_near(actual, vapply(c(FALSE, TRUE), spectrum_value, 1, contrasts = contrasts), 1e-9)
-    }
-  })
 })
 
 test_that("tiny distances keep their digits", {

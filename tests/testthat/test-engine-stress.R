@@ -52,25 +52,24 @@ test_that("harsh kernels give distances within the Hellinger bounds, or say why 
 test_that("the glue protects its objects from the garbage collector", {
   skip_on_cran()
   set.seed(1)
-  kernels <- unname(random_kernels(4, 2))
+  members <- lapply(random_layers(5, 2, 2), as_representation)
+  members$layer2 <- as_representation(members$layer2$features + 1e4)
   settings <- comparison_settings(draws = 10, center = FALSE, threads = 1)
-  sample <- list(rows = 1:3, other_rows = 3:1, stimuli = 3, noise = 0.5, seed = 1)
-  job <- list(
-    kernels = kernels, from = 1, to = 2, on_other_rows = c(FALSE, TRUE), samples = list(sample)
-  )
+  entries <- find_metrics(c("tvd", "jaccard_distance(k = 1)"))
+  raw <- list(kernels = members, entries = entries, settings = settings)
+  comparison <- prepare_comparison(members, NULL, entries, settings)
+  sample <- make_samples(comparison)[[1]]
   run <- function() {
     list(
-      core_inspect(kernels, "lowest", 1, no_progress),
-      core_compare(job, c("tvd", "symmetric_kl"), list(), settings, no_progress),
-      core_spectra(job, settings, no_progress),
-      core_covariance(kernels[[1]], c(sample, center = TRUE)),
-      core_kernel_gradient(kernels[[1]], kernels[[2]], c(sample, center = TRUE)),
-      core_spectrum_distance(c(0.3, -0.1), TRUE, settings, 1, no_progress),
-      core_spectrum_slopes(c(0.3, -0.1), TRUE, settings, 1, no_progress),
-      core_joint_gram(kernels, 4, c(1, 1), list(1:4, 1:4), 1, no_progress),
-      core_product(kernels[[1]], kernels[[2]], TRUE, 1, no_progress),
-      core_eigen(kernels[[1]], 1, no_progress),
-      core_contrast_eigen(diag(4), kernels[[2]], 1, no_progress),
+      core_metrics(),
+      core_prepare(raw, 5, 0.5, 100, 1, no_progress),
+      core_compare(comparison, list(sample), 1, no_progress),
+      core_gradient(replace(comparison, "kernels", list(comparison$kernels[c(1, 1)])), sample, 1, c),
+      core_explain(comparison, sample, 1, no_progress),
+      core_describe(members[1], 100, 1, no_progress),
+      core_add_batch(NULL, members[1], 1, no_progress),
+      core_steps(members[1], TRUE, 1, character()),
+      core_eigen(diag(4), 1, no_progress),
       core_instruction_sets()
     )
   }
@@ -87,13 +86,9 @@ test_that("running out of memory is an error that leaves R usable", {
   skip_on_cran()
   skip_on_os(c("windows", "mac", "solaris"))
   script <- withr::local_tempfile(lines = c(
-    "kernels <- rep(list(diag(1500)), 200)",
-    "job <- list(kernels = kernels, from = 1, to = 2, on_other_rows = logical(200))",
-    "sample <- list(rows = NULL, other_rows = NULL, stimuli = 1500, noise = 1, seed = 0)",
-    "job$samples <- list(sample)",
-    "package <- asNamespace('repcompare')",
-    "settings <- package$comparison_settings(center = FALSE, threads = 2)",
-    "run <- function() package$run_in_core(job, package$find_metrics('tvd'), settings, c)",
+    "features <- rep(list(repcompare::as_representation(1:15000)), 2)",
+    "run <- function() repcompare::compare_kernels(features, NULL, 'dcor_distance', threads = 2)",
+    "options(cli.progress_show_after = Inf)",
     "writeLines(tryCatch(run(), repcompare_error_memory = function(error) 'refused'))",
     "writeLines(format(repcompare::tvd(diag(2), diag(2))$estimate))"
   ))

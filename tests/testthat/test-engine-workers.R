@@ -40,14 +40,12 @@ test_that("worker processes give the results of a local run", {
 
 test_that("a worker takes the threads that were asked for, and else its share", {
   local_workers()
-  count_threads <- spectrum_question(function(spectra, seed, settings, progress) {
-    list(estimate = settings$threads)
+  count_threads <- session_metric("threads", function(x, y) {
+    frames <- Filter(function(frame) !is.null(frame$comparison), sys.frames())
+    rev(frames)[[1]]$comparison$settings$threads
   })
-  environment(count_threads$from_spectra) <- globalenv()
   threads_on_workers <- function(threads) {
-    settings <- comparison_settings(threads = threads)
-    comparison <- prepare_power(rep(list(diag(2)), 4), NULL, list(count_threads), settings, "all")
-    unique(c(evaluate(comparison)$estimate))
+    unique(compare_kernels(rep(list(diag(2)), 4), NULL, count_threads, threads = threads)$estimate)
   }
   expect_equal(threads_on_workers(2), 2)
   expect_equal(threads_on_workers(NULL), 1)

@@ -37,7 +37,7 @@ test_that("what is not a kernel is refused with a pointer to what it needs", {
 
 test_that("too many stimuli are refused at once, with the memory they would take", {
   withr::local_options(repcompare.max_stimuli = 100)
-  expect_refused(tvd(diag(500), diag(500)), "size", "500 stimuli takes 2 MB")
+  expect_refused(tvd(diag(500), diag(500)), "size", "500 stimuli takes 0.002 GB")
   expect_refused(linear_kernel(1:500), "size", "repcompare.max_stimuli")
   withr::local_options(repcompare.max_stimuli = NULL)
   expect_refused(linear_kernel(1:30000), "size", "7.2 GB")

@@ -1,7 +1,7 @@
 four_groups <- function(member) setNames(rep_len(1:4, nrow(member)), rownames(member))
 
-every_metric <- c(as.list(names(metric_table())), list(first_entry_metric()))
-moment_metrics <- names(Filter(isTRUE, serves_moments(metric_table())))
+every_metric <- c(as.list(names(built_in_metrics())), list(first_entry_metric()))
+moment_metrics <- names(which(metric_field(built_in_metrics(), "from_span")))
 
 # `run` takes a named list of kernels or representations.
 expect_same_result <- function(features, run, route = identity, tolerance = 1e-7) {

@@ -47,7 +47,7 @@ test_that("invalid numbers are refused by kernel and cause", {
   good <- diag(4)
   for (value in c(NA, NaN, Inf, -Inf)) {
     expect_refused(tvd(good, replace(good, c(7, 10), value)), "missing", paste(
-      "\"y\" has", value, "in row 3, column 2"
+      "\"y\" has", if (is.na(value)) "a missing value" else value, "in row 3, column 2"
     ))
   }
   expect_refused(tvd(good, 0 * good), "zero", "\"y\" is all zero")
@@ -65,4 +65,30 @@ test_that("a mix of centred and uncentred kernels needs a decision", {
   expect_lt(choices[[1]]$estimate[1], choices[[2]]$estimate[1])
   expect_silent(cka(kernels$layer1, kernels$layer2))
   expect_silent(compare_kernels(lapply(kernels, double_centre)))
+})
+
+test_that("dropping stimuli does not hide that a kernel was centred", {
+  for (layer in example_kernels()[c("resnet18/layer1.0", "resnet18/layer3.0", "resnet18/fc")]) {
+    centred <- double_centre(layer)
+    for (dropped in list(1, 1:10)) {
+      pair <- kernels_on(list(x = layer, y = centred), -dropped)
+      expect_refused(compare_kernels(pair), "center", "\"y\" is part of a centred set")
+      expect_near(tvd(pair$x, pair$y, method = "exact", center = TRUE)$estimate, 0, 1e-6)
+    }
+  }
+})
+
+test_that("features that merely have no mean go with those that have one", {
+  set.seed(6)
+  for (width in rep(c(1, 3, 20, 200), 10)) {
+    x <- random_features(30, width)
+    expect_silent(compare_features(list(x, pmax(x, 0) + 1), "hellinger"))
+  }
+})
+
+test_that("kernels that are all centred stay centred on subsets", {
+  set.seed(7)
+  kernels <- related_kernels(20)
+  run <- function(x, ...) withr::with_seed(1, stability(x, NULL, 8, 5, "hellinger", ...))$mean
+  expect_equal(run(lapply(kernels, double_centre)), run(kernels, center = TRUE))
 })

@@ -40,7 +40,7 @@ test_that("only the engine hands jobs to the core", {
   skip_if_not_installed("codetools")
   defined <- definitions_by_file()
   outside <- unlist(defined[!startsWith(names(defined), "engine-")], use.names = FALSE)
-  takes_jobs <- c("core_compare", "core_spectra", "new_job", "run_job")
+  takes_jobs <- c("core_compare", "run_job")
   builders <- Filter(function(name) any(globals_of(name) %in% takes_jobs), outside)
   expect_identical(builders, character())
 })

@@ -1,5 +1,5 @@
 test_that("features with few columns give what their kernels give", {
-  metrics <- names(Filter(\(entry) !is.null(entry$from_moments), metric_table()))
+  metrics <- names(which(metric_field(built_in_metrics(), "from_span")))
   set.seed(1)
   for (case in 1:12) {
     widths <- sample(8, 2, replace = TRUE)
@@ -10,9 +10,9 @@ test_that("features with few columns give what their kernels give", {
     center <- case %% 2 == 0
     without_kernels <- withr::with_options(
       list(repcompare.max_stimuli = stimuli - 1),
-      compare_features(list(x = x, y = y), metrics, center = center)$estimate
+      compare_features(list(x = x, y = y), metrics, method = "exact", center = center)$estimate
     )
-    expected <- distance_of(tcrossprod(x), tcrossprod(y), metrics, center = center)
+    expected <- distance_of(tcrossprod(x), tcrossprod(y), metrics, method = "exact", center = center)
     expect_near(without_kernels, expected, 1e-7)
   }
 })

@@ -70,21 +70,19 @@ test_that("the aligned cosine rotates uncentred features, and leaves out zero pa
     cosines <- rowSums(x %*% tcrossprod(parts$u, parts$v) * y) / sqrt(rowSums(x^2) * rowSums(y^2))
     kernels <- list(tcrossprod(rbind(x, 0)), tcrossprod(rbind(y, y[2, ])))
     expect_near(
-      distance_of(kernels[[1]], kernels[[2]], "aligned_cosine_distance", center = TRUE),
+      distance_of(kernels[[1]], kernels[[2]], "aligned_cosine_distance"),
       1 - mean(cosines), 1e-8
     )
   }
 })
 
-test_that("the aligned cosine warns where only one side has lost its mean", {
+test_that("the aligned cosine follows `center`, and stops where only one side has a mean", {
   set.seed(9)
   x <- random_features(12, 4) + 3
-  run <- function(other = tcrossprod(scale(x)), ...) {
-    pair <- list(plain = tcrossprod(x), centred = other)
-    compare_kernels(pair, NULL, "aligned_cosine_distance", ...)
+  run <- function(...) {
+    distance_of(tcrossprod(x), double_centre(tcrossprod(x)), "aligned_cosine_distance", ...)
   }
-  expect_warning(run(), "never centres.*\"centred\" is centred")
-  expect_warning(run(center = TRUE), "never centres")
-  expect_silent(run(center = FALSE))
-  expect_silent(run(as_representation(x), center = TRUE))
+  expect_refused(run(), "center", "is centred")
+  expect_near(run(center = TRUE), 0, 1e-10)
+  expect_gt(run(center = FALSE), 0.5)
 })

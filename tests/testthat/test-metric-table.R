@@ -79,9 +79,9 @@ test_that("an undefined metric is NA with one warning, and leaves the other rows
     result <- ignore_undefined(compare_kernels(list(kernel, kernel), NULL, names(table)))
     result$metric[!is.na(result$estimate)]
   }
-  table <- metric_table()
+  table <- built_in_metrics()
   see_mean <- metric_field(table, "mean") != "ignored"
-  any_size <- setdiff(names(table), names(metric_field(table, "least_stimuli")))
+  any_size <- setdiff(names(table), names(Filter(\(entry) !is.null(entry$parameters$k), table)))
   expect_setequal(defined(matrix(3), table[any_size]), intersect(names(which(see_mean)), any_size))
   expect_setequal(
     defined(matrix(2, 12, 12), table),
@@ -128,7 +128,7 @@ test_that("GULP and RBF CKA match their definitions", {
 test_that("every metric ignores the mean exactly if it says so", {
   set.seed(8)
   layers <- random_layers(70, 2, width = 5, step = 1)
-  table <- metric_table()
+  table <- built_in_metrics()
   moved_by_shift <- function(center) {
     values <- lapply(c(0, 2), function(shift) {
       kernels <- lapply(layers, function(features) tcrossprod(features + shift))
@@ -137,14 +137,14 @@ test_that("every metric ignores the mean exactly if it says so", {
     stats::setNames(abs(values[[1]] - values[[2]]) > 1e-9, names(table))
   }
   expect_identical(moved_by_shift(FALSE), metric_field(table, "mean") != "ignored")
-  expect_identical(moved_by_shift(TRUE), metric_field(table, "mean") == "kept")
+  expect_false(any(moved_by_shift(TRUE)))
 })
 
 test_that("metrics with a chance level have that mean over all orders", {
   set.seed(9)
   kernels <- random_kernels(5, 2, width = 3)
   shuffled <- lapply(all_orders(5), \(order) kernels[[2]][order, order])
-  chance <- metric_field(metric_table(), "chance")
+  chance <- metric_field(built_in_metrics(), "chance")
   values <- compare_kernels(kernels[1], shuffled, names(chance))
   gaps <- tapply(values$estimate, values$metric, mean)[names(chance)] - chance
   expect_near(gaps, 0, 1e-12)
@@ -169,7 +169,7 @@ test_that("indefinite kernels need no positive diagonal or trace", {
 
 test_that("a measure depends neither on threads, nor on the pair's order, nor on other kernels", {
   set.seed(11)
-  measures <- names(metric_field(metric_table(), "measure"))
+  measures <- names(which(!metric_field(built_in_metrics(), "sampled")))
   kernels <- random_kernels(230, 3, width = 240)
   all_three <- compare_kernels(kernels, NULL, measures, threads = 2)
   swapped <- compare_kernels(kernels[2:1], NULL, measures, threads = 1)

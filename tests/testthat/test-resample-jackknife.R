@@ -1,7 +1,7 @@
 test_that("every metric's standard error is that of a plain loop", {
   set.seed(1)
   kernels <- three_kernels(16)
-  metrics <- names(metric_table())
+  metrics <- names(built_in_metrics())
   result <- jackknife(kernels, metrics = metrics, readouts = 2)
   exact <- compare_kernels(kernels, metrics = metrics, method = "exact", readouts = 2)
   expect_equal(as.data.frame(result)[1:4], as.data.frame(exact)[1:4])
@@ -62,7 +62,6 @@ test_that("kernels that come centred are centred again", {
   kernels <- related_kernels(10)
   centred <- lapply(kernels, double_centre)
   expect_equal(jackknife(centred), jackknife(kernels, center = TRUE))
-  expect_equal(jackknife(centred, center = NULL), jackknife(centred, center = FALSE))
   expect_equal(
     jackknife(centred, center = FALSE)$stimulus_se,
     plain_se(plain_replicates(centred, 1:10, center = FALSE))

@@ -1,7 +1,7 @@
 test_that("the baseline matches a plain loop over shuffles, for every metric", {
   set.seed(1)
   kernels <- model_kernels(stimuli = 14)
-  metrics <- names(metric_table())
+  metrics <- names(built_in_metrics())
   set.seed(2)
   result <- permutation_baseline(kernels[1:2], kernels[3], metrics, 9, method = "exact")
   set.seed(2)

@@ -30,22 +30,19 @@ test_that("both routes agree with the kernels for every method, centred or not",
         expect_like_kernels(features, method = method, center = center, readouts = 2, draws = 5000)
       }
     }
-    expect_like_kernels(features, metrics = names(metric_table()))
+    expect_like_kernels(features, metrics = names(built_in_metrics()))
   }
 })
 
-test_that("the Gram matrix is right across panels and tiles, whatever the threads", {
+test_that("moments are right across panels and tiles, whatever the threads", {
   set.seed(2)
-  features <- list(random_features(4500, 70), matrix(rpois(4500 * 40, 2), 4500))
-  shifts <- list(rep(0.1, 70), rep(1, 40))
-  scaled <- list(features[[1]] - 0.1, features[[2]] / 2 - 1)
-  joined <- cbind(1, scaled[[1]], rowSums(scaled[[1]]^2), scaled[[2]], rowSums(scaled[[2]]^2))
+  x <- random_features(4500, 70)
+  y <- matrix(rpois(4500 * 40, 2), 4500) + (x[, 1] > 0)
+  expected <- 1 - sum(cov(x, y)^2) / norm(cov(x), "F") / norm(cov(y), "F")
   for_each_instruction_set(function() {
-    gram <- function(threads) {
-      core_joint_gram(features, 4500, c(1, 0.5), shifts, threads, no_progress)
-    }
-    expect_equal(gram(2), crossprod(joined), tolerance = 1e-12)
-    expect_identical(gram(1), gram(2))
+    run <- function(threads) compare_features(list(x, y), "cka_distance", threads = threads)$estimate
+    expect_equal(run(2), expected, tolerance = 1e-12)
+    expect_identical(run(1), run(2))
   })
 })
 

@@ -20,7 +20,7 @@ test_that("rotation and scale change nothing, but a shift does unless it is cent
   set.seed(2)
   features <- random_features(25, 10)
   kernel <- tcrossprod(features)
-  all_metrics <- names(metric_table())
+  all_metrics <- names(built_in_metrics())
   for (scale in c(1e-150, 3, 1e150)) {
     rotated <- scale * tcrossprod(features %*% random_rotation(10))
     expect_near(exact(list(kernel, rotated), all_metrics)$estimate, 0, 1e-12)

@@ -44,18 +44,6 @@ test_that("the inverse Cholesky factor matches R's, and is NULL where there is n
   }
 })
 
-test_that("a Gram matrix's factor has a row for each dimension, whatever the features' scales", {
-  set.seed(4)
-  for (shape in list(c(1, 1), c(3, 8), c(60, 130), c(200, 110))) {
-    scales <- 10^runif(shape[2], -20, 20)
-    gram <- crossprod(normal_matrix(shape[1], shape[2]))
-    factor <- gram_factor(gram * outer(scales, scales), 2)
-    expect_equal(nrow(factor), min(shape))
-    expect_equal(crossprod(factor) / outer(scales, scales), gram, tolerance = 1e-12)
-  }
-  expect_identical(dim(gram_factor(matrix(0, 3, 3), 1)), c(0L, 3L))
-})
-
 expect_eigensystem <- function(x, label) {
   parts <- symmetric_eigen(x, 2)
   scale <- max(abs(x), 1e-300)
@@ -90,25 +78,11 @@ test_that("eigenvectors are orthonormal and leave no residual, whatever the spec
   }
 })
 
-test_that("contrast vectors diagonalise both covariances", {
-  set.seed(6)
-  for (n in c(1, 7, 40)) {
-    first <- tcrossprod(matrix(rnorm(2 * n^2), n))
-    second <- first + tcrossprod(matrix(rnorm(2 * n), n))
-    parts <- core_contrast_eigen(first, second, 2, no_progress)
-    in_basis <- function(x) crossprod(parts$vectors, x %*% parts$vectors)
-    expect_equal(in_basis(first + second), diag(n), tolerance = 1e-12)
-    expect_equal(in_basis(second - first), diag(parts$values, n), tolerance = 1e-12)
-  }
-})
-
 test_that("eigenvalues that differ only by rounding converge", {
   for (n in c(50, 137, 300)) {
     for (level in c(1, 1.3, 1.999)) {
       centring <- level * (diag(n) - 1 / n)
       expect_eigensystem(centring, paste("centring", n, level))
-      facts <- core_inspect(list(centring), "lowest", 1, no_progress)
-      expect_lt(abs(facts$lowest_eigenvalue), 1e-12)
     }
   }
 })

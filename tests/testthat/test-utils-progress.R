@@ -1,13 +1,12 @@
 endless_job <- function(progress) {
-  settings <- comparison_settings(draws = 1e15, center = FALSE, threads = 2)
+  settings <- comparison_settings(draws = 1e15, threads = 2)
   comparison <- prepare_comparison(random_kernels(5), NULL, find_metrics("tvd"), settings)
   polls <- 0
-  job <- new_job(comparison, make_samples(comparison))
-  run_in_core(job, comparison$entries, settings, function(done) {
+  run_job(comparison, make_samples(comparison), progress_tally(function(done) {
     polls <<- polls + 1
-    skip_if(polls > 100, "This R was started with interrupts ignored.")
+    if (polls > 100) stop("The job went on.")
     progress(done)
-  })
+  }))
 }
 
 test_that("an interrupt stops the threads and leaves the package usable", {

@@ -2,7 +2,7 @@ filter <- commandArgs(trailingOnly = TRUE)
 results <- testthat::test_dir(
   "tests/testthat",
   filter = if (length(filter) > 0) filter,
-  reporter = testthat::SummaryReporter$new(show_praise = FALSE),
+  reporter = testthat::SummaryReporter$new(show_praise = FALSE, max_reports = 50),
   stop_on_failure = FALSE,
   package = "repcompare",
   load_package = "installed"

@@ -1,37 +1,99 @@
 #pragma once
 
-// Compares pairs of kernels on one or many samples of their stimuli.
+// Representations x pairs x samples x metrics. prepare() runs once, and the rest on what it left.
 
-#include <array>
 #include <cstdint>
+#include <optional>
+#include <utility>
 #include <vector>
 
-#include "engine/job.h"
-#include "runtime/executor.h"
+#include "metrics/registry.h"
+#include "representation/checks.h"
+#include "representation/moments.h"
 
 namespace repcompare {
 
-// Every distance between predictions is a function of one of these.
-enum Quantity { kTvd, kDivergence, kBhattacharyya, kSymmetricKl, kQuantityCount };
-
 enum class Method { kMonteCarlo, kExact, kPaper };
 
-struct Comparison : Job {
-  Method method;
-  std::int64_t draws;
-  std::int64_t readouts;
+using Pair = std::pair<Index, Index>;
+
+struct Request {
+  Metric metric;  // With its parameter as wanted.
+  double readouts = 1;
+  std::optional<double> target{};  // Asks instead for the fewest readouts whose TVD reaches this.
 };
 
-// Where a quantity goes, pairs x samples in column-major order; null if it is not wanted. The
-// standard error is written only where something was sampled.
-struct Column {
-  double* estimate = nullptr;
-  double* se = nullptr;
+struct Options {
+  Method method = Method::kMonteCarlo;
+  std::int64_t draws = 10000;
+  std::optional<bool> center{};  // prepare() settles it.
+  double max_stimuli = 20000;    // Of a kernel, and as many features in a Gram matrix.
 };
-using Columns = std::array<Column, kQuantityCount>;
 
-// The arguments must outlive the task.
-SampleTask comparison_task(const Comparison& comparison, const Columns& columns,
-                           Executor& executor);
+// How the metrics that can do without kernels get at features.
+enum class Route { kKernels, kJointMoments, kPairMoments };
+
+struct Comparison {
+  std::vector<Representation> members;  // Of the same stimuli, in one order.
+  std::vector<Pair> pairs;
+  std::vector<Request> requests;
+  Options options;
+  Route route = Route::kKernels;
+  Moments moments{};  // Joint ones. A host that has summed them batch by batch sets them.
+};
+
+struct Findings {
+  std::vector<KernelFacts> facts;  // Of each member.
+  Cautions cautions;
+};
+
+// Chooses the route, forms what all samples share, checks the numbers and settles `center`, for
+// samples of up to `most_stimuli`. Throws an Error for what cannot be compared.
+Findings prepare(Comparison& comparison, Index most_stimuli, double least_noise,
+                 Executor& executor);
+
+// The stimuli of one evaluation, and the readout on them. No `rows` stand for all, in order.
+struct Sample {
+  Indices rows;
+  bool leaves_out;     // Whether it has all stimuli but `rows`.
+  Indices other_rows;  // If there are any, the second of each pair takes them instead.
+  Readout readout;
+  std::uint64_t seed;
+};
+
+// Each is pairs x samples x requests, in column-major order. Undefined values are NaN.
+struct Values {
+  double *estimate, *se;
+};
+
+// Leaves the values of a host's own metrics as they are.
+void compare(const Comparison& comparison, const std::vector<Sample>& samples, const Values& values,
+             Executor& executor);
+
+// For the first request and two members, on all stimuli: the gradient of each with respect to its
+// features, or else to its kernel.
+Gradients gradient(const Comparison& comparison, const Sample& sample, Executor& executor);
+
+struct Explanation {
+  Array variance_ratios, shares;  // Of each direction, the largest share first.
+  Eigen::MatrixXd patterns;       // Stimuli x directions, each with its largest entry positive.
+  Array influence;                // How far the Bhattacharyya distance falls without each stimulus.
+  // TVD and the Bhattacharyya distance: as given, and from the centred spectra alone.
+  std::vector<double> as_given, of_spectra;
+};
+
+// For two members, on all stimuli.
+Explanation explain(const Comparison& comparison, const Readout& readout, Executor& executor);
+
+// ?describe_kernels defines these.
+struct Description {
+  double mean_share, top_share, effective_rank, negative_share, dominant_share;
+  Indices dominant;  // The longest first.
+  Array spectrum;    // Of the centred kernel, as falling shares of its trace.
+  Cautions cautions;
+};
+
+// Needs no prepare().
+Description describe(const Representation& member, double max_stimuli, Executor& executor);
 
 }  // namespace repcompare

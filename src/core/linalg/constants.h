@@ -12,4 +12,10 @@ constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
 // Relative size of what double precision may leave behind in a kernel entry.
 constexpr double kRounding = 64 * kEpsilon;
 
+// Where less than this share of a sum of squares is left without the mean, nothing varies.
+constexpr double kLeastVariation = 1e-13;
+
+// Single precision and six printed digits move a kernel by at most this share of its norm.
+constexpr double kCoarseRounding = 5e-6;
+
 }  // namespace repcompare

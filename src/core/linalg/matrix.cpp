@@ -20,6 +20,13 @@ void prefer_large_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size
 
 }  // namespace
 
+void double_centre(Eigen::Ref<Eigen::MatrixXd> symmetric) {
+  Array means = symmetric.colwise().mean();
+  means -= means.mean() / 2;
+  for (Index col = 0; col < symmetric.cols(); ++col)
+    symmetric.col(col).array() -= means + means[col];
+}
+
 PaddedMatrix::PaddedMatrix(Index rows, Index cols)
     : rows_(rows),
       cols_(cols),

@@ -4,11 +4,13 @@
 #include <cstddef>
 #include <cstdlib>
 #include <memory>
+#include <numeric>
 #include <vector>
 
 namespace repcompare {
 
 using Index = std::ptrdiff_t;
+using Indices = std::vector<Index>;
 using Array = Eigen::ArrayXd;
 using MatrixView = Eigen::Map<const Eigen::MatrixXd>;
 
@@ -20,6 +22,19 @@ constexpr Index round_up(Index count, Index multiple) {
 }
 
 constexpr Index count_blocks(Index count, Index block) { return (count + block - 1) / block; }
+
+inline Indices index_range(Index first, Index count) {
+  Indices range(count);
+  std::iota(range.begin(), range.end(), first);
+  return range;
+}
+
+inline MatrixView view_of(const Eigen::MatrixXd& matrix) {
+  return {matrix.data(), matrix.rows(), matrix.cols()};
+}
+
+// Takes out the means of the rows and of the columns.
+void double_centre(Eigen::Ref<Eigen::MatrixXd> symmetric);
 
 // A zeroed column-major matrix, padded in both directions to whole cache lines so that the tuned
 // routines need no remainder loops.

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
-#include <vector>
 
 #include "linalg/products.h"
 
@@ -24,16 +22,16 @@ void swap_symmetrically(Eigen::MatrixXd& matrix, Index i, Index j) {
 
 }  // namespace
 
-Eigen::MatrixXd pivoted_factor(Eigen::MatrixXd symmetric, double tolerance, Executor& executor) {
+Eigen::MatrixXd pivoted_factor(Eigen::MatrixXd symmetric, double tolerance, Executor& executor,
+                               Indices* pivots) {
   const Index size = symmetric.rows();
-  Array pivots = symmetric.diagonal();
-  std::vector<Index> order(size);
-  std::iota(order.begin(), order.end(), 0);
+  Array diagonal = symmetric.diagonal();
+  Indices order = index_range(0, size);
   Index rank = 0;
   for (Index first = 0; rank < size; ++rank) {
     const Index left = size - rank;
     Index best = 0;
-    if (!(pivots.tail(left).maxCoeff(&best) > tolerance)) break;
+    if (!(diagonal.tail(left).maxCoeff(&best) > tolerance)) break;
     if (rank == first + kPivotsPerPanel) {
       const auto panel = symmetric.block(rank, first, left, kPivotsPerPanel);
       multiply(panel, panel.transpose(), symmetric.bottomRightCorner(left, left), executor,
@@ -41,21 +39,22 @@ Eigen::MatrixXd pivoted_factor(Eigen::MatrixXd symmetric, double tolerance, Exec
       first = rank;
     }
     if (best > 0) swap_symmetrically(symmetric, rank, rank + best);
-    std::swap(pivots[rank], pivots[rank + best]);
+    std::swap(diagonal[rank], diagonal[rank + best]);
     std::swap(order[rank], order[rank + best]);
 
     auto column = symmetric.col(rank).tail(left);
     const auto earlier = symmetric.block(rank, first, left, rank - first);
     column.noalias() -= earlier * earlier.row(0).transpose();
-    column[0] = pivots[rank];
-    column *= 1 / std::sqrt(pivots[rank]);
-    pivots.tail(left) -= column.array().square();
+    column[0] = diagonal[rank];
+    column *= 1 / std::sqrt(diagonal[rank]);
+    diagonal.tail(left) -= column.array().square();
   }
 
   Eigen::MatrixXd factor = Eigen::MatrixXd::Zero(size, rank);
   for (Index col = 0; col < rank; ++col) {
     for (Index row = col; row < size; ++row) factor(order[row], col) = symmetric(row, col);
   }
+  if (pivots != nullptr) pivots->assign(order.begin(), order.begin() + rank);
   return factor;
 }
 

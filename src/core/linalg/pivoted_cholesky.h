@@ -6,7 +6,9 @@
 namespace repcompare {
 
 // F with F F' = symmetric and as many columns as its rank. It takes the largest diagonal entry
-// that is left first, until none is above `tolerance`. Reads the lower triangle.
-Eigen::MatrixXd pivoted_factor(Eigen::MatrixXd symmetric, double tolerance, Executor& executor);
+// that is left first, until none is above `tolerance`. Reads the lower triangle. `pivots` receives
+// the rows of F that form a lower triangular matrix.
+Eigen::MatrixXd pivoted_factor(Eigen::MatrixXd symmetric, double tolerance, Executor& executor,
+                               Indices* pivots = nullptr);
 
 }  // namespace repcompare

@@ -93,14 +93,15 @@ void multiply(const Operand& a, const Operand& b, Target c, Executor& executor, 
   });
 }
 
-void add_outer_product(const ColumnSource& x, Index depth, Target c, Executor& executor) {
-  if (c.rows() <= kLargestPrivateSum && depth > 2 * c.rows()) {
+void add_outer_product(const ColumnSource& x, Index depth, Target c, Executor& executor,
+                       bool concurrent) {
+  if (concurrent && c.rows() <= kLargestPrivateSum && depth > 2 * c.rows()) {
     add_by_chunks(x, depth, c, executor);
   } else {
-    constexpr Index kStep = 2048;
+    const Index step = std::max<Index>(2048, (1 << 22) / (c.rows() + 1));
     PaddedMatrix scratch;
-    for (Index first = 0; first < depth; first += kStep) {
-      add_to_upper(x(first, std::min(kStep, depth - first), scratch), c, executor);
+    for (Index first = 0; first < depth; first += step) {
+      add_to_upper(x(first, std::min(step, depth - first), scratch), c, executor);
     }
   }
   mirror_upper(c, executor);
@@ -115,6 +116,15 @@ void outer_product(const Operand& x, const Target& c, Executor& executor) {
   };
   Target(c).setZero();
   add_outer_product(columns, x.cols, c, executor);
+}
+
+Eigen::MatrixXd weighted_outer_product(const Eigen::MatrixXd& vectors, const Array& weights,
+                                       Executor& executor) {
+  const Eigen::MatrixXd weighted = vectors * weights.matrix().asDiagonal();
+  Eigen::MatrixXd result(vectors.rows(), vectors.rows());
+  multiply(weighted, vectors.transpose(), result, executor, Update::kAssign, tuned::kOnlyUpperC);
+  mirror_upper(result, executor);
+  return result;
 }
 
 void mirror_upper(Target matrix, Executor& executor) {

@@ -34,6 +34,16 @@ struct Operand {
 void multiply(const Operand& a, const Operand& b, Target c, Executor& executor,
               Update update = Update::kAssign, unsigned shape = tuned::kFull);
 
+inline Eigen::MatrixXd product(const Operand& left, const Operand& right, Executor& executor) {
+  Eigen::MatrixXd result(left.rows, right.cols);
+  multiply(left, right, result, executor);
+  return result;
+}
+
+// vectors diag(weights) vectors', exactly symmetric.
+Eigen::MatrixXd weighted_outer_product(const Eigen::MatrixXd& vectors, const Array& weights,
+                                       Executor& executor);
+
 // c = x x', exactly symmetric.
 void outer_product(const Operand& x, const Target& c, Executor& executor);
 
@@ -41,8 +51,10 @@ void outer_product(const Operand& x, const Target& c, Executor& executor);
 // thread's own and starts empty.
 using ColumnSource = std::function<Operand(Index first, Index count, PaddedMatrix& scratch)>;
 
-// Adds x x' to the symmetric c, for an x of `depth` columns that is never held as a whole.
-void add_outer_product(const ColumnSource& x, Index depth, Target c, Executor& executor);
+// Adds x x' to the symmetric c, for an x of `depth` columns that is never held as a whole. Unless
+// it is `concurrent`, only the calling thread asks for columns, and then for many at a time.
+void add_outer_product(const ColumnSource& x, Index depth, Target c, Executor& executor,
+                       bool concurrent = true);
 
 // Copies the upper triangle into the lower.
 void mirror_upper(Target matrix, Executor& executor);

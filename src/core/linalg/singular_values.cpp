@@ -7,7 +7,7 @@
 #include "linalg/eigensystem.h"
 #include "linalg/tridiagonal.h"
 
-namespace repcompare::measures {
+namespace repcompare {
 namespace {
 
 // Squares down to this share of the largest give left vectors that are orthogonal to about 1e-10.
@@ -59,4 +59,4 @@ SingularVectors singular_vectors(const Eigen::MatrixXd& matrix, double negligibl
   return result;
 }
 
-}  // namespace repcompare::measures
+}  // namespace repcompare

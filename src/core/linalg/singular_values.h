@@ -7,13 +7,7 @@
 #include "linalg/products.h"
 #include "runtime/executor.h"
 
-namespace repcompare::measures {
-
-inline Eigen::MatrixXd product(const Operand& left, const Operand& right, Executor& executor) {
-  Eigen::MatrixXd result(left.rows, right.cols);
-  multiply(left, right, result, executor);
-  return result;
-}
+namespace repcompare {
 
 struct SingularSum {
   double value, error;  // The error is an estimate.
@@ -31,4 +25,4 @@ struct SingularVectors {
 SingularVectors singular_vectors(const Eigen::MatrixXd& matrix, double negligible,
                                  Executor& executor);
 
-}  // namespace repcompare::measures
+}  // namespace repcompare

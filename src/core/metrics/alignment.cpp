@@ -18,9 +18,7 @@
 namespace repcompare::measures {
 namespace {
 
-// As shares of the kernel's norm: the most that rounding to single precision takes an eigenvalue
-// below zero, and the least eigenvalue that double precision resolves.
-constexpr double kDeepestRounding = 5e-6;
+// The least eigenvalue that double precision resolves, as a share of the kernel's norm.
 constexpr double kLeastEigenvalue = 1e-13;
 
 // The rank is the freedom at a penalty of this share of the trace. The largest eigenvalues are
@@ -71,7 +69,7 @@ double penalty_for_freedom(const Array& spectrum, double freedom) {
 // For eigenvalues that fall. There is none if they are all rounding.
 std::optional<RidgeReadout> fit_ridge(const Array& eigenvalues, double norm) {
   const double depth = std::max(-eigenvalues.minCoeff(), 0.0);
-  RidgeReadout ridge = depth > kDeepestRounding * norm
+  RidgeReadout ridge = depth > kCoarseRounding * norm
                            ? RidgeReadout{depth, kLeastEigenvalue * norm, 0}
                            : RidgeReadout{0, std::max(2 * depth, kLeastEigenvalue * norm), 0};
   const Array spectrum = ridge.signal(eigenvalues);

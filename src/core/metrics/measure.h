@@ -5,9 +5,7 @@
 
 #include <memory>
 
-#include "engine/job.h"
-#include "linalg/matrix.h"
-#include "runtime/executor.h"
+#include "spectrum/distances.h"
 
 namespace repcompare::measures {
 
@@ -17,6 +15,7 @@ struct Input {
   double parameter;
   Readout readout;
   double readouts;
+  Array squared_lengths{};  // Only if the kernel is of coordinates in a span (see span.h).
 
   Index size() const { return kernel.rows(); }
 };
@@ -33,17 +32,22 @@ class Summary {
 using Prepared = std::unique_ptr<const Summary>;
 using Prepare = Prepared(const Input& input, Executor& executor);
 
+// The distance, and its gradients with respect to the two kernels.
+using Differentiate = Gradients(const Input& first, const Input& second, Executor& executor);
+
 // alignment.cpp
 Prepare alignment;
 
 // embeddings.cpp: the chords between unit vectors.
 Prepare kernel_chord, u_centred_chord, rdm_chord, centred_rdm_chord, distance_chord, rbf_chord;
+Differentiate kernel_chord_gradients;
 
 // gulp.cpp
 Prepare gulp;
 
 // rotations.cpp
 Prepare procrustes_chord, wasserstein, aligned_cosine;
+Differentiate wasserstein_gradients;
 
 // ranks.cpp
 Prepare ranked_rdm_chord, rho_a, tau_a;

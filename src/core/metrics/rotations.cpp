@@ -9,6 +9,7 @@
 #include "linalg/eigensystem.h"
 #include "linalg/pivoted_cholesky.h"
 #include "linalg/singular_values.h"
+#include "linalg/triangular.h"
 #include "metrics/forms.h"
 
 namespace repcompare::measures {
@@ -20,14 +21,14 @@ using Eigen::MatrixXd;
 constexpr double kTolerance = 1e-10;
 
 // A feature for each dimension that rises above the rounding of entries as large as `largest`.
-MatrixXd features_of(const MatrixXd& kernel, double largest, Executor& executor) {
+MatrixXd factor_of(const MatrixXd& kernel, double largest, Executor& executor) {
   const double tolerance = std::max(kRounding * largest, 8 * kEpsilon * kernel.trace());
   MatrixXd factor = pivoted_factor(kernel, tolerance, executor);
   const Array overshoot = factor.rowwise().squaredNorm() - kernel.diagonal();
   if (overshoot.maxCoeff() <= tolerance) return factor;
 
   // Coarser rounding has left negative eigenvalues, which a Cholesky factor would magnify.
-  Eigensystem parts = eigensystem({kernel.data(), kernel.rows(), kernel.cols()}, executor);
+  Eigensystem parts = eigensystem(view_of(kernel), executor);
   Index rank = 0;
   for (Index i = 0; i < parts.values.size(); ++i) {
     if (parts.values[i] > tolerance)
@@ -102,7 +103,7 @@ class AlignedCosine : public Shape {
 Prepared procrustes_chord(const Input& input, Executor& executor) {
   const MatrixXd centred = without_mean(input).view();
   if (!(centred.trace() > rounding(input))) return nullptr;
-  MatrixXd features = features_of(centred, 1, executor);
+  MatrixXd features = factor_of(centred, 1, executor);
   return features.size() == 0 ? nullptr : std::make_unique<Procrustes>(std::move(features), 1);
 }
 
@@ -111,12 +112,37 @@ Prepared procrustes_chord(const Input& input, Executor& executor) {
 Prepared wasserstein(const Input& input, Executor& executor) {
   const MatrixXd covariance = predictive_covariance(input.kernel, input.readout).view();
   if (!covariance.allFinite()) return nullptr;
-  return std::make_unique<Procrustes>(features_of(covariance, covariance.maxCoeff(), executor),
+  return std::make_unique<Procrustes>(factor_of(covariance, covariance.maxCoeff(), executor),
                                       std::sqrt(input.readouts * covariance.trace()));
 }
 
+// The square has the gradient I - T in the first covariance, where T carries its distribution to
+// the second's at least cost, and T's inverse takes that place in the second.
+Gradients wasserstein_gradients(const Input& first, const Input& second, Executor& executor) {
+  const double distance =
+      wasserstein(first, executor)->distance(*wasserstein(second, executor), executor);
+  PaddedMatrix root = predictive_covariance(first.kernel, first.readout);
+  cholesky(root, executor);
+  const PaddedMatrix other = predictive_covariance(second.kernel, second.readout);
+  const MatrixXd between =
+      product(root.view().transpose(), product(other.view(), root.view(), executor), executor);
+  const Eigensystem axes = eigensystem(view_of(between), executor);
+  const auto gradient = [&](const Operand& basis, double power, const Input& input) -> MatrixXd {
+    MatrixXd slope = -weighted_outer_product(product(basis, axes.vectors, executor),
+                                             axes.values.pow(power), executor);
+    slope.diagonal().array() += 1;
+    slope *= distance > 1e-7 ? input.readouts / (2 * distance) : 0;
+    return kernel_gradient(view_of(slope), input.kernel, input.readout).view();
+  };
+  return {{distance, 0},
+          gradient(invert_lower(root, executor).view().transpose(), 0.5, first),
+          gradient(root.view(), -0.5, second)};
+}
+
 Prepared aligned_cosine(const Input& input, Executor& executor) {
-  MatrixXd features = features_of(input.kernel * input.scale, 1, executor);
+  MatrixXd kernel = input.kernel * input.scale;
+  if (input.readout.center) double_centre(kernel);
+  MatrixXd features = factor_of(kernel, 1, executor);
   return features.size() == 0 ? nullptr : std::make_unique<AlignedCosine>(std::move(features));
 }
 

@@ -108,4 +108,25 @@ KernelFacts inspect_kernel(const MatrixView& kernel, Definiteness definiteness,
   return facts;
 }
 
+KernelFacts inspect_moments(const Moments& moments, Index member, bool drops_mean) {
+  const auto [means, gram] = scatter_of(moments, member);
+  const double stimuli = drops_mean ? 0 : moments.stimuli(),
+               mean_part = stimuli * means.squaredNorm();
+  double crossed = 0;
+  for (Index j = 0; j < means.size(); ++j) crossed += stimuli * means[j] * gram.col(j).dot(means);
+  const double offset = std::sqrt(std::max(crossed, 0.0) + mean_part * mean_part);
+  const double norm = std::sqrt(gram.squaredNorm() + crossed + offset * offset);
+  return {1, norm, gram.norm(), 0, gram.trace() + mean_part, gram.trace(), offset, 0};
+}
+
+KernelFacts inspect_features(const Features& features, bool drops_mean) {
+  Step step = centring(features, Axis::kFeatures);
+  const double scale = unit_scale(largest_value(features));
+  step.scale *= scale;
+  const double centred = line_squares(features.adjusted(step), Axis::kFeatures).sum();
+  const double mean_part = drops_mean ? 0 : features.stimuli * (step.shift * scale).square().sum();
+  const double trace = centred + mean_part;
+  return {1, trace, kUndefined, 0, trace, centred, std::sqrt(trace * mean_part), 0};
+}
+
 }  // namespace repcompare

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "linalg/matrix.h"
+#include "representation/moments.h"
 #include "runtime/executor.h"
 
 namespace repcompare {
@@ -25,5 +25,10 @@ enum class Definiteness {
 };
 
 KernelFacts inspect_kernel(const MatrixView& kernel, Definiteness definiteness, Executor& executor);
+
+// The facts of a member's kernel without forming it, from its moments or else from passes over
+// its features, which give only an upper bound on `norm` and no `centred_norm`.
+KernelFacts inspect_moments(const Moments& moments, Index member, bool drops_mean);
+KernelFacts inspect_features(const Features& features, bool drops_mean);
 
 }  // namespace repcompare

@@ -109,6 +109,11 @@ void Executor::for_each_matrix(double size, std::ptrdiff_t count, const Task& ta
   share(size * size * (size + 100) * static_cast<double>(count), count, task);
 }
 
+void Executor::for_each_job(std::ptrdiff_t count, bool concurrent, const Task& task) {
+  if (concurrent && count >= 4 * threads()) return for_each(count, task);
+  run_in_place(count, task);
+}
+
 bool Executor::shares_threads(double size, std::ptrdiff_t count) const {
   return size > 5000 || (size > 600 && count < 2 * threads() && count != threads());
 }

@@ -34,6 +34,10 @@ class Executor {
   void for_each_matrix(double size, std::ptrdiff_t count, const Task& task);
   bool shares_threads(double size, std::ptrdiff_t count) const;
 
+  // Many tasks take a thread each. A few run in turn, and share the threads within, as do all that
+  // are not `concurrent`.
+  void for_each_job(std::ptrdiff_t count, bool concurrent, const Task& task);
+
   // Runs a single task on a single thread.
   void run(const std::function<void()>& task) {
     for_each(1, [&](std::ptrdiff_t /*index*/) { task(); });
@@ -42,15 +46,16 @@ class Executor {
   // The threads that a call of for_each() from here would use.
   int threads() const;
 
+  // A caller that expects a total, of units or else of the operations that dense algebra counts,
+  // makes the work done a percentage.
+  void expect_units(double total) { per_unit_ = 100 / total; }
+  void expect_operations(double total) { units_per_operation_ = 100 / (total + 1); }
+
   void report_done(double units) {
     double done = done_;
-    while (!done_.compare_exchange_weak(done, done + units)) {
+    while (!done_.compare_exchange_weak(done, done + units * per_unit_)) {
     }
   }
-
-  // Dense algebra counts its operations. They are work done only for a caller that expects them,
-  // and then in per cent.
-  void expect_operations(double total) { units_per_operation_ = 100 / (total + 1); }
   void report_operations(double count) {
     if (units_per_operation_ > 0) report_done(count * units_per_operation_);
   }
@@ -62,7 +67,7 @@ class Executor {
   std::function<void(double)> poll_;
   Executor* outer_;
   std::atomic<double> done_{0};
-  double units_per_operation_ = 0;
+  double per_unit_ = 1, units_per_operation_ = 0;
   std::chrono::steady_clock::time_point next_poll_;
 };
 

@@ -16,14 +16,14 @@ namespace {
 // mostly cancel, so a hundred times less is usual.
 constexpr double kTolerance = 1e-10;
 
-double bhattacharyya(const Moments& first, const Moments& second, PaddedMatrix& scratch,
+double bhattacharyya(const Prediction& first, const Prediction& second, PaddedMatrix& scratch,
                      Executor& executor) {
   return log_volume_of_mean(first.covariance, second.covariance, scratch, executor) -
          (first.log_volume + second.log_volume) / 2;
 }
 
 // Half the trace of (P1 - P2) (C2 - C1), from the upper triangles.
-double kl_by_precisions(const Moments& first, const Moments& second) {
+double kl_by_precisions(const Prediction& first, const Prediction& second) {
   const auto terms = (first.precision.view() - second.precision.view())
                          .cwiseProduct(second.covariance.view() - first.covariance.view());
   double total = 0;
@@ -41,8 +41,8 @@ bool precedes(const PaddedMatrix& a, const PaddedMatrix& b) {
 
 }  // namespace
 
-Moments::Moments(const MatrixView& of_kernel, const Readout& by_readout, bool with_precision,
-                 Executor& executor)
+Prediction::Prediction(const MatrixView& of_kernel, const Readout& by_readout, bool with_precision,
+                       Executor& executor)
     : kernel(of_kernel), readout(by_readout), covariance(predictive_covariance(kernel, readout)) {
   PaddedMatrix factor(covariance.rows(), covariance.cols());
   log_volume = log_volume_of_mean(covariance, covariance, factor, executor);
@@ -54,7 +54,7 @@ Moments::Moments(const MatrixView& of_kernel, const Readout& by_readout, bool wi
            tuned::kUpperA | tuned::kLowerB | tuned::kOnlyUpperC);
 }
 
-ClosedForms closed_forms(const Moments& first, const Moments& second, PaddedMatrix& scratch,
+ClosedForms closed_forms(const Prediction& first, const Prediction& second, PaddedMatrix& scratch,
                          Executor& executor) {
   ClosedForms forms{kUndefined, kUndefined};
   if (std::isnan(first.log_volume + second.log_volume)) return forms;

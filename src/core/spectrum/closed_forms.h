@@ -10,9 +10,9 @@
 namespace repcompare {
 
 // What they need of one kernel's prediction.
-struct Moments {
-  Moments(const MatrixView& of_kernel, const Readout& by_readout, bool with_precision,
-          Executor& executor);
+struct Prediction {
+  Prediction(const MatrixView& of_kernel, const Readout& by_readout, bool with_precision,
+             Executor& executor);
 
   MatrixView kernel;
   Readout readout;
@@ -27,7 +27,7 @@ struct ClosedForms {
 
 // The first needs `scratch`, as large as a covariance, and the second the precisions. Without
 // them, they are undefined.
-ClosedForms closed_forms(const Moments& first, const Moments& second, PaddedMatrix& scratch,
+ClosedForms closed_forms(const Prediction& first, const Prediction& second, PaddedMatrix& scratch,
                          Executor& executor);
 
 }  // namespace repcompare

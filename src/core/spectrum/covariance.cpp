@@ -7,13 +7,6 @@
 namespace repcompare {
 namespace {
 
-void remove_mean(PaddedMatrix& symmetric) {
-  auto view = symmetric.view();
-  Eigen::VectorXd means = view.colwise().mean();
-  means.array() -= means.mean() / 2;
-  for (Index col = 0; col < view.cols(); ++col) view.col(col).array() -= means.array() + means[col];
-}
-
 // The kernel, centred if need be, in a `unit` that keeps sums from overflowing. `gain` turns it
 // into the signal's covariance.
 struct Signal {
@@ -25,7 +18,7 @@ Signal signal_of(const MatrixView& kernel, const Readout& readout) {
   const double unit = kernel.diagonal().maxCoeff();
   Signal signal{PaddedMatrix(kernel * (1 / unit)), unit, kUndefined};
   const double rounding = kRounding * signal.shape.view().trace();
-  if (readout.center) remove_mean(signal.shape);
+  if (readout.center) double_centre(signal.shape.view());
   const double trace = signal.shape.view().trace();
   if (trace > rounding) signal.gain = (1 - readout.noise) * readout.stimuli / trace;
   return signal;
@@ -47,7 +40,7 @@ PaddedMatrix kernel_gradient(const MatrixView& covariance_gradient, const Matrix
   PaddedMatrix gradient(covariance_gradient);
   gradient.view().diagonal().array() -=
       covariance_gradient.cwiseProduct(shape).sum() / shape.trace();
-  if (readout.center) remove_mean(gradient);
+  if (readout.center) double_centre(gradient.view());
   gradient.view() = gradient.view() * signal.gain / signal.unit;
   return gradient;
 }

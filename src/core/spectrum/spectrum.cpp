@@ -99,11 +99,22 @@ Eigensystem contrast_eigensystem(const MatrixView& first, const MatrixView& seco
                                  Executor& executor) {
   WhitenedDifference whitened =
       whiten_difference(PaddedMatrix(first), PaddedMatrix(second), executor);
-  Eigensystem system = eigensystem_of_upper(std::move(whitened.upper_triangle), executor);
-  Eigen::MatrixXd vectors(first.rows(), first.cols());
-  multiply(whitened.inverse_factor.view().transpose(), system.vectors, vectors, executor,
+  const Eigensystem system = eigensystem_of_upper(std::move(whitened.upper_triangle), executor);
+  const Index size = first.rows();
+  Indices order = index_range(0, size);
+  std::sort(order.begin(), order.end(), [&](Index i, Index j) {
+    return std::abs(system.values[i]) > std::abs(system.values[j]);
+  });
+  const bool equal = (second - first).cwiseAbs().maxCoeff() <= kRounding * first.maxCoeff();
+  Eigensystem result{Array(size), Eigen::MatrixXd(size, size)};
+  Eigen::MatrixXd ordered(size, size);
+  for (Index k = 0; k < size; ++k) {
+    result.values[k] = equal ? 0 : std::clamp(system.values[order[k]], kEpsilon - 1, 1 - kEpsilon);
+    ordered.col(k) = system.vectors.col(order[k]);
+  }
+  multiply(whitened.inverse_factor.view().transpose(), ordered, result.vectors, executor,
            Update::kAssign, tuned::kUpperA);
-  return {std::move(system.values), std::move(vectors)};
+  return result;
 }
 
 std::optional<WhitenedPair> Whitener::whiten(const Predictive& first, const Predictive& second,

@@ -45,8 +45,8 @@ Array contrasts_by_sum(const MatrixView& first, const MatrixView& second, const 
 Array contrasts(const Predictive& first, const Predictive& second,
                 const std::optional<WhitenedPair>& whitened, Executor& executor);
 
-// The contrasts r of two covariances, and the vectors v with (second - first) v = r (first +
-// second) v and v' (first + second) v = 1.
+// The contrasts r of two covariances by falling magnitude, and the vectors v with (second - first)
+// v = r (first + second) v and v' (first + second) v = 1.
 Eigensystem contrast_eigensystem(const MatrixView& first, const MatrixView& second,
                                  Executor& executor);
 

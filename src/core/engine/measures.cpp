@@ -1,0 +1,67 @@
+// Runs a measure on a block: a summary of each side, and a distance for each pair of those.
+
+#include <algorithm>
+#include <functional>
+
+#include "engine/block.h"
+
+namespace repcompare {
+namespace {
+
+void for_each_of_step(const Block& block, bool factors, std::size_t tasks,
+                      const Executor::Task& task) {
+  const auto count = static_cast<Index>(tasks);
+  const auto size = static_cast<double>(block.size());
+  if (factors) return block.job.executor.for_each_matrix(size, count, task);
+  block.job.executor.share(4 * kOperationsPerEntry * size * size * count, count, task);
+}
+
+// An order that depends on the kernels alone, which makes results symmetric to the last bit.
+bool kernel_precedes(const Square& first, const Square& second) {
+  const Index entries = first.size * first.size;
+  return std::lexicographical_compare(first.data, first.data + entries, second.data,
+                                      second.data + entries);
+}
+
+}  // namespace
+
+measures::Input measure_input(const Request& request, const Kernels& kernels,
+                              const Readout& readout) {
+  const MatrixView kernel = kernels.view(request.metric.drops_mean(readout.center));
+  const double largest = tuned::routines().largest_magnitude(kernel.data(), kernel.size());
+  return {kernel, largest > 0 ? 1 / largest : 1, request.metric.parameter, readout,
+          request.readouts};
+}
+
+Summaries summarise(const Block& block, Index request, const Indices& sides) {
+  const Metric& metric = block.job.request(request).metric;
+  Summaries summaries(block.kernels.size());
+  for_each_of_step(block, metric.factoring & kKernels, sides.size(), [&](Index task) {
+    const Index side = sides[task];
+    measures::Input input =
+        measure_input(block.job.request(request), block.kernels[side], block.readout());
+    if (!block.squared_lengths.empty()) input.squared_lengths = block.squared_lengths[side];
+    summaries[side] = metric.measure(input, block.job.executor);
+  });
+  return summaries;
+}
+
+void compare_summaries(const Block& block, Index request, const Summaries& steady) {
+  Indices changing;
+  for (const Index side : index_range(0, block.kernels.size())) {
+    if (steady.empty() || !steady[side]) changing.push_back(side);
+  }
+  const Summaries own = summarise(block, request, changing);
+  const auto summary = [&](Index side) { return (own[side] ? own : steady)[side]->get(); };
+  const bool factors = block.job.request(request).metric.factoring & kPairs;
+  for_each_of_step(block, factors, block.tile.ends.size(), [&](Index pair) {
+    auto [from, to] = block.tile.ends[pair];
+    if (kernel_precedes(block.kernels[to].plain, block.kernels[from].plain)) std::swap(from, to);
+    const measures::Summary *first = summary(from), *second = summary(to);
+    block.write(request, pair,
+                {first && second ? first->distance(*second, block.job.executor) : kUndefined, 0});
+    block.job.executor.report_done(1);
+  });
+}
+
+}  // namespace repcompare
