@@ -1,18 +1,37 @@
 # Which sites can form a cluster.
 
-# For each of `sites`, the positions of its neighbours. `same_order` says whether all subjects list
-# the sites alike, so that their positions mean something.
-site_neighbours <- function(neighbours, sites, same_order) {
-  if (is.null(neighbours)) {
-    return(rep(list(integer()), length(sites)))
+# The `links` between the positions of neighbouring `sites`, or NULL for no clusters. `same_order`
+# says whether all subjects list the sites alike, so that their positions mean something.
+cluster_links <- function(neighbours, sites, space = NULL, same_order = TRUE) {
+  links <- if (!is.null(neighbours)) {
+    given_links(neighbours, sites, same_order)
+  } else if (!is.null(space)) {
+    grid_links(voxel_places(sites))
   }
+  list(links = links, in_time = identical(neighbours, "time"))
+}
+
+# The ClusterRule of src/core/brain/clusters.h.
+cluster_rule <- function(clusters, sites, thresholds) {
+  links <- matrix(as.integer(clusters$links), ncol = 2)
+  owners <- structure(c(links), levels = as.character(seq_len(sites)), class = "factor")
+  if (is.null(clusters$links)) thresholds[] <- Inf
+  list(neighbours = split(c(links[, 2:1]), owners), thresholds = thresholds)
+}
+
+given_links <- function(neighbours, sites, same_order) {
   if (identical(neighbours, "time")) {
     times <- if (is.numeric(sites)) rank(sites) else seq_along(sites)
     neighbours <- matrix(times, dimnames = if (is.numeric(sites)) list(label_text(sites), NULL))
   }
-  if (is.data.frame(neighbours)) neighbours <- as.matrix(neighbours, rownames.force = FALSE)
-  links <- if (is.matrix(neighbours)) grid_links(neighbours) else listed_links(neighbours)
-  labels <- if (is.matrix(neighbours)) rownames(neighbours) else names(neighbours)
+  if (is.data.frame(neighbours)) neighbours <- as.matrix(neighbours)
+  if (is_adjacency(neighbours)) {
+    links <- adjacent_links(neighbours)
+    labels <- kernel_labels(neighbours)
+  } else {
+    links <- if (is.matrix(neighbours)) grid_links(neighbours) else listed_links(neighbours)
+    labels <- if (is.matrix(neighbours)) rownames(neighbours) else names(neighbours)
+  }
   links[] <- match(links, find_sites(sites, labels, NROW(neighbours), same_order))
   links <- links[which(links[, 1] != links[, 2]), , drop = FALSE]
   if (nrow(links) == 0 && length(sites) > 1) {
@@ -21,7 +40,20 @@ site_neighbours <- function(neighbours, sites, same_order) {
       i = "Coordinates count voxels, not millimetres: neighbours differ by 1 in one of them."
     ))
   }
-  unname(split(as.integer(links[, 2:1]), factor(as.integer(links), seq_along(sites))))
+  links
+}
+
+# Coordinates are square only for up to three sites.
+is_adjacency <- function(x) {
+  is_matrix_like(x) && nrow(x) == ncol(x) && (nrow(x) > 3 || isTRUE(all(x == 0 | x == 1)))
+}
+
+adjacent_links <- function(adjacency) {
+  links <- (if (is.matrix(adjacency)) which else Matrix::which)(adjacency != 0, arr.ind = TRUE)
+  if (anyNA(adjacency) || any(adjacency[links] != 1)) {
+    fail("neighbours", "An adjacency matrix in {.arg neighbours} must hold only 0 and 1.")
+  }
+  links
 }
 
 # Pairs of rows that differ by one step along one axis.
@@ -36,13 +68,14 @@ grid_links <- function(coordinates) {
   if (anyDuplicated(cells)) {
     fail("neighbours", "Row {anyDuplicated(cells)} of {.arg neighbours} repeats an earlier one.")
   }
-  cbind(rep(seq_along(cells), length(strides)), match(outer(cells, strides, "+"), cells))
+  links <- cbind(rep(seq_along(cells), length(strides)), match(outer(cells, strides, "+"), cells))
+  links[!is.na(links[, 2]), , drop = FALSE]
 }
 
 listed_links <- function(neighbours) {
   others <- c(integer(), unlist(neighbours, use.names = FALSE))
   if (!is.list(neighbours) || !are_counts(others, 1, length(neighbours))) {
-    allowed <- "\"time\", a matrix of coordinates, or a list of each site's neighbours by position"
+    allowed <- "\"time\", coordinates, an adjacency matrix or a list of neighbours by position"
     refuse_argument(neighbours, allowed, "neighbours")
   }
   cbind(rep(seq_along(neighbours), lengths(neighbours)), others)

@@ -1,4 +1,22 @@
-# The tables of compare_sites() and test_sites().
+# The tables of compare_sites(), searchlight() and test_sites().
+
+# Each column of `values` has the sites varying fastest.
+site_table <- function(sites, models, entries, values, space) {
+  places <- if (!is.null(space)) apply_affine(space$affine, voxel_places(sites))
+  where <- list(site = sites, x = places[, 1], y = places[, 2], z = places[, 3])
+  columns <- c(lapply(Filter(length, where), rep, length(models)), list(
+    model = rep(models, each = length(sites)),
+    metric = rep(names(entries), length(sites) * length(models))
+  ), values)
+  new_result(columns, "repcompare_sites", list(metrics = metrics_to_store(entries), space = space))
+}
+
+with_tests <- function(table, tests, settings, clusters, threshold) {
+  settings$threshold <- if (!is.null(clusters$links)) threshold
+  settings$in_time <- clusters$in_time
+  about <- c(provenance(table), list(settings = settings))
+  new_result(c(table, tests), c("repcompare_site_tests", "repcompare_sites"), about)
+}
 
 # Sites x models, for a column of a table of sites.
 site_matrix <- function(x, column, sites = unique(x$site), models = unique(x$model)) {
@@ -26,7 +44,7 @@ print.repcompare_sites <- function(x, n = 20, digits = 4, ...) {
   undefined <- length(unique(x$site[is.na(x$estimate)]))
   footer <- c(
     if (undefined > 0) paste(count_of(undefined, "site"), "without a score."),
-    "Scores of one subject, without their uncertainty: see test_sites()."
+    "Scores of one subject, without their uncertainty: see searchlight() and test_sites()."
   )
   print_result(x, paste("Scores at", format_sites(x)), footer, n, digits)
 }
@@ -42,7 +60,7 @@ print.repcompare_site_tests <- function(x, n = 10, digits = 3, ...) {
   if (is.null(settings)) {
     return(print(as.data.frame(x)))
   }
-  header <- paste("Tests over", count_of(settings$subjects, "subject"), "at", format_sites(x))
+  header <- paste("Tests of", count_of(settings$subjects, "subject"), "at", format_sites(x))
   found <- if (length(lost_columns(x)) == 0) site_findings(plain_rows(x), settings)
   print_result(x, header, c(found, site_test_notes(settings)), n, digits)
 }
@@ -75,10 +93,12 @@ format_cluster <- function(sites, in_time) {
 site_test_notes <- function(settings) {
   c(
     sprintf(
-      "Better than %s? One-sided and family-wise over sites and models, by %s sign flips.",
-      settings$versus %||% "chance", format_count(settings$flips)
+      "Better than %s? One-sided and family-wise over sites and models, by %s %s.",
+      settings$versus %||% "chance", format_count(settings$flips),
+      settings$draws_are %||% "sign flips"
     ),
-    if (settings$flips <= 20) "So few subjects or flips cannot give a p-value below 0.05.",
+    if (isTRUE(settings$with_contrast)) "Each p-value must hold by the contrast too.",
+    if (settings$flips <= 20) "So few subjects or permutations cannot give a p-value below 0.05.",
     if (is.null(settings$threshold)) {
       "For clusters, give neighbours."
     } else {

@@ -14,16 +14,23 @@
 #'   largest such sum (Maris and Oostenveld, 2007). It finds weak, extended effects, but says only
 #'   that there is one somewhere in the cluster: its edges are no onset or border.
 #'
+#' The contrast of a cross-validated kernel is 0 on average under any noise. Other metrics are not:
+#' unequal repeats, for one, bias them alike in all subjects. With those a finding must hold by the
+#' contrast too, and each p-value is the larger of the two. No test can undo the like bias of
+#' kernels that are not cross-validated.
+#'
 #' With \eqn{S} subjects no corrected p-value is below \eqn{2^{-S}}{2^-S}, so 0.05 takes five.
 #'
 #' @inheritParams compare_kernels
-#' @param scores A list with each subject's result of [compare_sites()], or data frames with its
-#'   columns. Sites are matched by `site`, so searchlights must be in a common space. A site is
-#'   tested in the subjects that have it.
-#' @param neighbours What makes clusters: `"time"` for successive sites; a matrix with each site's
-#'   voxel coordinates, as from `which(mask, arr.ind = TRUE)`, for those that share a face; or a
-#'   list with the positions of each site's neighbours. Rows or entries are named by the sites, or
-#'   in their order. `NULL` gives no clusters.
+#' @param scores A list with each subject's result of [compare_sites()] or [searchlight()], or data
+#'   frames with their columns. Voxels are matched by place, so the subjects must be in a common
+#'   space. Other sites are matched by name, and sites without names must be the same for all. A
+#'   site is tested in the subjects that have it.
+#' @param neighbours What makes clusters. Voxels that know their places need nothing, and are
+#'   neighbours if they share a face. For other sites it is `"time"` for successive ones; an
+#'   adjacency matrix, dense or sparse, as MNE gives; a matrix of coordinates on a grid; or a list
+#'   with the positions of each site's neighbours. Rows or entries are named by the sites, or in
+#'   their order.
 #' @param versus The name of a model to test the others against, in place of chance.
 #' @param permutations The number of sign flips. If there are no more than that, all are used.
 #' @param threshold The uncorrected p-value below which a site joins a cluster.
@@ -56,63 +63,40 @@ test_sites <- function(scores, neighbours = NULL, versus = NULL, permutations = 
                        threshold = 0.05, threads = NULL, ...) {
   check_dots(...)
   check_count(permutations, max = 1e6)
-  if (check_probability(threshold) > 0.5) refuse_argument(threshold, "at most 0.5", "threshold")
+  check_threshold(threshold)
   threads <- thread_count(threads)
   group <- stack_sites(scores)
-  links <- site_neighbours(neighbours, group$sites, group$same_order)
-  gains <- site_advantages(group, versus)
-  signs <- sign_flips(ncol(gains), permutations)
-  tests <- flip_tests(gains, signs, links, if (is.null(neighbours)) 0 else threshold, threads)
-  columns <- list(
-    site = rep(group$sites, length(group$models)),
-    model = rep(group$models, each = length(group$sites)), metric = rep(group$metric, nrow(gains))
-  )
-  settings <- list(
-    subjects = ncol(gains), flips = ncol(signs), versus = versus,
-    threshold = if (!is.null(neighbours)) threshold, in_time = identical(neighbours, "time")
-  )
-  new_result(
-    c(columns, row_summaries(group$estimates), tests),
-    c("repcompare_site_tests", "repcompare_sites"),
-    list(settings = settings, metrics = attr(scores[[1]], "metrics", exact = TRUE))
-  )
+  clusters <- cluster_links(neighbours, group$sites, group$space, group$same_order)
+  signs <- sign_flips(length(scores), permutations)
+  test <- function(values, entries) {
+    gains <- site_advantages(values, entries[[1]], group, versus)
+    flip_subjects(gains, signs, clusters, length(group$sites), threshold, threads)
+  }
+  tests <- test(group$estimates, group$entries)
+  is_doubled <- !is.null(group$contrasts)
+  if (is_doubled) tests <- weaker_tests(tests, test(group$contrasts, contrast_metric()))
+  summaries <- row_summaries(group$estimates)
+  table <- site_table(group$sites, group$models, group$entries, summaries, group$space)
+  attr(table, "metrics") <- attr(scores[[1]], "metrics", exact = TRUE)
+  settings <- list(subjects = length(scores), flips = ncol(signs), versus = versus)
+  if (is_doubled) settings$with_contrast <- TRUE
+  with_tests(table, tests, settings, clusters, threshold)
 }
 
-# `estimates` has a column per subject, and a row for each of the `sites` of each of the `models`.
-stack_sites <- function(scores) {
-  is_table <- function(x) is.data.frame(x) && all(site_columns %in% names(x)) && nrow(x) > 0
-  if (!rlang::is_bare_list(scores) || length(scores) < 2 || !all(vapply(scores, is_table, NA))) {
-    refuse_argument(scores, "a list of two or more subjects' results of compare_sites()", "scores")
-  }
-  scores <- with_distinct_alignments(lapply(scores, plain_rows))
-  distinct <- function(column) lapply(scores, function(x) unique(as_text(x[[column]])))
-  metric <- unique(unlist(distinct("metric")))
-  chance <- stored_metrics(scores[[1]], metric)[[1]]$chance
-  if (length(metric) > 1 || is.null(chance)) {
-    fail("metric", "{.arg scores} must hold one metric with a built-in chance level, not
-                    {.val {metric}}.")
-  }
-  orders <- unique(distinct("site"))
-  sites <- unique(unlist(orders))
-  models <- unique(unlist(distinct("model")))
-  estimates <- do.call(cbind, lapply(scores, \(x) c(site_matrix(x, "estimate", sites, models))))
-  list(
-    estimates = estimates, sites = sites, models = models, metric = metric, chance = chance,
-    same_order = length(orders) == 1
-  )
+check_threshold <- function(threshold) {
+  if (check_probability(threshold) > 0.5) refuse_argument(threshold, "at most 0.5", "threshold")
 }
-
-site_columns <- c("site", "model", "metric", "estimate")
 
 # By how much each score is better than chance, or than that of the model `versus`.
-site_advantages <- function(group, versus) {
+site_advantages <- function(values, entry, group, versus) {
   if (is.null(versus)) {
-    return(group$chance - group$estimates)
+    return(advantage(values, entry))
   }
   models <- rep(group$models, each = length(group$sites))
   is_rival <- models == check_choice(as_text(versus), group$models, "versus")
-  gains <- group$estimates[rep(which(is_rival), length(group$models)), ] - group$estimates
-  gains[abs(gains) < least_error] <- 0
+  rivals <- values[rep(which(is_rival), length(group$models)), ]
+  gains <- advantage(values, entry, rivals)
+  gains[abs(gains) < least_error * if (is_contrast(entry)) abs(rivals) else 1] <- 0
   gains[is_rival, ] <- NA
   gains
 }
@@ -135,17 +119,25 @@ row_summaries <- function(values) {
   )
 }
 
-flip_tests <- function(gains, signs, links, threshold, threads) {
+flip_subjects <- function(gains, signs, clusters, sites, threshold, threads) {
   summaries <- row_summaries(gains)
   gains[summaries$subjects < 2, ] <- NA
   freedom <- pmax(summaries$subjects - 1, 1)
   # The statistic that goes with the threshold's t.
   limits <- sqrt((freedom + 1) / (1 + freedom / stats::qt(1 - threshold, freedom)^2))
-  rule <- list(neighbours = links, thresholds = replace(limits, threshold == 0, Inf))
   progress <- progress_reporter("Flipping signs", ncol(signs))
+  rule <- cluster_rule(clusters, sites, limits)
   tests <- test_columns(core_flip_signs(gains, signs, rule, threads, progress))
-  fits <- list(estimate = summaries$estimate, se = summaries$subject_se, freedom = freedom)
-  replace(tests, "p_value", list(chance_of_more(fits)))
+  t <- summaries$estimate / pmax(summaries$subject_se, .Machine$double.xmin)
+  replace(tests, "p_value", list(stats::pt(-t, freedom)))
+}
+
+# A finding must hold by the `other` tests too: a cluster by one of theirs that it overlaps.
+weaker_tests <- function(tests, other) {
+  best <- tapply(replace(other$p_cluster, is.na(other$p_cluster), 1), tests$cluster, min)
+  other$p_cluster <- as.vector(best)[tests$cluster]
+  p_values <- c("p_value", "p_adjusted", "p_cluster")
+  replace(tests, p_values, Map(pmax, tests[p_values], other[p_values]))
 }
 
 # Takes a call that gives the SiteTests of src/core/brain/clusters.h.

@@ -1,18 +1,20 @@
 #' Score models at every time or place
 #'
-#' Compares the models with one subject's kernel at each site: each time of a time course, or each
-#' sphere of a searchlight. [test_sites()] then tests several subjects' scores together.
+#' Compares the models with one subject's kernel at each site, such as each time of a time course.
+#' [test_sites()] then tests several subjects' scores together. To start from trials instead of
+#' kernels, use [searchlight()].
 #'
 #' @inheritParams rank_models
 #' @param against An array of stimuli by stimuli by sites, as from [crossvalidated_kernel()] with
 #'   `sites`, or a list of kernels.
-#' @param metric One metric with a built-in chance level, as in [rank_models()].
-#' @param incomplete `"own"` allows kernels that name only some of the models' stimuli.
+#' @param metric The linear `"contrast"`, for which larger is better and chance is 0, or another
+#'   metric that [rank_models()] takes.
+#' @param incomplete `"own"` allows kernels that lack some of the models' stimuli.
 #' @return A data frame that [plot()][plot.repcompare_sites] draws, with the `estimate` of the
-#'   `metric` for each `site` and `model`. Each model's rows have the sites in their given order, so
-#'   `as.matrix()` gives a column per model that can be written back into a volume. `site` is a
-#'   number if the sites are named by numbers, such as times, or not at all. A site whose kernel is
-#'   missing, zero or without structure is `NA`.
+#'   `metric` for each `site` and `model`. `as.matrix()` gives it as sites by models. `site` is a
+#'   number if the sites are named by numbers, such as times, or not at all. A site is `NA` if its
+#'   kernel is constant, or lacks values that the other sites have. With another metric,
+#'   cross-validated kernels get their `contrast` too, which [test_sites()] needs.
 #' @seealso `vignette("brains")`
 #' @examples
 #' # Simulate 20 channels that carry the first model's features from 100 ms on.
@@ -26,39 +28,69 @@
 #' scores <- compare_sites(lapply(features, linear_kernel), kernels)
 #' as.matrix(scores)
 #' @export
-compare_sites <- function(kernels, against, metric = "alignment_distance", threads = NULL,
-                          incomplete = "stop", ...) {
+compare_sites <- function(kernels, against, metric = "contrast", threads = NULL,
+                          incomplete = "stop", control = NULL, ...) {
   check_dots(...)
-  entries <- chance_metric(metric)
-  settings <- comparison_settings(threads = threads)
+  scoring <- site_scoring(metric, threads)
   if (missing(against)) fail("argument", "{.arg against} must hold the sites' kernels.")
-  sites <- site_labels(against)
-  against <- plain_kernels(as_kernel_list(against, "against"), settings$threads)
-  models <- as_kernel_list(kernels)
-
-  usable <- vapply(against, has_signal, NA)
-  estimates <- matrix(NA_real_, length(sites), length(models))
-  if (any(usable)) {
-    study <- new_study(models, against[usable], entries, settings, incomplete)
-    estimates[usable, ] <- score_study(study)
-  }
-  columns <- list(
-    site = rep(sites, length(models)), model = rep(names(models), each = length(sites)),
-    metric = rep(names(entries), length(estimates)), estimate = c(estimates)
-  )
-  new_result(columns, "repcompare_sites", list(metrics = metrics_to_store(entries)))
-}
-
-has_signal <- function(kernel) all(is.finite(kernel)) && any(kernel != kernel[1])
-
-site_labels <- function(against) {
   is_array <- length(dim(against)) == 3
-  if (!is_array && !rlang::is_bare_list(against)) {
+  if (length(against) == 0 || !(is_array || rlang::is_bare_list(against))) {
     refuse_argument(against, "an array of stimuli by stimuli by sites, or a list", "against")
   }
-  labels <- if (is_array) dimnames(against)[[3]] else names(against)
-  if (is.null(labels)) {
-    return(seq_len(if (is_array) dim(against)[3] else length(against)))
+  count <- if (is_array) dim(against)[3] else length(against)
+  sites <- site_labels(if (is_array) dimnames(against)[[3]] else names(against), count)
+  kernels_at <- function(block) if (is_array) against[, , block, drop = FALSE] else against[block]
+  models <- plain_kernels(as_kernel_list(kernels), scoring$settings$threads)
+  scores <- score_sites(models, control, kernels_at, count, scoring, incomplete)
+  site_table(sites, names(models), scoring$entries, scores, space_of(against, sites))
+}
+
+site_scoring <- function(metric, threads) {
+  list(entries = chance_metric(metric), settings = comparison_settings(threads = threads))
+}
+
+# The columns of scores. `kernels_at` gives the kernels of some of the `count` sites, and a block of
+# about 30 MB is scored at a time.
+score_sites <- function(models, control, kernels_at, count, scoring, incomplete) {
+  estimates <- contrasts <- matrix(NA_real_, count, length(models))
+  needs_contrast <- FALSE
+  progress <- progress_reporter("Scoring sites", count)
+  at_once <- max(16, min(2^22 %/% length(models[[1]]), 2000))
+  for (block in split(seq_len(count), (seq_len(count) - 1) %/% at_once)) {
+    progress(block[1] - 1)
+    kernels <- as_kernel_list(kernels_at(block), "against")
+    kernels <- plain_kernels(kernels, scoring$settings$threads)
+    usable <- have_signal(kernels)
+    if (!any(usable)) next
+    study <- new_study(
+      models, kernels[usable], scoring$entries, scoring$settings, incomplete, control
+    )
+    estimates[block[usable], ] <- score_study(study, local = count > at_once)
+    if (is_contrast(study$entries[[1]])) next
+    study$entries <- contrast_metric()
+    contrasts[block[usable], ] <- score_study(study, local = TRUE)
+    study$subjects <- utils::head(study$subjects, 10)
+    needs_contrast <- needs_contrast || lacks_pairs(study$subjects) || is_crossvalidated(study)
+  }
+  c(list(estimate = c(estimates)), if (needs_contrast) list(contrast = c(contrasts)))
+}
+
+# What all kernels lack, the subject lacks. A kernel that lacks more has failed.
+have_signal <- function(kernels) {
+  gaps <- vapply(kernels, function(kernel) sum(!is.finite(kernel)), 1)
+  varies <- vapply(kernels, \(k) any(k > min(k, Inf, na.rm = TRUE), na.rm = TRUE), NA)
+  varies & gaps == min(gaps[varies], Inf)
+}
+
+# Sites without names are integers, as are the slices of a file, "rdms/1" and so on. Names that are
+# numbers become doubles.
+site_labels <- function(labels, count) {
+  slices <- paste0(sub("/1$", "", labels[1]), "/", seq_len(count))
+  if (is.null(labels) || identical(labels, slices)) {
+    return(seq_len(count))
+  }
+  if (anyDuplicated(labels)) {
+    fail("names", "Several sites are named {.val {labels[anyDuplicated(labels)]}}.")
   }
   numbers <- suppressWarnings(as.numeric(chartr(getOption("OutDec"), ".", labels)))
   is_number <- is.finite(numbers) & !duplicated(numbers) & !grepl("^0[0-9]", labels)

@@ -1,41 +1,58 @@
-#' Plot a time course
+#' Plot a time course or a map
 #'
-#' Draws each model's score over the sites as a line, on an axis that is turned so that better is
-#' higher. For a group, bands are one standard error between subjects. Below the lines, bars mark
-#' the significant clusters and dots the sites that are significant on their own.
+#' A time course has a line for each model's score, on an axis where better is higher. For a group,
+#' bands are one standard error between subjects. Below the lines, bars mark the significant
+#' clusters and dots the sites that are significant on their own.
 #'
-#' A searchlight is better seen in its volume; [as.matrix()] gives the values to write there.
+#' A result over voxels is drawn as slices, with outlines around what is significant. The subject's
+#' right is on the right. [write_map()] writes the whole volume.
 #'
-#' @param x The result of [compare_sites()] or [test_sites()], or some of its rows.
+#' @param x The result of [compare_sites()], [searchlight()] or [test_sites()], or some of its rows.
 #' @param alpha The corrected p-value below which sites and clusters are marked.
+#' @param slices For a map, the positions of the slices in millimetres. The default is five that
+#'   include the best score.
 #' @param ... Must be empty.
-#' @return A ggplot whose `$data` is the table.
+#' @return A ggplot whose `$data` holds the rows that it draws.
 #' @examples
 #' # A network's layers stand in for times.
 #' kernels <- lapply(example_kernels(), function(kernel) kernel[1:30, 1:30])
 #' models <- kernels[c("resnet18/layer1.0", "resnet18/layer4.0")]
-#' plot(compare_sites(models, unname(kernels[paste0("vit_b_16/block", 1:12)])))
+#' plot(compare_sites(models, unname(kernels[paste0("vit_b_16/block", 1:12)]), "rsa_distance"))
 #' @export
-plot.repcompare_sites <- function(x, alpha = 0.05, ...) {
+plot.repcompare_sites <- function(x, alpha = 0.05, slices = NULL, ...) {
   check_dots(...)
   check_probability(alpha)
   data <- as.data.frame(usable_rows(x))
   entry <- stored_metrics(x, check_one_metric(data))[[1]]
   data$model <- in_given_order(data$model)
-  if (!is.numeric(data$site)) data$site <- in_given_order(data$site)
   settings <- if (inherits(x, "repcompare_site_tests")) known_settings(x)
+  space <- space_of(x, data$site)
+  if (is.null(space)) {
+    return(plot_course(data, entry, settings, alpha))
+  }
+  plot_slices(data, space, entry, settings, alpha, slices)
+}
+
+plot_course <- function(data, entry, settings, alpha) {
+  if (!is.numeric(data$site)) data$site <- in_given_order(data$site)
+  is_group <- isTRUE(settings$subjects > 1)
+  bands <- sprintf("Bands: standard error between %d subjects.", settings$subjects)
   ggplot2::ggplot(data, ggplot2::aes(.data$site, .data$estimate, colour = .data$model)) +
     ggplot2::geom_hline(
       yintercept = entry$chance, colour = profile_colours()[["chance"]], linetype = 2
     ) +
-    (if (!is.null(settings)) c(site_bands(data), site_marks(data, entry$chance, alpha))) +
+    (if (is_group) site_bands(data)) +
+    (if (!is.null(settings)) site_marks(data, entry, alpha)) +
     site_lines(data) +
     scale_groups(data$model, name = NULL, aesthetics = c("colour", "fill")) +
-    ggplot2::scale_y_reverse() +
+    (if (!is_contrast(entry)) ggplot2::scale_y_reverse()) +
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
     ggplot2::labs(
       x = if (isTRUE(settings$in_time)) "Time" else "Site", y = entry$label,
-      caption = sites_caption(settings, alpha)
+      caption = plot_caption(
+        if (is_group) paste("Dashed: chance.", bands) else "One subject. Dashed: chance.",
+        marks_caption(settings, alpha, "Dots: sites", "Bars and dots: clusters and sites")
+      )
     ) +
     theme_repcompare()
 }
@@ -62,8 +79,10 @@ site_bands <- function(data) {
 }
 
 # A row for each model, below all scores. Doubled rows give even a cluster of one site its bar.
-site_marks <- function(data, chance, alpha) {
-  span <- range(chance, data$estimate + outer(data$subject_se, c(-1, 1)), na.rm = TRUE)
+site_marks <- function(data, entry, alpha) {
+  errors <- data$subject_se %||% numeric(nrow(data))
+  span <- range(entry$chance, data$estimate + outer(errors, c(-1, 1)), na.rm = TRUE)
+  if (is_contrast(entry)) span <- rev(span)
   data$estimate <- span[2] + 0.05 * diff(span) * as.integer(data$model)
   clustered <- data[which(data$p_cluster < alpha), ]
   alone <- data[which(data$p_adjusted < alpha), ]
@@ -76,16 +95,12 @@ site_marks <- function(data, chance, alpha) {
   )
 }
 
-sites_caption <- function(settings, alpha) {
-  if (is.null(settings)) {
-    return("One subject. Dashed: chance.")
-  }
-  plot_caption(
-    sprintf("Dashed: chance. Bands: standard error between %d subjects.", settings$subjects),
+marks_caption <- function(settings, alpha, alone, with_clusters) {
+  if (!is.null(settings)) {
     sprintf(
       "%s better than %s at p < %g (family-wise).",
-      if (is.null(settings$threshold)) "Dots: sites" else "Bars and dots: clusters and sites",
+      if (is.null(settings$threshold)) alone else with_clusters,
       settings$versus %||% "chance", alpha
     )
-  )
+  }
 }

@@ -44,7 +44,7 @@
 #' * [compare_evidence()] and [log_evidence()] for measured responses.
 #' * [crossvalidated_kernel()], [average_kernels()] and [nearest_kernel()] for noisy kernels.
 #' * [rank_models()] for tests over subjects and stimuli, and [compare_group()] for any metric.
-#' * [compare_sites()] and [test_sites()] for time courses and searchlights.
+#' * [searchlight()], [compare_sites()], [test_sites()] and [write_map()] for maps and time courses.
 #'
 #' @section Options:
 #' | Option | Default | Meaning |

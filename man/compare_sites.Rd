@@ -7,9 +7,10 @@
 compare_sites(
   kernels,
   against,
-  metric = "alignment_distance",
+  metric = "contrast",
   threads = NULL,
   incomplete = "stop",
+  control = NULL,
   ...
 )
 }
@@ -19,25 +20,30 @@ compare_sites(
 \item{against}{An array of stimuli by stimuli by sites, as from \code{\link[=crossvalidated_kernel]{crossvalidated_kernel()}} with
 \code{sites}, or a list of kernels.}
 
-\item{metric}{One metric with a built-in chance level, as in \code{\link[=rank_models]{rank_models()}}.}
+\item{metric}{The linear \code{"contrast"}, for which larger is better and chance is 0, or another
+metric that \code{\link[=rank_models]{rank_models()}} takes.}
 
 \item{threads}{The number of threads. The default is the option \code{repcompare.threads}, or else
 \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.}
 
-\item{incomplete}{\code{"own"} allows kernels that name only some of the models' stimuli.}
+\item{incomplete}{\code{"own"} allows kernels that lack some of the models' stimuli.}
+
+\item{control}{Kernels whose share is taken out of every model first, in any form that \code{kernels}
+takes. It needs the contrast.}
 
 \item{...}{Must be empty.}
 }
 \value{
 A data frame that \link[=plot.repcompare_sites]{plot()} draws, with the \code{estimate} of the
-\code{metric} for each \code{site} and \code{model}. Each model's rows have the sites in their given order, so
-\code{as.matrix()} gives a column per model that can be written back into a volume. \code{site} is a
-number if the sites are named by numbers, such as times, or not at all. A site whose kernel is
-missing, zero or without structure is \code{NA}.
+\code{metric} for each \code{site} and \code{model}. \code{as.matrix()} gives it as sites by models. \code{site} is a
+number if the sites are named by numbers, such as times, or not at all. A site is \code{NA} if its
+kernel is constant, or lacks values that the other sites have. With another metric,
+cross-validated kernels get their \code{contrast} too, which \code{\link[=test_sites]{test_sites()}} needs.
 }
 \description{
-Compares the models with one subject's kernel at each site: each time of a time course, or each
-sphere of a searchlight. \code{\link[=test_sites]{test_sites()}} then tests several subjects' scores together.
+Compares the models with one subject's kernel at each site, such as each time of a time course.
+\code{\link[=test_sites]{test_sites()}} then tests several subjects' scores together. To start from trials instead of
+kernels, use \code{\link[=searchlight]{searchlight()}}.
 }
 \examples{
 # Simulate 20 channels that carry the first model's features from 100 ms on.

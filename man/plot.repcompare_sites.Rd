@@ -2,31 +2,35 @@
 % Please edit documentation in R/plot-sites.R
 \name{plot.repcompare_sites}
 \alias{plot.repcompare_sites}
-\title{Plot a time course}
+\title{Plot a time course or a map}
 \usage{
-\method{plot}{repcompare_sites}(x, alpha = 0.05, ...)
+\method{plot}{repcompare_sites}(x, alpha = 0.05, slices = NULL, ...)
 }
 \arguments{
-\item{x}{The result of \code{\link[=compare_sites]{compare_sites()}} or \code{\link[=test_sites]{test_sites()}}, or some of its rows.}
+\item{x}{The result of \code{\link[=compare_sites]{compare_sites()}}, \code{\link[=searchlight]{searchlight()}} or \code{\link[=test_sites]{test_sites()}}, or some of its rows.}
 
 \item{alpha}{The corrected p-value below which sites and clusters are marked.}
+
+\item{slices}{For a map, the positions of the slices in millimetres. The default is five that
+include the best score.}
 
 \item{...}{Must be empty.}
 }
 \value{
-A ggplot whose \verb{$data} is the table.
+A ggplot whose \verb{$data} holds the rows that it draws.
 }
 \description{
-Draws each model's score over the sites as a line, on an axis that is turned so that better is
-higher. For a group, bands are one standard error between subjects. Below the lines, bars mark
-the significant clusters and dots the sites that are significant on their own.
+A time course has a line for each model's score, on an axis where better is higher. For a group,
+bands are one standard error between subjects. Below the lines, bars mark the significant
+clusters and dots the sites that are significant on their own.
 }
 \details{
-A searchlight is better seen in its volume; \code{\link[=as.matrix]{as.matrix()}} gives the values to write there.
+A result over voxels is drawn as slices, with outlines around what is significant. The subject's
+right is on the right. \code{\link[=write_map]{write_map()}} writes the whole volume.
 }
 \examples{
 # A network's layers stand in for times.
 kernels <- lapply(example_kernels(), function(kernel) kernel[1:30, 1:30])
 models <- kernels[c("resnet18/layer1.0", "resnet18/layer4.0")]
-plot(compare_sites(models, unname(kernels[paste0("vit_b_16/block", 1:12)])))
+plot(compare_sites(models, unname(kernels[paste0("vit_b_16/block", 1:12)]), "rsa_distance"))
 }

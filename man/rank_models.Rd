@@ -88,7 +88,8 @@ identity model, it asks for any difference between conditions. \code{control} re
 residual after a regression on the controls', and so asks whether a model explains anything more.
 
 A kernel that is not cross-validated holds its noise, and every score takes the structure of that
-noise for signal. Debiased CKA at least ignores that some conditions are noisier than others.
+noise for signal. Debiased CKA at least ignores that some conditions are noisier than others. For
+such kernels the tests of the ceiling must therefore hold by it too, over subjects.
 }
 
 \section{Missing data}{
@@ -126,7 +127,7 @@ between subjects by \eqn{2 - r}. Here \eqn{r} is the lower ceiling's share of th
 taken from chance.
 
 Structured noise biases the alignment of cross-validated kernels, and that of their negatives
-alike. Its tests against chance and between models must therefore also hold for the part of the
+alike. Its tests must therefore also hold for the part of the
 score that changes sign with the kernel. Where that part's interval holds chance, theirs
 is widened to hold it too.
 

@@ -77,7 +77,7 @@ vignettes.
 \item \code{\link[=compare_evidence]{compare_evidence()}} and \code{\link[=log_evidence]{log_evidence()}} for measured responses.
 \item \code{\link[=crossvalidated_kernel]{crossvalidated_kernel()}}, \code{\link[=average_kernels]{average_kernels()}} and \code{\link[=nearest_kernel]{nearest_kernel()}} for noisy kernels.
 \item \code{\link[=rank_models]{rank_models()}} for tests over subjects and stimuli, and \code{\link[=compare_group]{compare_group()}} for any metric.
-\item \code{\link[=compare_sites]{compare_sites()}} and \code{\link[=test_sites]{test_sites()}} for time courses and searchlights.
+\item \code{\link[=searchlight]{searchlight()}}, \code{\link[=compare_sites]{compare_sites()}}, \code{\link[=test_sites]{test_sites()}} and \code{\link[=write_map]{write_map()}} for maps and time courses.
 }
 }
 

@@ -15,14 +15,16 @@ test_sites(
 )
 }
 \arguments{
-\item{scores}{A list with each subject's result of \code{\link[=compare_sites]{compare_sites()}}, or data frames with its
-columns. Sites are matched by \code{site}, so searchlights must be in a common space. A site is
-tested in the subjects that have it.}
+\item{scores}{A list with each subject's result of \code{\link[=compare_sites]{compare_sites()}} or \code{\link[=searchlight]{searchlight()}}, or data
+frames with their columns. Voxels are matched by place, so the subjects must be in a common
+space. Other sites are matched by name, and sites without names must be the same for all. A
+site is tested in the subjects that have it.}
 
-\item{neighbours}{What makes clusters: \code{"time"} for successive sites; a matrix with each site's
-voxel coordinates, as from \code{which(mask, arr.ind = TRUE)}, for those that share a face; or a
-list with the positions of each site's neighbours. Rows or entries are named by the sites, or
-in their order. \code{NULL} gives no clusters.}
+\item{neighbours}{What makes clusters. Voxels that know their places need nothing, and are
+neighbours if they share a face. For other sites it is \code{"time"} for successive ones; an
+adjacency matrix, dense or sparse, as MNE gives; a matrix of coordinates on a grid; or a list
+with the positions of each site's neighbours. Rows or entries are named by the sites, or in
+their order.}
 
 \item{versus}{The name of a model to test the others against, in place of chance.}
 
@@ -58,6 +60,11 @@ site (Nichols and Holmes, 2002).
 largest such sum (Maris and Oostenveld, 2007). It finds weak, extended effects, but says only
 that there is one somewhere in the cluster: its edges are no onset or border.
 }
+
+The contrast of a cross-validated kernel is 0 on average under any noise. Other metrics are not:
+unequal repeats, for one, bias them alike in all subjects. With those a finding must hold by the
+contrast too, and each p-value is the larger of the two. No test can undo the like bias of
+kernels that are not cross-validated.
 
 With \eqn{S} subjects no corrected p-value is below \eqn{2^{-S}}{2^-S}, so 0.05 takes five.
 }

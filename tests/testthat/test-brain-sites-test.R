@@ -84,3 +84,31 @@ test_that("scores that cannot be tested are refused", {
   scores[[2]]$metric <- "rsa_distance"
   expect_refused(test_sites(scores), "metric", "one metric")
 })
+
+test_that("the structure of noise is no finding, whatever the metric", {
+  set.seed(6)
+  stimuli <- rep(c(rep(1:4, 6), 5:8), 3)
+  noise <- array(rnorm(84 * 10 * 120), c(84, 10, 120))
+  kernels <- crossvalidated_kernel(noise, stimuli, rep(1:3, each = 28), sites = "time")
+  models <- list(often = diag(rep(1:0, each = 4)), seldom = diag(rep(0:1, each = 4)))
+  subjects <- function(metric) {
+    scores <- compare_sites(models, kernels, metric)
+    split(replace(scores, "site", scores$site %% 2), (scores$site - 1) %/% 2)
+  }
+  smallest <- function(scores) min(test_sites(scores, permutations = 199)$p_adjusted)
+  expect_gt(smallest(subjects("contrast")), 0.05)
+  aligned <- subjects("alignment_distance")
+  expect_gt(smallest(aligned), 0.05)
+  expect_lt(smallest(lapply(aligned, \(x) x[names(x) != "contrast"])), 0.05)
+})
+
+test_that("for the contrast larger is better, in any units", {
+  set.seed(7)
+  gains <- random_gains(6, 2, 6) + c(2, 2, 0)
+  as_contrast <- \(x) transform(x, metric = "contrast", estimate = (1 - estimate) * 1e-26)
+  for (versus in list(NULL, "a")) {
+    expected <- test_sites(site_scores(gains), "time", versus)
+    tests <- test_sites(lapply(site_scores(gains), as_contrast), "time", versus)
+    expect_equal(tests[c("p_value", "p_cluster")], expected[c("p_value", "p_cluster")])
+  }
+})

@@ -9,7 +9,7 @@ test_that("each site and model has its row, and a site without signal is NA", {
   sites <- site_array(c("-0.1", "0", "0.1", "0.2", "0.3"))
   expected <- compare_kernels(models, sites[, , c(1, 5)], "alignment_distance")
   sites[, , 2:4] <- c(rep(c(NA, 0), each = 64), diag(8))
-  scores <- expect_silent(compare_sites(models, sites))
+  scores <- expect_silent(compare_sites(models, sites, "alignment_distance"))
   expect_equal(scores$site, rep(c(-0.1, 0, 0.1, 0.2, 0.3), 3))
   expect_equal(scores$model, rep(names(models), each = 5))
   expect_equal(as.matrix(scores)[c(1, 5), ], t(as.matrix(expected)))
@@ -42,4 +42,33 @@ test_that("times that R wrote with a decimal comma stay numbers", {
   withr::local_options(OutDec = ",")
   kernels <- array(diag(1:4), c(4, 4, 2), list(NULL, NULL, c("-0,1", "0,25")))
   expect_identical(compare_sites(diag(4:1), kernels)$site, c(-0.1, 0.25))
+})
+
+test_that("the default is the contrast, which takes two conditions and controls", {
+  set.seed(4)
+  sites <- site_array(1:3, stimuli = 2)
+  distances <- apply(sites, 3, function(kernel) squared_distances(kernel)[1, 2])
+  expect_equal(compare_sites(diag(2), sites)$estimate, unname(distances) / 2)
+
+  models <- model_kernels()
+  sites <- list(control = 3 * models$a + diag(8), more = models$a + models$b)
+  beyond <- compare_sites(models["b"], sites, control = models["a"])$estimate
+  expect_equal(beyond[1], 0)
+  expect_gt(beyond[2], 1)
+})
+
+test_that("sites beyond the first block have their own scores", {
+  set.seed(5)
+  sites <- outer(diag(2), runif(2010))
+  expect_equal(compare_sites(diag(2), sites)$estimate, sites[1, 1, ])
+})
+
+test_that("a stimulus that all sites lack is missing, and a site that lacks more has failed", {
+  set.seed(6)
+  models <- model_kernels()
+  sites <- unname(site_array(1:3))
+  expected <- compare_sites(kernels_on(models, 1:7), sites[1:7, 1:7, ])
+  sites[8, , ] <- sites[, 8, ] <- sites[1, 2, 3] <- NA
+  found <- compare_sites(models, sites, incomplete = "own")
+  expect_equal(found$estimate, replace(expected$estimate, expected$site == 3, NA))
 })

@@ -1,6 +1,7 @@
 test_that("volumes keep their geometry through everyday handling", {
   volumes <- as_volumes(matrix(as.double(1:240), 4))
-  for (kept in list(volumes[2:3, ], volumes[, -1], 2 * volumes, scale(volumes), rbind(volumes, volumes))) {
+  parts <- list(volumes[2:3, ], volumes[, -1], rbind(volumes, volumes))
+  for (kept in c(parts, list(2 * volumes, scale(volumes)))) {
     expect_identical(space_of(kept, colnames(kept)), test_space())
   }
   expect_identical(volumes[, "1_2_0"], 45:48 + 0)

@@ -20,3 +20,14 @@ test_that("one subject's sites draw in their order", {
   expect_drawn(plot(scores), c("V1", "One subject. Dashed: chance."))
   expect_drawn(plot(scores[1, ]), "V2")
 })
+
+test_that("the contrast rises upwards, with one subject's marks below it", {
+  set.seed(3)
+  trials <- outer(outer(rep(1:2, 10), rnorm(5)), c(0, 9, 9)) + rnorm(300)
+  tests <- searchlight(diag(2), trials, rep(1:2, 10), rep(1:10, each = 2), permutations = 99)
+  picture <- plot(tests)
+  expect_equal(utils::tail(ggplot2::ggplot_build(picture)$data, 1)[[1]]$y, tests$estimate)
+  dots <- drawn_layer(picture, "GeomPoint")
+  expect_equal(dots$x, 2:3)
+  expect_lt(max(dots$y), 0)
+})

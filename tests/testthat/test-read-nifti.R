@@ -67,3 +67,15 @@ test_that("files are what they are asked for, or refused", {
   writeBin(readBin(cut, raw(), 500), cut)
   capture.output(expect_file_error(read_features(cut), "Cannot read"), type = "message")
 })
+
+test_that("a written map opens in the space of the data", {
+  turn <- rbind(c(0.8, -0.6, 0, 0), c(0.6, 0.8, 0, 0), diag(4)[3:4, ])
+  affine <- turn %*% test_space()$affine
+  responses <- read_features(local_nifti(betas, affine, code = 4L), mask = mask)
+  map <- searchlight(diag(2), responses, rep(1:2, 3), rep(1:3, each = 2))
+  image <- RNifti::readNifti(write_map(map, withr::local_tempfile(fileext = ".nii")))
+  expect_equal(image[mask], map$estimate)
+  expect_equal(RNifti::xform(image)[, ], affine, tolerance = 1e-6)
+  expect_equal(attr(RNifti::xform(image), "code"), 4)
+  expect_equal(RNifti::pixdim(image), 2:4, tolerance = 1e-6)
+})
