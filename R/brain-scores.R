@@ -10,17 +10,18 @@ score_study <- function(study, groups = NULL, models = study$models, subjects = 
   progress <- if (local) no_progress else progress_reporter("Scoring", length(scores))
   tally <- progress_tally(progress)
   for (k in seq_len(nrow(batches))) {
-    rows <- batches$subjects[[k]]
-    columns <- batches$models[[k]]
+    own <- batches$subjects[[k]]
+    rivals <- batches$models[[k]]
+    gaps <- lacked_by_any(c(subjects[own[1]], models[rivals[1]]))
+    rows <- lapply(absent, setdiff, x = which(!diag(gaps)))
+    defined <- lengths(rows) > 1
+    count <- length(own) * length(rivals) * length(rows)
     batch <- list(
-      subjects = subjects[rows], models = models[columns], absent = absent,
-      gaps = lacked_by_any(c(subjects[rows[1]], models[columns[1]])),
-      local = local || nrow(batches) > 1
+      subjects = subjects[own], models = models[rivals], gaps = gaps, rows = rows[defined],
+      local = local || nrow(batches) > 1, progress = tally(count, 1)
     )
-    count <- length(rows) * length(columns) * length(absent)
-    step <- tally(count, 1)
-    scores[rows, columns, ] <- score_batch(study, batch, step)
-    if (nrow(batches) > 1) step(count)
+    if (any(defined)) scores[own, rivals, defined] <- score_batch(batch, study)
+    if (batch$local) batch$progress(count)
   }
   scores
 }
@@ -32,31 +33,35 @@ sets_by_gaps <- function(kernels) {
   unname(split(seq_along(kernels), match(gaps, gaps)))
 }
 
-score_batch <- function(study, batch, progress) {
-  present <- which(!diag(batch$gaps))
-  rows <- lapply(batch$absent, setdiff, x = present)
+# A batch's `subjects` and `models` together lack the cells `gaps`, and each sample has its `rows`.
+score_batch <- function(batch, study) {
   if (is_contrast(study$entries[[1]])) {
-    threads <- study$comparison$settings$threads
-    scores <- contrast_scores(batch$subjects, batch$models, study$control, threads, batch$absent,
-      progress = progress
-    )
-    # The contrast grows with the dimensions, which is no effect of the stimuli left out.
-    shrinkage <- (lengths(rows) - 1) / (length(present) - 1)
-    scores / down_columns(shrinkage, length(scores) / length(rows))
-  } else if (any(batch$gaps[present, present])) {
-    correlate_known_pairs(batch, names(study$entries), rows)
+    batch_contrasts(batch, study)
+  } else if (any(take_stimuli(batch$gaps, batch$rows[[1]]))) {
+    correlate_known_pairs(batch, names(study$entries))
   } else {
-    as_given <- function(kernels) {
-      labels <- square_names(study$comparison$labels)
-      lapply(kernels, \(kernel) `dimnames<-`(replace(kernel, is.na(kernel), 0), labels))
-    }
-    # Only users' own metrics can see the names.
-    if (!any(batch$gaps) && !is_own(study$entries)) as_given <- identity
-    comparison <- with_kernels_made(
-      study$comparison, as_given(batch$models), as_given(batch$subjects), "all", study$entries
-    )
-    evaluate(comparison, make_samples(comparison, rows), batch$local)$estimate
+    batch_distances(batch, study)
   }
+}
+
+batch_distances <- function(batch, study) {
+  sides <- batch[c("models", "subjects")]
+  if (any(batch$gaps)) sides <- lapply(sides, lapply, replace, batch$gaps, 0)
+  if (is_own(study$entries)) {
+    sides <- lapply(sides, lapply, `dimnames<-`, square_names(study$comparison$labels))
+  }
+  comparison <- with_kernels_made(study$comparison, sides[[1]], sides[[2]], "all", study$entries)
+  evaluate(comparison, make_samples(comparison, batch$rows), batch$local)$estimate
+}
+
+batch_contrasts <- function(batch, study) {
+  scores <- contrast_scores(
+    batch$subjects, batch$models, study$control, study$comparison$settings$threads,
+    absent = lapply(batch$rows, setdiff, x = batch$rows[[1]]), batch$progress
+  )
+  # The contrast grows with the dimensions, which is no effect of the stimuli left out.
+  dimensions <- lengths(batch$rows) - 1
+  scores * down_columns(dimensions[1] / dimensions, length(scores) / length(dimensions))
 }
 
 # Kernels x (models x samples), the models varying fastest. All are lists of symmetric matrices in
@@ -70,7 +75,7 @@ contrast_scores <- function(kernels, models, control, threads, absent = list(NUL
   replace(scores, is.na(scores), NA)
 }
 
-correlate_known_pairs <- function(batch, metric, rows) {
+correlate_known_pairs <- function(batch, metric) {
   methods <- c(rsa_distance = "pearson", rsa_spearman_distance = "spearman")
   if (!metric %in% names(methods)) {
     fail("missing", c(
@@ -86,7 +91,7 @@ correlate_known_pairs <- function(batch, metric, rows) {
       round(squared_distances(kernel / max(abs(kernel), na.rm = TRUE))[known], 12)
     }))
   })
-  unlist(lapply(rows, function(kept) {
+  unlist(lapply(batch$rows, function(kept) {
     used <- row(known)[known] %in% kept & col(known)[known] %in% kept
     sides <- lapply(distances, function(values) values[used, , drop = FALSE])
     1 - suppressWarnings(stats::cor(sides$subjects, sides$models, method = methods[[metric]]))

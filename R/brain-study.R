@@ -93,7 +93,7 @@ model_positions <- function(kernel, name, models) {
 
 # The cells of missing stimuli and pairs, or NULL. Any other NA is a fault, and stays to be refused.
 find_gaps <- function(kernel) {
-  if (anyNA(kernel)) {
+  if (anyNA(kernel) && !all(is.na(kernel))) {
     gaps <- unname(is.na(kernel) & is.na(t(kernel)))
     `diag<-`(gaps, rowSums(!gaps) == 0)
   }
