@@ -14,7 +14,8 @@ score_study <- function(study, groups = NULL, models = study$models, subjects = 
     rivals <- batches$models[[k]]
     gaps <- lacked_by_any(c(subjects[own[1]], models[rivals[1]]))
     rows <- lapply(absent, setdiff, x = which(!diag(gaps)))
-    defined <- lengths(rows) > 1
+    # Two stimuli ask another question than three, so they are no sample of more.
+    defined <- lengths(rows) >= max(min(length(rows[[1]]), 3), 2)
     count <- length(own) * length(rivals) * length(rows)
     batch <- list(
       subjects = subjects[own], models = models[rivals], gaps = gaps, rows = rows[defined],

@@ -115,11 +115,13 @@ settle_gaps <- function(study, incomplete) {
   if (length(lacking) > 0 && incomplete == "stop") refuse_incomplete(lacking[1], unused)
   if (length(lacking) > 0 && incomplete == "shared") unused <- unused | lacked_by_any(lacking)
   if (any(unused)) study$subjects <- lapply(study$subjects, replace, unused, NA)
-  fewest <- min(vapply(study$subjects, count_present, 1))
-  least <- if (is_contrast(study$entries[[1]])) 2 else 3
-  if (fewest < least) {
-    fail("stimuli", "{.val {names(study$entries)}} needs {least} or more stimuli, but
-                     {.arg against} is left with {fewest}.")
+  counts <- vapply(study$subjects, count_present, 1)
+  if (min(counts) < 3 && !(is_contrast(study$entries[[1]]) && all(counts == 2))) {
+    fail("stimuli", c(
+      "Models can differ only on 3 or more stimuli, but {.val {names(which.min(counts))}} is left
+       with {min(counts)}.",
+      i = if (all(counts == 2)) "{.code metric = \"contrast\"} tests whether the two differ."
+    ))
   }
   study
 }
