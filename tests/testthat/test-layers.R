@@ -44,3 +44,33 @@ test_that("only the engine hands jobs to the core", {
   builders <- Filter(function(name) any(globals_of(name) %in% takes_jobs), outside)
   expect_identical(builders, character())
 })
+
+core_folders <- c(
+  "runtime", "linalg", "representation", "spectrum", "metrics", "readout", "brain", "engine"
+)
+
+# The headers of ours that each of the `files` in src/ includes.
+includes_of <- function(files) {
+  lapply(setNames(nm = files), function(file) {
+    lines <- grep('^#include "', readLines(test_path("..", "..", "src", file)), value = TRUE)
+    sub('^#include "(.*)".*', "\\1", lines)
+  })
+}
+
+test_that("each folder of the core includes only those below it", {
+  files <- list.files(test_path("..", "..", "src", "core"), "[.](h|cpp)$", recursive = TRUE)
+  skip_if(length(files) == 0, "The sources are not at hand.")
+  height <- function(paths) match(sub("/.*", "", paths), core_folders)
+  expect_identical(files[is.na(height(files))], "repcompare.h")
+  files <- setdiff(files, "repcompare.h")
+  upward <- Map(function(file, headers) {
+    sprintf("%s includes %s", file, headers[!height(headers) %in% seq_len(height(file))])
+  }, files, includes_of(file.path("core", files)))
+  expect_identical(unlist(upward, use.names = FALSE), character())
+})
+
+test_that("the glue sees the core through its one public header", {
+  files <- list.files(test_path("..", "..", "src"), "^glue.*[.](h|cpp)$")
+  skip_if(length(files) == 0, "The sources are not at hand.")
+  expect_identical(setdiff(unlist(includes_of(files)), files), "repcompare.h")
+})

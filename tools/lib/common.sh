@@ -83,11 +83,15 @@ install_package_privately() {
   install_package --library="$scratch/library" "$@"
 }
 
-# Builds the core with its driver, given a compiler, the program's path and further flags. As one
-# unit, Eigen is compiled only once.
-compile_core() {
-  local eigen
-  eigen=$(Rscript -e 'cat(system.file("include", package = "RcppEigen"))')
-  find src/core tools/lib/sanitize.cpp -name '*.cpp' | sort | sed 's/.*/#include "&"/' >"$2.cpp"
-  "$1" -std=c++17 -pthread -Wno-psabi -isystem "$eigen" -I . -I src -I src/core "${@:3}" "$2.cpp" -o "$2"
+need_core_tools() {
+  need_programs g++ cmake make
+  need_debian libeigen3-dev libgtest-dev
+}
+
+# Builds the core and runs its tests, given a name for the build and arguments for CMake.
+test_core() {
+  quietly cmake -S . -B "$scratch/$1" "${@:2}"
+  quietly cmake --build "$scratch/$1"
+  quietly ctest --test-dir "$scratch/$1" --output-on-failure
+  say "The core's tests pass: $1"
 }
