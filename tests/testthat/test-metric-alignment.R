@@ -50,3 +50,19 @@ test_that("the alignment is undefined for a flat spectrum", {
     )
   }
 })
+
+test_that("a shuffled summary gives what the shuffled kernel gives", {
+  set.seed(7)
+  kernels <- c(lapply(c(3, 5, 20), \(width) tcrossprod(random_features(12, width))), list(diag(12)))
+  comparison <- prepare_comparison(
+    kernels, NULL, find_metrics("alignment_distance"), comparison_settings()
+  )
+  orders <- replicate(3, sample(12), simplify = FALSE)
+  found <- evaluate(comparison, make_samples(comparison, other_rows = orders))$estimate[, , 1]
+  expected <- sapply(orders, function(order) {
+    mapply(function(from, to) {
+      if (to == 4) NA else oracle_alignment(kernels[[from]], kernels[[to]][order, order])
+    }, comparison$pairs$from, comparison$pairs$to)
+  })
+  expect_equal(found, expected, tolerance = 1e-9)
+})

@@ -66,7 +66,7 @@ void run_on_moments(const Job& job);
 void compare_spectra(const Block& block);
 
 // measures.cpp. compare_summaries() reports a unit of work per pair. It summarises each side that
-// is not among the `steady` ones, which may be left empty.
+// is not among the `steady` ones, which may be left empty, and reorders those that are shuffled.
 using Summaries = std::vector<std::optional<measures::Prepared>>;
 measures::Input measure_input(const Request& request, const Kernels& kernels,
                               const Readout& readout);

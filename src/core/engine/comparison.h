@@ -56,7 +56,7 @@ Findings prepare(Comparison& comparison, Index most_stimuli, double least_noise,
 struct Sample {
   Indices rows;
   bool leaves_out;     // Whether it has all stimuli but `rows`.
-  Indices other_rows;  // If there are any, the second of each pair takes them instead.
+  Indices other_rows;  // If any, the same stimuli in the order that the second of a pair takes.
   Readout readout;
   std::uint64_t seed;
 };

@@ -39,7 +39,7 @@ Block kernel_block(const Job& job, const Tile& tile, Index sample, bool concurre
 Indices steady_sides(const Job& job, const Tile& tile) {
   const Sample& first = job.samples[0];
   const bool steady =
-      job.samples.size() > 1 &&
+      (job.samples.size() > 1 || is_shuffled(job.samples)) &&
       std::all_of(job.samples.begin(), job.samples.end(), [&](const Sample& sample) {
         return sample.rows == first.rows && sample.readout.noise == first.readout.noise &&
                sample.readout.center == first.readout.center;
@@ -51,17 +51,27 @@ Indices steady_sides(const Job& job, const Tile& tile) {
   return sides;
 }
 
+// For each request, the summaries that serve all samples. Those that can be reordered serve the
+// shuffled sides too.
+std::vector<Summaries> steady_summaries(const Job& job, Tile tile, bool concurrent) {
+  std::vector<Summaries> steady(job.comparison.requests.size());
+  const Indices sides = steady_sides(job, tile), all = index_range(0, tile.sides.size());
+  if (sides.empty()) return steady;
+  for (Side& side : tile.sides) side.second = false;
+  const Block unshuffled = kernel_block(job, tile, 0, concurrent);
+  for (const Index request : job.of_measures) {
+    const bool reorders = job.request(request).metric.reorders && job.samples[0].rows.empty();
+    steady[request] = summarise(unshuffled, request, reorders ? all : sides);
+  }
+  return steady;
+}
+
 }  // namespace
 
 void run_on_kernels(const Job& job) {
   const bool concurrent = are_concurrent(job.comparison.members);
   for (const Tile& tile : cut_tiles(job, band_in_memory(job))) {
-    std::vector<Summaries> steady(job.comparison.requests.size());
-    if (const Indices sides = steady_sides(job, tile); !sides.empty()) {
-      const Block first = kernel_block(job, tile, 0, concurrent);
-      for (const Index request : job.of_measures)
-        steady[request] = summarise(first, request, sides);
-    }
+    const std::vector<Summaries> steady = steady_summaries(job, tile, concurrent);
     job.executor.for_each_job(job.samples.size(), concurrent, [&](Index sample) {
       const Block block = kernel_block(job, tile, sample, concurrent);
       compare_spectra(block);

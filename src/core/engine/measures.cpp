@@ -51,7 +51,12 @@ void compare_summaries(const Block& block, Index request, const Summaries& stead
   for (const Index side : index_range(0, block.kernels.size())) {
     if (steady.empty() || !steady[side]) changing.push_back(side);
   }
-  const Summaries own = summarise(block, request, changing);
+  Summaries own = summarise(block, request, changing);
+  const Indices& order = block.job.samples[block.sample].other_rows;
+  for (const Index side : index_range(0, order.empty() ? 0 : steady.size())) {
+    if (block.tile.sides[side].second && steady[side] && *steady[side])
+      own[side] = (*steady[side])->reordered(order);
+  }
   const auto summary = [&](Index side) { return (own[side] ? own : steady)[side]->get(); };
   const bool factors = block.job.request(request).metric.factoring & kPairs;
   for_each_of_step(block, factors, block.tile.ends.size(), [&](Index pair) {

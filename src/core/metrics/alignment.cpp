@@ -114,15 +114,22 @@ class Alignment : public Summary {
     return std::max(found - least, 0.0) / (2 * most_agreement);
   }
 
+  Prepared reordered(const Indices& order) const override {
+    return std::make_unique<Alignment>(in_order(matrix_, order), weights_, rest_);
+  }
+
  private:
   Array matrix_, weights_;
   double rest_;
 };
 
-// `centred` is a kernel on some of the `dimensions` orthogonal to the mean, and zero on the others.
-// `norm` is the Frobenius norm that it had with its mean, which sets the size of its rounding.
-Prepared alignment_of_centred(PaddedMatrix centred, double dimensions, double norm,
-                              Executor& executor) {
+}  // namespace
+
+// A kernel that was reduced to the span of its features is zero on the other dimensions.
+Prepared alignment(const Input& input, Executor& executor) {
+  if (input.size() < 2) return nullptr;
+  const double dimensions = input.readout.stimuli - 1, norm = (input.kernel * input.scale).norm();
+  PaddedMatrix centred = without_mean(input);
   PaddedMatrix scratch(centred.view());
   Array values = eigenvalues(tridiagonalise(scratch, executor));
   std::sort(values.data(), values.data() + values.size(), std::greater<>());
@@ -135,15 +142,8 @@ Prepared alignment_of_centred(PaddedMatrix centred, double dimensions, double no
   const double mean = weights.sum() / dimensions;
   PaddedMatrix hat = hat_matrix(std::move(centred), values, *ridge, executor);
   hat.view().diagonal().array() -= mean;
-  return std::make_unique<Alignment>(as_vector(hat), weights - mean, mean * std::sqrt(others));
-}
-
-}  // namespace
-
-Prepared alignment(const Input& input, Executor& executor) {
-  if (input.size() < 2) return nullptr;
-  return alignment_of_centred(without_mean(input), input.readout.stimuli - 1,
-                              (input.kernel * input.scale).norm(), executor);
+  return std::make_unique<Alignment>(as_vector(on_stimuli(hat)), weights - mean,
+                                     mean * std::sqrt(others));
 }
 
 }  // namespace repcompare::measures

@@ -1,5 +1,6 @@
 #include "metrics/forms.h"
 
+#include <algorithm>
 #include <cmath>
 #include <memory>
 #include <utility>
@@ -41,6 +42,28 @@ PaddedMatrix without_mean(const Input& input) {
   return result;
 }
 
+// The same reflection, of the matrix with a last row and column of zeros.
+PaddedMatrix on_stimuli(const PaddedMatrix& symmetric) {
+  const Index last = symmetric.rows();
+  const double root = std::sqrt(static_cast<double>(last + 1));
+  Array margins = Array::Zero(last + 1);
+  for (Index col = 0; col < last; ++col) {
+    const auto below = symmetric.view().col(col).tail(last - col - 1).array();
+    margins[col] += symmetric.view()(col, col) + below.sum();
+    margins.segment(col + 1, below.size()) += below;
+  }
+  margins /= root * (root + 1);
+  Array mirror = Array::Ones(last + 1);
+  mirror[last] += root;
+  margins -= margins.sum() / (2 * root * (root + 1)) * mirror;
+  PaddedMatrix result(last + 1, last + 1);
+  result.view().topLeftCorner(last, last) = symmetric.view();
+  for (Index col = 0; col <= last; ++col) {
+    result.view().col(col).array() -= mirror[col] * margins + margins[col] * mirror;
+  }
+  return result;
+}
+
 Array squared_distances(const Input& input) {
   const Array norms = input.kernel.diagonal() * input.scale;
   Array triangle(triangle_size(input.size()));
@@ -68,6 +91,20 @@ Array as_vector(const PaddedMatrix& symmetric) {
   });
   vector.tail(size) = symmetric.view().diagonal();
   return vector;
+}
+
+Array in_order(const Array& vector, const Indices& order) {
+  const auto size = static_cast<Index>(order.size());
+  const Index diagonal = triangle_size(size);
+  Array result(vector.size());
+  for_each_column(result, size, [&](Index col, auto entries) {
+    for (Index row = col + 1; row < size; ++row) {
+      const auto [left, low] = std::minmax(order[col], order[row]);
+      entries[row - col - 1] = vector[diagonal - triangle_size(size - left) + low - left - 1];
+    }
+  });
+  for (Index row = 0; row < size; ++row) result[diagonal + row] = vector[diagonal + order[row]];
+  return result;
 }
 
 Prepared as_point(Array vector) { return std::make_unique<Point>(std::move(vector)); }

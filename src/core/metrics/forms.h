@@ -11,6 +11,9 @@ namespace repcompare::measures {
 // basis depends on n alone.
 PaddedMatrix without_mean(const Input& input);
 
+// A symmetric matrix in that basis, in the stimuli's own again. Both are lower triangles.
+PaddedMatrix on_stimuli(const PaddedMatrix& symmetric);
+
 // What rounding may leave of a norm, trace or eigenvalue that should be zero.
 inline double rounding(const Input& input) { return kRounding * static_cast<double>(input.size()); }
 
@@ -35,6 +38,9 @@ bool invert_definite(PaddedMatrix& symmetric, Executor& executor);
 
 // The lower triangle of a symmetric matrix, as a vector that keeps its inner products.
 Array as_vector(const PaddedMatrix& symmetric);
+
+// Such a vector, with the matrix's rows and columns taken in `order`.
+Array in_order(const Array& vector, const Indices& order);
 
 // A summary whose distance is the Euclidean one.
 Prepared as_point(Array vector);

@@ -26,6 +26,11 @@ class Summary {
 
   // `other` comes from the same measure.
   virtual double distance(const Summary& other, Executor& executor) const = 0;
+
+  // The summary of the kernel with its stimuli in `order`. Only where the metric `reorders`.
+  virtual std::unique_ptr<const Summary> reordered(const Indices& /*order*/) const {
+    return nullptr;
+  }
 };
 
 // Null where the measure is undefined for the kernel.

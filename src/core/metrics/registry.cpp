@@ -79,7 +79,8 @@ std::vector<Metric> declare_metrics() {
       Declare("alignment_distance", "Alignment distance", alignment, kNoEnd)
           .correlation()
           .spanned()
-          .factors(kKernels),
+          .factors(kKernels)
+          .set(&Metric::reorders, true),
       Declare("cka_distance", "1 - CKA", kernel_chord, 1, kOneLessCosine)
           .any_kernel(2)
           .spanned()

@@ -35,6 +35,7 @@ struct Metric {
   bool follows_center = false;  // Else it ignores the features' mean,
   bool keeps_mean = false;      // unless it is a host's and sees the kernels as they are.
   bool from_span = false;       // It can do without kernels where stimuli outnumber features.
+  bool reorders = false;        // Its summaries can be shuffled, which spares making them again.
 
   double upper = HUGE_VAL;
   double indefinite_upper = kUndefined;  // The end of its range for indefinite kernels, if further.
