@@ -8,6 +8,7 @@ new_ranking <- function(tables, study, options) {
     subjects = length(study$subjects), stimuli = range(vapply(study$subjects, count_present, 1L))
   )
   about <- list(control = names(study$control), larger_is_better = is_contrast(entry))
+  about$metrics <- metrics_to_store(study$entries)
   structure(c(tables, list(settings = c(settings, options, about))), class = "repcompare_ranking")
 }
 
@@ -42,7 +43,7 @@ print.repcompare_ranking <- function(x, n = 20, digits = 3, ...) {
   shown <- ranked[c("model", "estimate", "lower", "upper", "p_adjusted", "p_ceiling")]
   shown$beats <- tabulate(match(clear_wins(x)$winner, ranked$model), nrow(ranked))
   header <- sprintf(
-    "%s, for %s. Chance is %s, and %s is better.", format_score(settings$label, settings),
+    "%s, for %s. Chance is %s, and %s is better.", format_score(ranked_label(settings), settings),
     format_study(settings), settings$chance,
     if (isTRUE(settings[["larger_is_better"]])) "larger" else "smaller"
   )
@@ -116,4 +117,10 @@ ranking_advice <- function(x) {
   } else if (any(beyond_ceiling > 0, na.rm = TRUE)) {
     "A model passes the lower ceiling, so reaching that does not show that a model is complete."
   }
+}
+
+# A ranking that version 2.0 saved has no record of the alignment's definition.
+ranked_label <- function(settings) {
+  is_old <- settings$metric == "alignment_distance" && is.null(settings$metrics)
+  if (is_old) metric_label(old_alignment) else settings$label
 }

@@ -44,7 +44,7 @@ plot.repcompare_ranking <- function(x, sort = TRUE, ...) {
 }
 
 gain_label <- function(settings) {
-  label <- settings$label
+  label <- ranked_label(settings)
   if (settings$chance == 1 && startsWith(label, "1 - ")) {
     label <- substring(label, 5)
   } else if (!isTRUE(settings[["larger_is_better"]])) {

@@ -31,6 +31,13 @@ test_that("only tables that version 2.0 saved say that their alignment is the ol
   expect_false(any(grepl(note, capture.output(print(distances)))))
 })
 
+test_that("rankings tell the two definitions apart too", {
+  ranking <- stored_results(2)$ranking
+  expect_output(print(ranking), "Alignment distance of 2.0")
+  expect_match(plot(ranking)$labels$y, "Alignment distance of 2.0")
+  expect_output(print(rank_models(kernels, kernels, "alignment_distance")), "Alignment distance,")
+})
+
 test_that("binding keeps the two definitions apart, in either order", {
   skip_if_not_installed("dplyr")
   assign_rows <- function(x, y) `[<-`(x, nrow(x) + seq_len(nrow(y)), , value = y)
