@@ -4,6 +4,7 @@
 #include <cmath>
 #include <complex>
 #include <stdexcept>
+#include <utility>
 #include <vector>
 
 #include "linalg/constants.h"
@@ -20,11 +21,12 @@ struct Node {
 };
 
 // log H(t) = readouts * sum(log(1 - r^2) / 4 + i t atanh(r) - log(1 + 2 i t r) / 2), which is
-// analytic off the imaginary axis.
+// analytic off the imaginary axis. Each shift adds -(1/4 + t^2) shift / (1 + 2 i t r) to the sum.
 class LogAffinity {
  public:
-  LogAffinity(const Array& contrasts, double readouts)
+  LogAffinity(const Array& contrasts, double readouts, Array shifts = {})
       : contrasts_(contrasts),
+        shifts_(std::move(shifts)),
         readouts_(readouts),
         at_zero_(log_affinity(contrasts)),
         phase_rate_(half_log_determinant(contrasts)) {}
@@ -37,7 +39,10 @@ class LogAffinity {
       log_modulus += std::log1p(real * (2 + real) + imaginary * imaginary) / 2;
       angle += std::atan2(imaginary, 1 + real);
     }
-    return readouts_ * (at_zero_ + Complex(0, phase_rate_) * t - Complex(log_modulus, angle) / 2.0);
+    Complex apart = 0;
+    for (Index i = 0; i < shifts_.size(); ++i) apart += shifts_[i] * inverse_term(i, t);
+    return readouts_ * (at_zero_ + Complex(0, phase_rate_) * t - Complex(log_modulus, angle) / 2.0 -
+                        (0.25 + t * t) * apart);
   }
 
   // The next straight piece of a path from t: downhill for |H| but within 45 degrees of the real
@@ -51,6 +56,11 @@ class LogAffinity {
       curvature += 2 * std::norm(pull);
       nearness = std::max(nearness, 2 * std::abs(pull));
     }
+    for (Index i = 0; i < shifts_.size(); ++i) {
+      const Complex inverse = inverse_term(i, t), turn(0, 2 * contrasts_[i]);
+      slope -= shifts_[i] * inverse * (2.0 * t - (0.25 + t * t) * turn * inverse);
+      curvature += 2 * shifts_[i] * std::norm(inverse) * std::sqrt(std::norm(inverse));
+    }
     const double resolution = std::max(
         {nearness, readouts_ * std::abs(slope) / 10, std::sqrt(readouts_ * curvature) / 2});
     const double angle = t == 0.0 ? 0 : std::atan2(slope.imag(), std::abs(slope.real()));
@@ -58,7 +68,14 @@ class LogAffinity {
   }
 
  private:
+  // 1 / (1 + 2 i t r), without the cost of a complex division.
+  Complex inverse_term(Index i, Complex t) const {
+    const double real = 1 - 2 * t.imag() * contrasts_[i], imaginary = 2 * t.real() * contrasts_[i];
+    return Complex(real, -imaginary) * (1 / (real * real + imaginary * imaginary));
+  }
+
   const Array& contrasts_;
+  Array shifts_;
   double readouts_, at_zero_, phase_rate_;
 };
 
@@ -150,16 +167,24 @@ bool all_zero(const Array& contrasts) { return contrasts.abs().maxCoeff() < 1e-1
 }  // namespace
 
 double exact_tvd(const Array& contrasts, double readouts) {
-  if (all_zero(contrasts)) return 0;
-  const LogAffinity log_h(contrasts, readouts);
+  return shifted_tvd(contrasts, {}, readouts);
+}
+
+double exact_divergence(const Array& contrasts, double readouts) {
+  return shifted_divergence(contrasts, {}, readouts);
+}
+
+double shifted_tvd(const Array& contrasts, const Array& shifts, double readouts) {
+  if (all_zero(contrasts) && shifts.sum() < 1e-200) return 0;
+  const LogAffinity log_h(contrasts, readouts, shifts);
   const Path path = tvd_path(log_h);
   if (path.nodes.empty()) return 1;
   const double beyond = 2 * std::atan(0.5 / path.end).real() / kPi;
   return std::min(1.0, integrate(path.nodes, log_h) + beyond);
 }
 
-double exact_divergence(const Array& contrasts, double readouts) {
-  return std::min(1.0, integrate(divergence_nodes(), LogAffinity(contrasts, readouts)));
+double shifted_divergence(const Array& contrasts, const Array& shifts, double readouts) {
+  return std::min(1.0, integrate(divergence_nodes(), LogAffinity(contrasts, readouts, shifts)));
 }
 
 Array exact_tvd_gradient(const Array& contrasts, double readouts) {
