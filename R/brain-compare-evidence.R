@@ -6,7 +6,7 @@
 #'
 #' @section The model:
 #' Each voxel is a noisy linear readout of the representation. Repeats of a stimulus share their
-#' signal and have independent noise; stimuli may be repeated unequally often, or not be shown.
+#' signal; stimuli may be repeated unequally often, or not be shown.
 #'
 #' * Run means and `nuisance` are projected out of both the responses and the kernels, so it does
 #'   not matter whether either is centred.
@@ -15,13 +15,22 @@
 #' * The noise share is the noise's part of the variance of single trials around their run's mean.
 #'   By default each kernel gets the share that makes all of a subject's voxels most likely. One
 #'   voxel says little about the share, so a prior that is wrong about it can decide the ranking.
+#' * The noise of neighbouring trials in a run may correlate, which under a fixed or blocked order
+#'   would look like a model. Each subject's `autocorrelation` is fitted by restricted likelihood,
+#'   with a mean for every stimulus or, where repeats are few, under the leading kernel. If it gains
+#'   3 nats over independent noise, both responses and kernels are whitened by it.
 #' * The kernels are equally probable beforehand.
 #'
-#' @section How far to trust it:
-#' Pooling adds up the voxels' log evidence, which treats them as independent. Neighbouring voxels
-#' seldom are, so the pooled posterior is too confident, and a model can beat noise alone by several
-#' nats where there is no signal. `permutations` tests against that. To choose between models, see
-#' whether subjects agree: `behind_se` allows for any dependence between a subject's voxels.
+#' @section Tests:
+#' The pooled log evidence is the sum over voxels, and says which model the data favour. How surely
+#' they do depends on how the voxels depend on one another, which these two allow for:
+#'
+#' * Between models, read `behind` against `behind_se`, which comes from the subjects.
+#' * Against noise alone, set `permutations`. The test's score is the slope of the evidence at no
+#'   signal, from pairs of trials in different runs, so that no noise within runs can bias it. With
+#'   six runs or more, the signs of whole runs are flipped. That is exact, and a subject's least
+#'   p-value is 1/32 for six runs and halves with each further one. With fewer runs, the signs of
+#'   whitened trials are flipped. A single run needs its noise to follow the fitted autocorrelation.
 #'
 #' @section The mixture:
 #' `mixture = TRUE` adds the model `"mixture"`, a sum of the kernels with weights of at least zero.
@@ -41,13 +50,14 @@
 #'   `qbeta(ppoints(50), 9, 1)` a beta prior.
 #' @param nuisance Regressors of no interest, as in [crossvalidated_kernel()].
 #' @param mixture Whether to add a mixture of the kernels, cross-validated over subjects.
-#' @param permutations How often to shuffle the stimuli's labels within runs, for a p-value against
-#'   noise alone. Each shuffle costs about as much as the fit.
+#' @param permutations How many flips of signs to try, for a p-value against noise alone.
+#' @param autocorrelation `NULL` fits the noise's correlation from one row of a run to the next. A
+#'   number fixes it: 0 suits rows that are not in the order of time.
 #' @return A list of class `repcompare_evidence`, which [plot()][plot.repcompare_evidence] draws:
 #'   * `pooled`: a data frame with each `model`'s `log_evidence`, its `posterior`, and the `noise`
 #'     share that was learned (under a prior, the mean of the voxels' posterior means). The log
 #'     evidence is in nats and relative to noise alone, so 0 means that nothing was explained.
-#'     * Shuffles add the `p_value`, and `p_adjusted`, which allows for trying all the kernels.
+#'     * `permutations` add the `p_value`, and `p_adjusted`, which allows for trying all the kernels.
 #'     * With several subjects, `log_evidence` is their sum and `noise` their mean. `behind` is how
 #'       far the model trails the best one per subject, `behind_se` its standard error between
 #'       subjects, and `best_in` the number of subjects in which the model comes or ties first.
@@ -56,6 +66,7 @@
 #'   * `log_evidence` and `posterior`: matrices of kernels by voxels, `NA` for those left out. The
 #'     subjects' voxels follow one another.
 #'   * `voxels`: for each voxel, `"used"`, `"constant"` or `"missing"`.
+#'   * `autocorrelation`: each subject's.
 #'   * `settings`: each subject's numbers of `trials`, `stimuli` and `runs`, the `noise_prior` and
 #'     the `permutations`.
 #' @seealso `vignette("brains")`
@@ -73,9 +84,10 @@
 #' @export
 compare_evidence <- function(kernels, responses, stimuli = NULL, runs = NULL, noise_prior = NULL,
                              threads = NULL, nuisance = NULL, mixture = FALSE, permutations = 0,
-                             ...) {
+                             autocorrelation = NULL, ...) {
   check_dots(...)
   check_noise_prior(noise_prior)
+  check_autocorrelation(autocorrelation)
   check_flag(mixture)
   check_count(permutations, min = 0, max = 1e7)
   threads <- thread_count(threads)
@@ -83,17 +95,19 @@ compare_evidence <- function(kernels, responses, stimuli = NULL, runs = NULL, no
   given <- list(stimuli = stimuli, runs = runs, nuisance = nuisance)
   subjects <- by_subject(responses, given, \(...) evidence_recording(..., set, threads))
   if (mixture) check_mixture(names(set$kernels), subjects)
-  fits <- lapply(subjects, weigh_subject, set$kernels, noise_prior, permutations, threads)
-  if (!mixture) {
-    return(new_evidence(fits, subjects, noise_prior, permutations))
+  options <- list(
+    noise_prior = as.double(noise_prior), autocorrelation = autocorrelation %||% NA_real_,
+    permutations = permutations, threads = threads
+  )
+  fits <- weigh_subjects(subjects, set$kernels, options)
+  if (mixture) fits <- with_mixture(fits, subjects, set$kernels, options)
+  new_evidence(fits, subjects, noise_prior, permutations)
+}
+
+check_autocorrelation <- function(value) {
+  if (!is.null(value) && !(is_number(value) && abs(value) < 1)) {
+    refuse_argument(value, "NULL or a number between -1 and 1", "autocorrelation")
   }
-  progress <- progress_reporter("Fitting mixtures", length(subjects))
-  mixed <- within_memory(core_mixture_evidence(
-    core_models(set$kernels), subjects, as.double(noise_prior), threads, progress
-  ))
-  result <- new_evidence(Map(with_mixture, fits, mixed$subjects), subjects, noise_prior, permutations)
-  result$weights <- `dimnames<-`(mixed$weights, list(names(subjects), names(set$kernels)))
-  result
 }
 
 check_noise_prior <- function(shares) {
@@ -112,42 +126,54 @@ check_mixture <- function(models, subjects) {
 }
 
 evidence_recording <- function(responses, stimuli, runs, nuisance, set, threads) {
-  responses <- as_responses(responses)
+  responses <- as_responses(trials_first(responses, NROW(stimuli)))
   positions <- trial_positions(stimuli, responses, set)
-  check_rows_present(responses)
   recording <- new_recording(responses, positions, runs, nuisance, threads)
   report_voxels(recording$status)
   recording
 }
 
-# The `log_evidence`, models x voxels, each model's `noise`, and its `shuffled` pooled evidence.
-weigh_subject <- function(subject, kernels, noise_prior, permutations, threads) {
-  progress <- progress_reporter("Weighing evidence", length(kernels))
-  weigh <- function(subject) {
-    within_memory(
-      core_evidence(core_models(kernels), subject, as.double(noise_prior), threads, progress)
-    )
-  }
-  fit <- weigh(subject)
-  if (anyNA(fit$noise)) {
+# For each subject, the core's evidence, and the models' `scores` as observed and under flips.
+weigh_subjects <- function(subjects, kernels, options) {
+  models <- core_models(kernels)
+  steps <- length(subjects) * length(models) * (1 + (options$permutations > 0))
+  tally <- progress_tally(progress_reporter("Weighing evidence", steps))
+  lapply(subjects, function(subject) {
+    fit <- within_memory(core_evidence(
+      models, subject, options$noise_prior, options$autocorrelation, options$threads,
+      tally(length(models), 1)
+    ))
+    check_differences(fit$noise, names(models))
+    rownames(fit$log_evidence) <- names(models)
+    if (options$permutations > 0) {
+      fit$scores <- within_memory(core_flipped_scores(
+        models, subject, options$autocorrelation, options$permutations, draw_seeds(1),
+        options$threads, tally(length(models), 1)
+      ))
+    }
+    fit
+  })
+}
+
+check_differences <- function(noise, models) {
+  if (anyNA(noise)) {
     fail("zero", c(
-      "Kernel {.val {names(kernels)[is.na(fit$noise)][1]}} predicts no difference between the
-       stimuli of any run.",
+      "Kernel {.val {models[is.na(noise)][1]}} predicts no difference between the stimuli of any run.",
       i = "Leave it out: noise alone always has a log evidence of 0."
     ))
   }
-  rownames(fit$log_evidence) <- names(kernels)
-  shuffle <- function(index) {
-    trials <- stats::ave(seq_along(subject$runs), subject$runs, FUN = \(x) x[sample.int(length(x))])
-    residuals <- remove_nuisance(subject$responses, subject$nuisance, subject$runs)
-    subject$responses <- residuals[trials, , drop = FALSE]
-    rowSums(weigh(subject)$log_evidence)
-  }
-  c(fit, list(shuffled = matrix(vapply(seq_len(permutations), shuffle, fit$noise), length(kernels))))
 }
 
-with_mixture <- function(fit, mixed) {
-  fit$log_evidence <- rbind(fit$log_evidence, mixture = c(mixed$log_evidence))
-  fit$noise <- c(fit$noise, mixed$noise)
-  fit
+# Adds the mixture to each subject's models, with its `weights`.
+with_mixture <- function(fits, subjects, kernels, options) {
+  progress <- progress_reporter("Fitting mixtures", length(subjects))
+  mixed <- within_memory(core_mixture_evidence(
+    core_models(kernels), subjects, options$noise_prior, vapply(fits, `[[`, 1, "autocorrelation"),
+    options$threads, progress
+  ))
+  Map(function(fit, own, weights) {
+    fit$log_evidence <- rbind(fit$log_evidence, mixture = c(own$log_evidence))
+    fit$noise <- c(fit$noise, own$noise)
+    c(fit, list(weights = stats::setNames(weights, names(kernels))))
+  }, fits, mixed$subjects, asplit(mixed$weights, 1))
 }

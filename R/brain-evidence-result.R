@@ -1,6 +1,6 @@
 # The result of compare_evidence().
 
-# `fits` has a weigh_subject() for each of the recordings in `subjects`.
+# `fits` is from weigh_subjects().
 new_evidence <- function(fits, subjects, noise_prior, permutations) {
   logs <- do.call(cbind, lapply(fits, `[[`, "log_evidence"))
   status <- unlist(lapply(unname(subjects), `[[`, "status"))
@@ -13,9 +13,11 @@ new_evidence <- function(fits, subjects, noise_prior, permutations) {
   options <- list(noise_prior = noise_prior, permutations = permutations)
   voxels <- list(
     log_evidence = for_all_voxels(logs), posterior = for_all_voxels(model_posterior(logs)),
-    voxels = status, settings = c(recording_sizes(subjects), options)
+    voxels = status, autocorrelation = vapply(fits, `[[`, 1, "autocorrelation"),
+    settings = c(recording_sizes(subjects), options)
   )
-  structure(c(evidence_tables(fits), voxels), class = "repcompare_evidence")
+  voxels$weights <- do.call(rbind, lapply(fits, `[[`, "weights"))
+  structure(c(evidence_tables(fits, permutations), voxels), class = "repcompare_evidence")
 }
 
 # Bayes' rule in each column of log evidence, with equally probable rows.
@@ -25,8 +27,8 @@ model_posterior <- function(logs) {
   scale_columns(odds, colSums(odds))
 }
 
-evidence_tables <- function(fits) {
-  tables <- lapply(fits, \(fit) evidence_table(rowSums(fit$log_evidence), fit$noise, fit$shuffled))
+evidence_tables <- function(fits, permutations) {
+  tables <- lapply(fits, \(fit) evidence_table(rowSums(fit$log_evidence), fit$noise, fit$scores))
   if (length(fits) == 1) {
     return(list(pooled = tables[[1]]))
   }
@@ -35,7 +37,7 @@ evidence_tables <- function(fits) {
   totals <- gather("log_evidence")
   pooled <- evidence_table(
     stats::setNames(rowSums(totals), models), rowMeans(gather("noise")),
-    Reduce(`+`, lapply(fits, `[[`, "shuffled"))
+    if (permutations > 0) Reduce(`+`, lapply(fits, drawn_scores, permutations))
   )
   rows <- data.frame(subject = rep(names(fits), each = length(models)))
   list(pooled = cbind(pooled, agreement(totals)), subjects = cbind(rows, stack_rows(tables)))
@@ -43,19 +45,22 @@ evidence_tables <- function(fits) {
 
 stack_rows <- function(tables) do.call(rbind, c(unname(tables), make.row.names = FALSE))
 
-# `shuffled` has a row for each of the first `totals`, and a column per shuffle.
-evidence_table <- function(totals, noise, shuffled) {
+# A subject's observed scores, and then `count` draws from all its flips, which may be fewer.
+drawn_scores <- function(fit, count) {
+  fit$scores[, c(1, sample.int(ncol(fit$scores), count, replace = TRUE)), drop = FALSE]
+}
+
+# `scores`, unless NULL, has a row for each of the first `totals`. Its first column is as observed.
+evidence_table <- function(totals, noise, scores) {
   table <- data.frame(
     model = names(totals), log_evidence = unname(totals),
     posterior = c(model_posterior(cbind(totals))), noise = unname(noise)
   )
-  if (ncol(shuffled) > 0) {
-    tested <- seq_len(nrow(shuffled))
-    # The noise share is learned to limited precision, which must not break a tie.
-    reached <- table$log_evidence[tested] - 1e-4
-    share <- function(counts) ((1 + counts) / (1 + ncol(shuffled)))[seq_along(totals)]
-    table$p_value <- share(rowSums(shuffled >= reached))
-    table$p_adjusted <- share(rowSums(outer(reached, apply(shuffled, 2, max), `<=`)))
+  if (!is.null(scores)) {
+    # Rounding must not break a tie.
+    reached <- scores[, 1] - 1e-9
+    table$p_value <- rowMeans(scores >= reached)[seq_along(totals)]
+    table$p_adjusted <- rowMeans(outer(reached, apply(scores, 2, max), `<=`))[seq_along(totals)]
   }
   table
 }
@@ -88,13 +93,15 @@ print.repcompare_evidence <- function(x, n = 20, digits = 4, ...) {
 }
 
 evidence_notes <- function(x) {
-  left_out <- table(x$voxels[x$voxels != "used"])
   tested <- !is.null(x$pooled$p_value)
-  # Fewer than 19 shuffles cannot reach 0.05.
+  # Fewer than 19 permutations cannot reach 0.05.
   by_test <- tested && x$settings$permutations >= 19
   clear <- if (by_test) x$pooled$p_adjusted <= 0.05 else x$pooled$log_evidence >= 3
   c(
-    if (length(left_out) > 0) paste("Voxels left out:", toString(paste(left_out, names(left_out)))),
+    if (any(x$voxels != "used")) paste("Voxels left out:", format_left_out(x$voxels)),
+    if (any(x$autocorrelation != 0)) {
+      paste("Autocorrelation of the noise:", paste(unique(round(range(x$autocorrelation), 2)), collapse = " to "))
+    },
     if (!any(clear, na.rm = TRUE)) "No model is clearly better than noise alone.",
     if (!is.null(x$weights)) {
       paste("Mixture:", toString(sprintf("%.2f %s", colMeans(x$weights), colnames(x$weights))))
@@ -103,7 +110,7 @@ evidence_notes <- function(x) {
     "where they are not, it is too confident.",
     if (!is.null(x$subjects)) "behind is the gap to the best model in nats per subject.",
     if (tested) {
-      paste("p-values are from", format_count(x$settings$permutations), "shuffles within runs.")
+      paste("p-values are from", format_count(x$settings$permutations), "permutations at most.")
     } else {
       "For a test against noise alone, set permutations."
     }
@@ -117,13 +124,5 @@ format_evidence_settings <- function(x) {
     paste("fixed at", signif(prior, 3)),
     "from a prior"
   )
-  design <- if (is.null(x$subjects)) {
-    cli::pluralize(
-      "{x$settings$trials} trial{?s} of {x$settings$stimuli} stimul{?us/i} in ",
-      "{x$settings$runs} run{?s}"
-    )
-  } else {
-    count_of(length(x$settings$trials), "subject")
-  }
-  paste0(count_of(sum(x$voxels == "used"), "voxel"), ", ", design, ", noise ", noise)
+  paste0(count_of(sum(x$voxels == "used"), "voxel"), ", ", format_trials(x$settings), ", noise ", noise)
 }

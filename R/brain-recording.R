@@ -27,9 +27,13 @@ for_each_subject <- function(value, arg, subjects) {
   in_order_of(value, subjects, arg, "responses", "subjects")
 }
 
-# `positions` are those of the trials' stimuli, or 0 for a trial to leave out. Adds the `status` of
-# every output to what the core needs.
+# `positions` are those of the trials' stimuli. Adds the `status` of every output to what the core
+# needs, where a trial that was not recorded has the stimulus 0.
 new_recording <- function(responses, positions, runs, nuisance, threads) {
+  # A few outputs can all be zero by chance.
+  recorded <- if (ncol(responses) < 20) rowSums(is.finite(responses)) > 0 else recorded_trials(responses)
+  if (!any(recorded)) fail("missing", "Every trial is missing.")
+  positions[!recorded] <- 0L
   runs <- as_trial_factor(runs %||% rep(1, nrow(responses)), responses, "runs")
   design <- trial_design(factor(positions), runs, nuisance)
   if (!any(has_contrast(positions, runs))) {
@@ -56,4 +60,16 @@ recording_sizes <- function(recordings) {
     trials = count(\(x, used) sum(used)), stimuli = count(\(x, used) length(unique(x$stimuli[used]))),
     runs = count(\(x, used) length(unique(x$runs[used])))
   )
+}
+
+format_trials <- function(sizes) {
+  if (length(sizes$trials) > 1) {
+    return(count_of(length(sizes$trials), "subject"))
+  }
+  paste(count_of(sizes$trials, "trial"), "of", count_stimuli(sizes$stimuli), "in", count_of(sizes$runs, "run"))
+}
+
+format_left_out <- function(status) {
+  counts <- table(status[status != "used"])
+  toString(paste(format_count(c(counts)), names(counts)))
 }

@@ -4,10 +4,10 @@
 #' covariance \eqn{\Sigma} given in [metrics]. This conditions that prediction on the responses to
 #' some of the stimuli, as in Figure 1C of Schütt (2024).
 #'
-#' The mean is the prediction of ridge regression on the features, without an intercept and with
-#' the penalty `noise / (1 - noise) * mean(diag(kernel))`. The covariance is that of new responses,
-#' so it includes their noise. Responses are taken as given, and the model expects them to have a
-#' mean square near 1.
+#' The mean is the prediction of ridge regression on the features, with the penalty
+#' `noise / (1 - noise) * mean(diag(kernel))`. The covariance is that of new responses of this
+#' readout, whose variance is 1, so it includes their noise. To learn the scale and the noise of
+#' measured responses, use [fit_readout()].
 #'
 #' @param kernel A kernel of all stimuli, both observed and new.
 #' @param observed The stimuli with known responses: positions, names or a logical vector. To
@@ -16,8 +16,9 @@
 #'   and a column per readout. If they carry the names of stimuli, they are matched by name.
 #' @param noise The noise's share of the readout's variance: a number from 0 to 1, or a function of
 #'   the number of stimuli in `kernel` such as [noise_weight()].
-#' @param center `TRUE` removes the representation's mean over all stimuli. `FALSE` and `NULL` leave
-#'   it.
+#' @param center `TRUE` removes the representation's mean over all stimuli, and fits an intercept for
+#'   each readout. `FALSE` takes the kernel as it is, with no intercept. So does `NULL`, which stops
+#'   if the responses have a baseline that the kernel cannot account for.
 #' @inheritParams compare_kernels
 #' @return A list that describes the stimuli that were not observed:
 #' * `stimuli`: their positions in `kernel`.
@@ -41,21 +42,33 @@ posterior_predictive <- function(kernel, observed, responses, noise = noise_weig
   if (length(new) == 0) fail("argument", "{.arg observed} leaves no stimulus to predict.")
   values <- observed_responses(responses, observed, set)
   noise <- noise_share(noise, set$size)
-  center <- set$settings$center
 
-  covariance <- core_covariance(set$kernels$kernel, noise, center)
-  dimnames(covariance) <- square_names(set$labels)
-  whitening <- inverse_cholesky(covariance[observed, observed, drop = FALSE], settings$threads)
-  if (is.null(whitening)) fail("singular", "{.arg kernel} is singular: add noise.")
-  gain <- matrix_product(whitening, covariance[observed, new, drop = FALSE], settings$threads)
-  mean <- cross_product(gain, matrix_product(whitening, values, settings$threads), settings$threads)
+  given <- in_core(
+    "Predicting", core_condition, set$kernels$kernel, observed, values, new, noise,
+    set$settings$center, settings$threads
+  )
+  if (is.null(center)) check_no_baseline(given$baselines, length(observed))
+  mean <- given$mean
   rownames(mean) <- set$labels[new]
   colnames(mean) <- colnames(values)
   list(
     stimuli = new,
     mean = if (length(dim(responses)) < 2) stats::setNames(c(mean), rownames(mean)) else mean,
-    covariance = covariance[new, new, drop = FALSE] - inner_product(gain, settings$threads)
+    covariance = `dimnames<-`(given$covariance, square_names(set$labels[new]))
   )
+}
+
+# `statistics` are the readouts' F for an intercept. Responses that follow the model fail this in one
+# call of 10,000.
+check_no_baseline <- function(statistics, observed) {
+  limit <- if (observed > 2) stats::qf(1e-4 / length(statistics), 1, observed - 1, lower.tail = FALSE)
+  if (any(statistics > limit, na.rm = TRUE)) {
+    fail("center", c(
+      "{.arg responses} have a baseline that the kernel cannot account for.",
+      i = "{.code center = TRUE} fits an intercept.",
+      i = "{.code center = FALSE} predicts without one."
+    ))
+  }
 }
 
 # A matrix with a row for each of `observed`, in that order.

@@ -14,7 +14,7 @@
 #' @param response The observed response to the first of them.
 #' @return A ggplot. Its `$data` has a row for each kernel: its `name`; the joint prediction's
 #'   `first_variance`, `second_variance` and `covariance`; and the `mean` and `sd` of the
-#'   conditional prediction, as [posterior_predictive()] gives them.
+#'   conditional prediction.
 #' @family plots
 #' @examples
 #' alike <- linear_kernel(rbind(c(1, 0.2), c(0.9, 0.6)))
@@ -59,15 +59,10 @@ plot_predictions <- function(kernels, stimuli = 1:2, response = 1, noise = noise
 
 predict_pair <- function(kernel, pair, response, noise, center) {
   joint <- core_covariance(kernel, noise, center)[pair, pair]
-  # Any rounding has been reported already, under the kernel's own name.
-  given <- suppressWarnings(
-    posterior_predictive(kernel, pair[1], unname(response), noise, center),
-    classes = "repcompare_warning_rounding"
-  )
-  second <- match(pair[2], given$stimuli)
+  slope <- joint[1, 2] / joint[1, 1]
   data.frame(
     first_variance = joint[1, 1], second_variance = joint[2, 2], covariance = joint[1, 2],
-    mean = given$mean[[second]], sd = sqrt(given$covariance[second, second])
+    mean = slope * unname(response), sd = sqrt(joint[2, 2] - slope * joint[1, 2])
   )
 }
 

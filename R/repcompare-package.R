@@ -37,6 +37,7 @@
 #' @section Plan an experiment or fit a model:
 #' * [readout_power()] and [readouts_needed()] for the number of voxels or probes.
 #' * [select_stimuli()] for the stimuli that separate representations best.
+#' * [fit_readout()] for encoding models and probes, and [compare_readouts()] for where fits differ.
 #' * [posterior_predictive()] for the responses to new stimuli.
 #' * [distance_gradient()] to move one representation towards another.
 #'

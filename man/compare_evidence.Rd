@@ -14,6 +14,7 @@ compare_evidence(
   nuisance = NULL,
   mixture = FALSE,
   permutations = 0,
+  autocorrelation = NULL,
   ...
 )
 }
@@ -41,8 +42,10 @@ each voxel draws its own: \code{0.9} fixes it, \code{ppoints(50)} is a uniform p
 
 \item{mixture}{Whether to add a mixture of the kernels, cross-validated over subjects.}
 
-\item{permutations}{How often to shuffle the stimuli's labels within runs, for a p-value against
-noise alone. Each shuffle costs about as much as the fit.}
+\item{permutations}{How many flips of signs to try, for a p-value against noise alone.}
+
+\item{autocorrelation}{\code{NULL} fits the noise's correlation from one row of a run to the next. A
+number fixes it: 0 suits rows that are not in the order of time.}
 
 \item{...}{Must be empty.}
 }
@@ -53,7 +56,7 @@ A list of class \code{repcompare_evidence}, which \link[=plot.repcompare_evidenc
 share that was learned (under a prior, the mean of the voxels' posterior means). The log
 evidence is in nats and relative to noise alone, so 0 means that nothing was explained.
 \itemize{
-\item Shuffles add the \code{p_value}, and \code{p_adjusted}, which allows for trying all the kernels.
+\item \code{permutations} add the \code{p_value}, and \code{p_adjusted}, which allows for trying all the kernels.
 \item With several subjects, \code{log_evidence} is their sum and \code{noise} their mean. \code{behind} is how
 far the model trails the best one per subject, \code{behind_se} its standard error between
 subjects, and \code{best_in} the number of subjects in which the model comes or ties first.
@@ -63,6 +66,7 @@ subjects, and \code{best_in} the number of subjects in which the model comes or 
 \item \code{log_evidence} and \code{posterior}: matrices of kernels by voxels, \code{NA} for those left out. The
 subjects' voxels follow one another.
 \item \code{voxels}: for each voxel, \code{"used"}, \code{"constant"} or \code{"missing"}.
+\item \code{autocorrelation}: each subject's.
 \item \code{settings}: each subject's numbers of \code{trials}, \code{stimuli} and \code{runs}, the \code{noise_prior} and
 the \code{permutations}.
 }
@@ -75,7 +79,7 @@ voxels.
 \section{The model}{
 
 Each voxel is a noisy linear readout of the representation. Repeats of a stimulus share their
-signal and have independent noise; stimuli may be repeated unequally often, or not be shown.
+signal; stimuli may be repeated unequally often, or not be shown.
 \itemize{
 \item Run means and \code{nuisance} are projected out of both the responses and the kernels, so it does
 not matter whether either is centred.
@@ -84,16 +88,26 @@ depends on a voxel's units.
 \item The noise share is the noise's part of the variance of single trials around their run's mean.
 By default each kernel gets the share that makes all of a subject's voxels most likely. One
 voxel says little about the share, so a prior that is wrong about it can decide the ranking.
+\item The noise of neighbouring trials in a run may correlate, which under a fixed or blocked order
+would look like a model. Each subject's \code{autocorrelation} is fitted by restricted likelihood,
+with a mean for every stimulus or, where repeats are few, under the leading kernel. If it gains
+3 nats over independent noise, both responses and kernels are whitened by it.
 \item The kernels are equally probable beforehand.
 }
 }
 
-\section{How far to trust it}{
+\section{Tests}{
 
-Pooling adds up the voxels' log evidence, which treats them as independent. Neighbouring voxels
-seldom are, so the pooled posterior is too confident, and a model can beat noise alone by several
-nats where there is no signal. \code{permutations} tests against that. To choose between models, see
-whether subjects agree: \code{behind_se} allows for any dependence between a subject's voxels.
+The pooled log evidence is the sum over voxels, and says which model the data favour. How surely
+they do depends on how the voxels depend on one another, which these two allow for:
+\itemize{
+\item Between models, read \code{behind} against \code{behind_se}, which comes from the subjects.
+\item Against noise alone, set \code{permutations}. The test's score is the slope of the evidence at no
+signal, from pairs of trials in different runs, so that no noise within runs can bias it. With
+six runs or more, the signs of whole runs are flipped. That is exact, and a subject's least
+p-value is 1/32 for six runs and halves with each further one. With fewer runs, the signs of
+whitened trials are flipped. A single run needs its noise to follow the fitted autocorrelation.
+}
 }
 
 \section{The mixture}{

@@ -33,7 +33,7 @@ centred too, and if only some are, or were before stimuli were dropped, it stops
 \value{
 A ggplot. Its \verb{$data} has a row for each kernel: its \code{name}; the joint prediction's
 \code{first_variance}, \code{second_variance} and \code{covariance}; and the \code{mean} and \code{sd} of the
-conditional prediction, as \code{\link[=posterior_predictive]{posterior_predictive()}} gives them.
+conditional prediction.
 }
 \description{
 Draws the distributions that TVD and JSD compare, as in Figure 1 of Schütt (2024). The left panel

@@ -25,8 +25,9 @@ and a column per readout. If they carry the names of stimuli, they are matched b
 \item{noise}{The noise's share of the readout's variance: a number from 0 to 1, or a function of
 the number of stimuli in \code{kernel} such as \code{\link[=noise_weight]{noise_weight()}}.}
 
-\item{center}{\code{TRUE} removes the representation's mean over all stimuli. \code{FALSE} and \code{NULL} leave
-it.}
+\item{center}{\code{TRUE} removes the representation's mean over all stimuli, and fits an intercept for
+each readout. \code{FALSE} takes the kernel as it is, with no intercept. So does \code{NULL}, which stops
+if the responses have a baseline that the kernel cannot account for.}
 
 \item{...}{Must be empty.}
 }
@@ -44,10 +45,10 @@ covariance \eqn{\Sigma} given in \link{metrics}. This conditions that prediction
 some of the stimuli, as in Figure 1C of Schütt (2024).
 }
 \details{
-The mean is the prediction of ridge regression on the features, without an intercept and with
-the penalty \code{noise / (1 - noise) * mean(diag(kernel))}. The covariance is that of new responses,
-so it includes their noise. Responses are taken as given, and the model expects them to have a
-mean square near 1.
+The mean is the prediction of ridge regression on the features, with the penalty
+\code{noise / (1 - noise) * mean(diag(kernel))}. The covariance is that of new responses of this
+readout, whose variance is 1, so it includes their noise. To learn the scale and the noise of
+measured responses, use \code{\link[=fit_readout]{fit_readout()}}.
 }
 \examples{
 kernel <- linear_kernel(cbind(1, position = 1:6))

@@ -1,9 +1,11 @@
 # The log Bayes factor against noise alone, from the trials' full covariance and with the scale
 # integrated numerically.
-plain_evidence <- function(y, kernel, stimuli, runs, noise, nuisance = 0) {
+plain_evidence <- function(y, kernel, stimuli, runs, noise, nuisance = 0, rho = 0) {
   in_run <- outer(runs, unique(runs), "==")
   regressors <- qr(cbind(in_run, in_run * nuisance))
   basis <- qr.Q(regressors, TRUE)[, -seq_len(regressors$rank)]
+  correlations <- rho^abs(outer(seq_along(y), seq_along(y), "-")) * outer(runs, runs, "==")
+  basis <- basis %*% solve(chol(crossprod(basis, correlations %*% basis)))
   signal <- crossprod(basis, kernel[stimuli, stimuli] %*% basis)
   y <- drop(crossprod(basis, y))
   marginal <- function(noise) {
@@ -139,7 +141,7 @@ test_that("several subjects are weighed apart and then summed", {
   expect_refused(compare_evidence(kernels, responses, stimuli$x), "shape", "Subject y.*16 labels")
 })
 
-test_that("shuffles within runs see through voxels that are copies of one another", {
+test_that("permutations see through voxels that are copies of one another", {
   set.seed(10)
   kernels <- model_kernels(stimuli = 4)
   stimuli <- rep(1:4, 3)
@@ -152,15 +154,68 @@ test_that("shuffles within runs see through voxels that are copies of one anothe
   expect_true(any(sapply(nulls, \(pooled) pooled$p_adjusted > pooled$p_value)))
 
   signal <- function() simulate_trials(kernels$a, stimuli, 50, 0.5)
-  group <- test(list(signal(), signal()))
+  group <- test(list(signal(), signal(), signal()))
   expect_equal(c(group$pooled$p_adjusted[1], group$subjects$p_value[1]), c(0.05, 0.05))
-  expect_output(print(group), "19 shuffles within runs")
+  expect_output(print(group), "19 permutations")
 })
 
-test_that("a shuffle never moves a trial to another run", {
+test_that("autocorrelated noise is whitened out of responses, kernels and nuisance", {
   set.seed(11)
-  y <- random_features(4, 20)
-  # Each run has two trials, of which only the first run's differ in their stimulus.
-  result <- compare_evidence(diag(2), y, c(1, 2, 1, 1), c(1, 1, 2, 2), 0.5, permutations = 19)
-  expect_equal(result$pooled$p_value, 1)
+  data <- c(uneven_experiment(), list(noise_prior = 0.7, nuisance = rnorm(16)))
+  expected <- apply(
+    data$responses, 2, plain_evidence, data$kernels$a, data$stimuli, data$runs, 0.7, data$nuisance,
+    rho = 0.6
+  )
+  result <- do.call(compare_evidence, c(data, autocorrelation = 0.6))
+  expect_equal(result$log_evidence["a", ], expected)
+  expect_output(print(result), "Autocorrelation of the noise: 0.6")
+  expect_bad_argument(do.call(compare_evidence, c(data, autocorrelation = 1)), "autocorrelation")
+})
+
+test_that("the autocorrelation is found with and without repeats, and a signal is not taken for it", {
+  set.seed(12)
+  runs <- rep(1:4, each = 12)
+  for (stimuli in list(rep(1:12, 4), 1:48)) {
+    category <- rep(c(1, -1), each = 6, length.out = max(stimuli))
+    kernels <- list(other = diag(seq_along(category)), category = tcrossprod(category))
+    weigh <- function(rho, effect) {
+      responses <- smooth_noise(runs, 500, rho) + effect * outer(category[stimuli], rnorm(500))
+      compare_evidence(kernels, responses, stimuli, runs)
+    }
+    expect_near(weigh(0.4, 0.5)$autocorrelation, 0.4, 0.03)
+    expect_near(weigh(0, 0.5)$autocorrelation, 0, 0.03)
+    null <- weigh(0.4, 0)
+    expect_near(null$autocorrelation, 0.4, 0.03)
+    expect_lt(null$pooled$log_evidence[2], 5)
+  }
+})
+
+test_that("with six runs the test is that of all flips of whole runs", {
+  set.seed(13)
+  kernel <- model_kernels(stimuli = 5)$a
+  stimuli <- c(replicate(6, sample(5)))
+  runs <- rep(1:6, each = 5)
+  responses <- random_features(30, 8)
+  centred <- residuals(lm(responses ~ factor(runs)))
+  outputs <- tcrossprod(scale(centred, FALSE)) * outer(runs, runs, "!=")
+  signs <- as.matrix(expand.grid(rep(list(c(1, -1)), 6)))[, runs]
+  scores <- rowSums(signs %*% (outputs * kernel[stimuli, stimuli]) * signs)
+  result <- compare_evidence(kernel, responses, stimuli, runs, permutations = 99, autocorrelation = 0)
+  expect_equal(result$pooled$p_value, mean(scores >= scores[1] - 1e-9))
+})
+
+test_that("smooth and uneven noise in a fixed order passes no test, and an effect does", {
+  set.seed(14)
+  category <- rep(c(1, -1), each = 6)
+  for (count in c(3, 6)) {
+    stimuli <- rep(c(1:12, 1:3), count)
+    runs <- rep(seq_len(count), each = 15)
+    p_value <- function(effect) {
+      noise <- smooth_noise(runs, 60, 0.5) * (1 + (stimuli <= 4))
+      responses <- noise + effect * outer(category[stimuli], rnorm(60))
+      compare_evidence(tcrossprod(category), responses, stimuli, runs, permutations = 39)$pooled$p_value
+    }
+    expect_lte(mean(replicate(50, p_value(0)) <= 0.05), 0.12)
+    expect_lte(p_value(1), 0.05)
+  }
 })

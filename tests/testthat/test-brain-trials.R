@@ -54,7 +54,8 @@ test_that("constant and missing voxels are reported and do not stop the rest", {
   expect_output(print(result), "2 constant, 2 missing")
 
   expect_error(compare_evidence(kernels, matrix(1, 8, 3)), "Every voxel")
-  expect_error(compare_evidence(kernels, rbind(y[1:7, ], NA)), "Trial 8")
+  expect_message(without <- compare_evidence(kernels, rbind(y[1:7, ], NA)), "1 trial")
+  expect_equal(without, compare_evidence(kernels, y[1:7, ], 1:7))
 })
 
 test_that("a column that holds the labels is refused", {

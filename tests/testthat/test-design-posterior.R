@@ -11,7 +11,9 @@ test_that("the posterior predictive is Bayesian ridge regression on the features
       seen <- c(9, 2, 5, 7, 11)
       responses <- matrix(rnorm(10), 5, dimnames = list(NULL, c("v1", "v2")))
       penalty <- 0.3 / 0.7 * mean(rowSums(features^2))
-      inverse <- solve(crossprod(features[seen, ]) + diag(penalty, width))
+      # The intercept has no penalty.
+      if (center) features <- cbind(features, 1)
+      inverse <- solve(crossprod(features[seen, ]) + diag(c(rep(penalty, width), if (center) 0)))
       weights <- inverse %*% crossprod(features[seen, ], responses)
       spread <- features[-seen, ] %*% inverse %*% t(features[-seen, ])
 
@@ -29,6 +31,18 @@ test_that("simulated readouts scatter around the mean with the predicted covaria
   responses <- features %*% weights + rnorm(6 * 40000, sd = sqrt(0.2))
   result <- posterior_predictive(linear_kernel(features), 1:3, responses[1:3, ], noise = 0.2)
   expect_equal(cov(t(responses[4:6, ] - result$mean)), result$covariance, tolerance = 0.03)
+})
+
+test_that("a baseline is fitted, or refused where the kernel cannot account for it", {
+  features <- posterior_case(12, 3) - 1
+  predicted <- function(baseline, kernel = tcrossprod(features), ...) {
+    posterior_predictive(kernel, 1:9, unname(features[1:9, 1]) + baseline, ...)$mean
+  }
+  expect_equal(predicted(100, center = TRUE), predicted(0, center = TRUE) + 100)
+  expect_refused(predicted(100), "center", "baseline")
+  expect_equal(predicted(0), predicted(0, center = FALSE))
+  expect_length(predicted(100, center = FALSE), 3)
+  expect_near(predicted(100, tcrossprod(cbind(features, 100)), noise = 1e-6), 100 + features[10:12, 1], 0.1)
 })
 
 test_that("stimuli can be given in any way, and the kernel's scale does not matter", {

@@ -1,6 +1,6 @@
 layers <- c(
   utils = 1, input = 2, kernel = 3, read = 4, metric = 5, engine = 6, result = 7,
-  resample = 8, explain = 9, design = 10, brain = 11, plot = 12
+  resample = 8, explain = 9, design = 10, brain = 11, readout = 12, plot = 13
 )
 
 # The top-level assignments of each file in R/ that belongs to a layer.

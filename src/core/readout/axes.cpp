@@ -37,12 +37,12 @@ Axes::Axes(MatrixXd factor, const Design& design, Index outputs, Executor& execu
   values_ = system.values.head(rank);
   rotation_ = std::move(system.vectors);
   rotation_.conservativeResize(Eigen::NoChange, rank);
-  if (joined_) factor_ = times(factor_, rotation_, executor);
+  if (joined_) factor_ = product(factor_, rotation_, executor);
 }
 
 Projection Axes::project(const MatrixXd& sums, Executor& executor) const {
-  MatrixXd coordinates = times(factor_.transpose(), sums, executor);
-  if (!joined_) coordinates = times(rotation_.transpose(), coordinates, executor);
+  MatrixXd coordinates = product(factor_.transpose(), sums, executor);
+  if (!joined_) coordinates = product(rotation_.transpose(), coordinates, executor);
   Array remainder = (1 - coordinates.colwise().squaredNorm().array()).max(0).transpose();
   if (values_.size() >= freedom_) remainder.setZero();
   return {std::move(coordinates), std::move(remainder)};
@@ -51,7 +51,7 @@ Projection Axes::project(const MatrixXd& sums, Executor& executor) const {
 MatrixXd Axes::loadings(bool by_features, const Design& design, Executor& executor) const {
   if (by_features) return rotation_ * values_.matrix().asDiagonal();
   if (joined_) return design.inform(factor_, executor);
-  return design.inform(times(factor_, rotation_, executor), executor);
+  return design.inform(product(factor_, rotation_, executor), executor);
 }
 
 Array Axes::strengths(const Array& ratios) const {
@@ -73,13 +73,24 @@ Axes stimulus_axes(const Design& design, Index outputs, Executor& executor) {
 
 Likelihood likelihood(const MatrixXd& shrinkage, const MatrixXd& squares, const Array& remainder,
                       Index freedom, Executor& executor) {
-  MatrixXd forms = times(shrinkage.transpose(), squares, executor);
+  MatrixXd forms = product(shrinkage.transpose(), squares, executor);
   forms.rowwise() += remainder.matrix().transpose();
   MatrixXd logs = -0.5 * freedom * forms.array().log();
   for (Index row = 0; row < logs.rows(); ++row) {
     logs.row(row).array() += log_product(shrinkage.col(row)) / 2;
   }
   return {std::move(forms), std::move(logs)};
+}
+
+MatrixXd Uncertainty::covariance(double signal, double noise, Executor& executor) const {
+  const VectorXd gains = signal * (noise + signal * values).rsqrt();
+  const MatrixXd explained = patterns * gains.asDiagonal();
+  MatrixXd result(prior.rows(), prior.cols());
+  outer_product(explained, result, executor);
+  result = signal * prior - result;
+  result.array() += noise * intercept;
+  result.diagonal().array() += noise;
+  return result;
 }
 
 }  // namespace repcompare::readout

@@ -57,10 +57,15 @@ struct Likelihood {
 Likelihood likelihood(const MatrixXd& shrinkage, const MatrixXd& squares, const Array& remainder,
                       Index freedom, Executor& executor);
 
-inline MatrixXd times(const Operand& left, const Operand& right, Executor& executor) {
-  MatrixXd result(left.rows, right.cols);
-  multiply(left, right, result, executor);
-  return result;
-}
+// What is left to know of new responses once the coordinates are known. `prior` is the covariance
+// of their signal, and `patterns` its covariance with the coordinates.
+struct Uncertainty {
+  // For these factors on the signal's and the noise's variance.
+  MatrixXd covariance(double signal, double noise, Executor& executor) const;
+
+  MatrixXd prior, patterns;
+  Array values;      // Of the axes.
+  double intercept;  // Its variance, in units of the noise.
+};
 
 }  // namespace repcompare::readout

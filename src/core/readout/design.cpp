@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 #include <utility>
 
 #include "linalg/column_blocks.h"
@@ -28,13 +27,15 @@ double scale_to_one(Eigen::Ref<VectorXd> values) {
 
 }  // namespace
 
-Indices first_indices(Index count) {
-  Indices indices(count);
-  std::iota(indices.begin(), indices.end(), 0);
-  return indices;
+Recording with_fewer_outputs(Recording recording, Index count) {
+  const Index all = count_of(recording.outputs), kept = std::min(all, count);
+  for (Index i = 0; i < kept; ++i) recording.outputs[i] = recording.outputs[i * all / kept];
+  recording.outputs.resize(kept);
+  return recording;
 }
 
-Design::Design(const Recording& recording, bool means) : responses_(recording.responses) {
+Design::Design(const Recording& recording, double autocorrelation, bool means)
+    : responses_(recording.responses), autocorrelation_(autocorrelation) {
   for (Index trial = 0; trial < count_of(recording.stimuli); ++trial) {
     if (recording.stimuli[trial] >= 0) trials_.push_back(trial);
   }
@@ -56,6 +57,7 @@ Design::Design(const Recording& recording, bool means) : responses_(recording.re
   }
 
   freedom_ = size();
+  log_volume_ = (size() - count_of(runs_)) * std::log1p(-autocorrelation * autocorrelation) / 2;
   mirrors_ = MatrixXd::Zero(size(), 1 + recording.nuisance.cols());
   if (means) add_regressor(VectorXd::Ones(size()));
   for (Index k = 0; k < recording.nuisance.cols(); ++k) {
@@ -78,13 +80,18 @@ void Design::add_regressor(VectorXd values) {
         rest * (std::sqrt(2.0) / rest.norm());
     ++run.rank;
     --freedom_;
+    log_volume_ += std::log(length);
   }
 }
 
-// Applies P, and turns the result into orthonormal coordinates.
+// Whitens, applies P, and turns the result into orthonormal coordinates.
 void Design::to_coordinates(VectorXd& values) const {
+  const double gain = 1 / std::sqrt(1 - autocorrelation_ * autocorrelation_);
   for (const Run& run : runs_) {
     auto own = values.segment(run.start, run.size);
+    for (Index t = run.size - 1; t > 0 && autocorrelation_ != 0; --t) {
+      own[t] = gain * (own[t] - autocorrelation_ * own[t - 1]);
+    }
     for (Index k = 0; k < run.rank; ++k) {
       reflect_in(mirrors_.col(k).segment(run.start, run.size), own);
     }
@@ -94,12 +101,26 @@ void Design::to_coordinates(VectorXd& values) const {
 
 // The transpose of that.
 void Design::from_coordinates(VectorXd& values) const {
+  const double gain = 1 / std::sqrt(1 - autocorrelation_ * autocorrelation_);
   for (const Run& run : runs_) {
     auto own = values.segment(run.start, run.size);
     for (Index k = run.rank - 1; k >= 0; --k) {
       reflect_in(mirrors_.col(k).segment(run.start, run.size), own);
     }
+    for (Index t = 1; t < run.size && autocorrelation_ != 0; ++t) {
+      own[t] *= gain;
+      own[t - 1] -= autocorrelation_ * own[t];
+    }
   }
+}
+
+void Design::project(VectorXd& values) const {
+  to_coordinates(values);
+  from_coordinates(values);
+}
+
+double Design::noise_likelihood(const Array& lengths) const {
+  return -(lengths.size() * log_volume_ + freedom_ * lengths.log().sum());
 }
 
 void Design::sum_by_stimulus(VectorXd& coordinates, Eigen::Ref<VectorXd> sums) const {
@@ -160,6 +181,29 @@ MatrixXd Design::inform(const MatrixXd& signals, Executor& executor) const {
       sum_by_stimulus(values, result.col(col));
     }
   });
+  return result;
+}
+
+MatrixXd Design::output_coordinates(const Indices& outputs, Executor& executor) const {
+  MatrixXd result(size(), outputs.size());
+  for_column_blocks(size(), result.cols(), executor, [&](Index first, Index count) {
+    VectorXd coordinates(size());
+    for (Index col = first; col < first + count; ++col) {
+      read_output(outputs[col], coordinates);
+      result.col(col) = coordinates;
+    }
+  });
+  return result;
+}
+
+MatrixXd Design::signal_coordinates(const MatrixXd& signals) const {
+  MatrixXd result(size(), signals.cols());
+  VectorXd values(size());
+  for (Index col = 0; col < signals.cols(); ++col) {
+    for (Index t = 0; t < size(); ++t) values[t] = signals(slots_[t], col);
+    to_coordinates(values);
+    result.col(col) = values;
+  }
   return result;
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
 // The linear model of the trials: a signal for each stimulus, and in each run a mean and nuisance.
-// Below, Z says which stimulus each trial shows, and P projects the means and nuisance out.
+// Below, Z says which stimulus each trial shows, and P projects the means and nuisance out. Where
+// the noise is autocorrelated, all of these are whitened first.
 
 #include "linalg/matrix.h"
 #include "readout/readout.h"
@@ -21,8 +22,9 @@ struct Summary {
 
 class Design {
  public:
-  // Without `means`, the responses are taken to have none.
-  explicit Design(const Recording& recording, bool means = true);
+  // The noise of trials k apart in a run correlates by `autocorrelation` to the power of k. Without
+  // `means`, the responses are taken to have none.
+  explicit Design(const Recording& recording, double autocorrelation = 0, bool means = true);
 
   // The trials run by run, which is the order of every vector over trials here.
   const Indices& trials() const { return trials_; }
@@ -38,11 +40,22 @@ class Design {
   // The rank of P.
   Index freedom() const { return freedom_; }
 
+  // The restricted log likelihood of noise alone, for outputs of these lengths and any scales.
+  double noise_likelihood(const Array& lengths) const;
+
   Summary summarise(const Indices& outputs, Executor& executor) const;
   Array lengths(const Indices& outputs, Executor& executor) const;
 
   // Z'PZ times `signals`, which has a row for each stimulus shown.
   MatrixXd inform(const MatrixXd& signals, Executor& executor) const;
+
+  // Orthonormal coordinates of Py at unit length, and of PZ times `signals`. Each stays close to
+  // the trial in its place, and a run's first ones are zero.
+  MatrixXd output_coordinates(const Indices& outputs, Executor& executor) const;
+  MatrixXd signal_coordinates(const MatrixXd& signals) const;
+
+  // Applies P to a value for each trial, where there is no autocorrelation.
+  void project(VectorXd& values) const;
 
  private:
   // The run's first `rank` coordinates belong to its mean and nuisance.
@@ -65,10 +78,11 @@ class Design {
   MatrixXd mirrors_;  // In each run's rows, the reflections I - u u' that give its coordinates.
   VectorXd centre_;
   Index freedom_;
+  double autocorrelation_, log_volume_;
 };
 
-// 0, 1, ..., count - 1
-Indices first_indices(Index count);
+// At most `count` of the recording's outputs, evenly spread.
+Recording with_fewer_outputs(Recording recording, Index count);
 
 template <class Values>
 Index count_of(const Values& values) {

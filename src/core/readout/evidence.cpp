@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "linalg/constants.h"
+#include "readout/autocorrelation.h"
 #include "readout/axes.h"
 #include "readout/maximise.h"
 #include "readout/signal_prior.h"
@@ -27,12 +28,14 @@ double most_likely_noise(const EvidenceCurve& curve) {
 
 }  // namespace
 
-Witness::Witness(const Recording& recording, Executor& executor)
-    : design_(recording), sums_(design_.summarise(recording.outputs, executor).sums) {}
+Witness::Witness(const Recording& recording, double autocorrelation, Executor& executor)
+    : design_(recording, autocorrelation),
+      summary_(design_.summarise(recording.outputs, executor)),
+      autocorrelation_(autocorrelation) {}
 
 Evidence Witness::weigh(MatrixXd factor, const Array& noise_prior, Executor& executor) const {
-  const Axes axes(std::move(factor), design_, sums_.cols(), executor);
-  Projection data = axes.project(sums_, executor);
+  const Axes axes(std::move(factor), design_, sums().cols(), executor);
+  Projection data = axes.project(sums(), executor);
   MatrixXd& squares = data.coordinates = data.coordinates.cwiseAbs2();
   const EvidenceCurve curve = [&](const Array& ratios) {
     const MatrixXd shrinkage = axes.shrinkage(axes.strengths(ratios));
@@ -42,7 +45,7 @@ Evidence Witness::weigh(MatrixXd factor, const Array& noise_prior, Executor& exe
       noise_prior.size() > 0 ? noise_prior : Array(Array::Constant(1, most_likely_noise(curve)));
   const MatrixXd logs = curve((1 - shares) / shares);
 
-  Evidence evidence{MatrixXd(1, logs.cols()), Array::Zero(1)};
+  Evidence evidence{MatrixXd(1, logs.cols()), Array::Zero(1), autocorrelation_};
   for (Index col = 0; col < logs.cols(); ++col) {
     const double top = logs.col(col).maxCoeff();
     const Array odds = (logs.col(col).array() - top).exp();
@@ -54,9 +57,13 @@ Evidence Witness::weigh(MatrixXd factor, const Array& noise_prior, Executor& exe
 }
 
 Evidence weigh_models(const Models& models, const Recording& recording, const Array& noise_prior,
-                      Executor& executor) {
-  const Witness witness(recording, executor);
-  Evidence all{MatrixXd(models.size(), recording.outputs.size()), Array(models.size())};
+                      double autocorrelation, Executor& executor) {
+  if (std::isnan(autocorrelation)) {
+    autocorrelation = fit_autocorrelation(models, recording, noise_prior, executor);
+  }
+  const Witness witness(recording, autocorrelation, executor);
+  Evidence all{MatrixXd(models.size(), recording.outputs.size()), Array(models.size()),
+               autocorrelation};
   for (Index k = 0; k < count_of(models); ++k) {
     const Signal signal(models[k], witness.design(), executor);
     const Evidence one = witness.weigh(signal.factor(), noise_prior, executor);

@@ -38,8 +38,8 @@ MixtureSubject mixture_subject(const Models& models, const Array& amplitudes,
   for (Index k = 0; k < amplitudes.size(); ++k) {
     const Signal signal({models[k]}, amplitudes.segment(k, 1), design, executor);
     const MatrixXd half =
-        times(signal.covariance(design.shown(), design.shown()), loadings, executor);
-    subject.kernels.push_back(times(loadings.transpose(), half, executor));
+        product(signal.covariance(design.shown(), design.shown()), loadings, executor);
+    subject.kernels.push_back(product(loadings.transpose(), half, executor));
   }
   return subject;
 }
@@ -55,7 +55,7 @@ EvidenceSurface subject_surface(const MixtureSubject& subject, const VectorXd& s
   if (!cholesky(factor, executor)) return surface;
   const PaddedMatrix root = invert_lower(factor, executor);
 
-  MatrixXd whitened = times(root.view(), subject.data.coordinates, executor), scatter(size, size);
+  MatrixXd whitened = product(root.view(), subject.data.coordinates, executor), scatter(size, size);
   const Array forms = whitened.colwise().squaredNorm().transpose().array() + subject.data.remainder;
   surface.value = outputs * log_product(root.view().diagonal()) - freedom * forms.log().sum() / 2;
   whitened.array().rowwise() /= forms.sqrt().transpose();
@@ -63,8 +63,8 @@ EvidenceSurface subject_surface(const MixtureSubject& subject, const VectorXd& s
 
   std::vector<MatrixXd> kernels;
   for (Index k = 0; k < count; ++k) {
-    const MatrixXd half = times(root.view(), subject.kernels[k], executor);
-    kernels.push_back(times(half, root.view().transpose(), executor));
+    const MatrixXd half = product(root.view(), subject.kernels[k], executor);
+    kernels.push_back(product(half, root.view().transpose(), executor));
     const double trace = kernels[k].trace();
     surface.gradient[k] = (freedom * kernels[k].cwiseProduct(scatter).sum() - outputs * trace) / 2;
     for (Index j = 0; j <= k; ++j) {
@@ -139,14 +139,15 @@ VectorXd best_mixture(const std::vector<const MixtureSubject*>& subjects, Execut
 }  // namespace
 
 MixtureEvidence weigh_mixture(const Models& models, const std::vector<Recording>& subjects,
-                              const Array& noise_prior, Executor& executor) {
+                              const Array& noise_prior, const Array& autocorrelations,
+                              Executor& executor) {
   const Index stimuli = models[0].values.rows();
   const Array amplitudes =
-      unit_amplitudes(models, first_indices(stimuli), VectorXd::Constant(stimuli, 1.0 / stimuli));
+      unit_amplitudes(models, index_range(0, stimuli), VectorXd::Constant(stimuli, 1.0 / stimuli));
   std::vector<Witness> witnesses;
   std::vector<MixtureSubject> projected;
   for (const Recording& subject : subjects) {
-    witnesses.emplace_back(subject, executor);
+    witnesses.emplace_back(subject, autocorrelations[count_of(witnesses)], executor);
     projected.push_back(mixture_subject(models, amplitudes, witnesses.back(), executor));
   }
   MixtureEvidence result{MatrixXd(subjects.size(), models.size()), {}};

@@ -1,0 +1,83 @@
+#include "readout/autocorrelation.h"
+
+#include <cmath>
+#include <functional>
+
+#include "readout/axes.h"
+#include "readout/evidence.h"
+#include "readout/signal_prior.h"
+
+namespace repcompare::readout {
+namespace {
+
+// In nats. Independent noise gains more in about one study of 70.
+constexpr double kClearGain = 3;
+
+// These pin the autocorrelation down to about 0.02 / sqrt(trials).
+constexpr Index kOutputsForAutocorrelation = 2048;
+
+Peak best_autocorrelation(const std::function<double(double)>& log_likelihood) {
+  const double independent = log_likelihood(0);
+  const auto gain = [&](double at) { return log_likelihood(at) - independent; };
+  return maximise(gain, {0, 0}, -0.95, 0.95, 2e-4);
+}
+
+double likelihood_with_means(const Witness& witness, Executor& executor) {
+  const Design& design = witness.design();
+  const Axes axes = stimulus_axes(design, witness.sums().cols(), executor);
+  const Array remainders = axes.project(witness.sums(), executor).remainder;
+  const Index left = design.freedom() - axes.values().size();
+  const double volume = axes.values().log().sum() / 2;
+  double total = 0;
+  for (Index col = 0; col < remainders.size(); ++col) {
+    // An output without noise says nothing about it.
+    if (remainders[col] < 1e-10) continue;
+    const double length = witness.lengths()[col];
+    total += design.noise_likelihood(Array::Constant(1, length)) - volume +
+             axes.values().size() * std::log(length) - left * std::log(remainders[col]) / 2;
+  }
+  return total;
+}
+
+MatrixXd leading_factor(const Models& models, const Witness& witness, const Array& noise_prior,
+                        Executor& executor) {
+  MatrixXd leader;
+  double best = -HUGE_VAL;
+  for (const Model& model : models) {
+    const MatrixXd factor = Signal(model, witness.design(), executor).factor();
+    const double total = witness.weigh(factor, noise_prior, executor).log_evidence.sum();
+    if (total <= best) continue;
+    best = total;
+    leader = factor;
+  }
+  return leader;
+}
+
+}  // namespace
+
+Peak noise_autocorrelation(const Recording& recording, Executor& executor) {
+  return best_autocorrelation([&](double at) {
+    const Design design(recording, at);
+    return design.noise_likelihood(design.lengths(recording.outputs, executor));
+  });
+}
+
+double fit_autocorrelation(const Models& models, const Recording& recording,
+                           const Array& noise_prior, Executor& executor) {
+  const Recording sample = with_fewer_outputs(recording, kOutputsForAutocorrelation);
+  if (noise_autocorrelation(sample, executor).value < kClearGain) return 0;
+  const Design design(sample);
+  const Index spare = design.freedom() - (count_of(design.shown()) - 1);
+  const bool has_repeats = spare >= 4 && 4 * spare >= design.freedom();
+  MatrixXd leader;
+  if (!has_repeats) leader = leading_factor(models, {sample, 0, executor}, noise_prior, executor);
+  const Peak peak = best_autocorrelation([&](double at) {
+    const Witness witness(sample, at, executor);
+    if (has_repeats) return likelihood_with_means(witness, executor);
+    return witness.design().noise_likelihood(witness.lengths()) +
+           witness.weigh(leader, noise_prior, executor).log_evidence.sum();
+  });
+  return peak.value < kClearGain ? 0 : peak.at;
+}
+
+}  // namespace repcompare::readout

@@ -1,0 +1,282 @@
+#include "readout/ensemble.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "readout/candidates.h"
+
+namespace repcompare::readout {
+namespace {
+
+constexpr Index kOutputsPerBlock = 256;
+
+// A block takes outputs from all over, so this many are a fair and ample sample of them.
+constexpr Index kPilotBlocks = 16;
+
+// Beyond this many values, the pilot's coordinates are computed again rather than kept.
+constexpr Index kKeptCoordinates = Index{1} << 26;
+
+// The rest of a fit's progress is for its blocks.
+constexpr double kProgressOfPriors = 0.4;
+
+// A mixture that is as good as `wanted`, and uses no other model.
+Index find_or_add(std::vector<Array>& known, const Array& wanted) {
+  const auto serves = [&](const Array& weights) {
+    return (weights - wanted).abs().maxCoeff() < 0.02 && (wanted > 0 || weights == 0).all();
+  };
+  const Index found = std::find_if(known.begin(), known.end(), serves) - known.begin();
+  if (found == count_of(known)) known.push_back(wanted);
+  return found;
+}
+
+// Hypotheses x outputs: the evidence, relative to exp(tops).
+MatrixXd joint_odds(const OutputBlock& block, const Indices& mixtures, Array& tops) {
+  const Index ratios = signal_ratios().size();
+  tops = block.mixtures[mixtures[0]].tops;
+  for (const Index mixture : mixtures) tops = tops.max(block.mixtures[mixture].tops);
+  MatrixXd odds(ratios * count_of(mixtures), tops.size());
+  for (Index i = 0; i < count_of(mixtures); ++i) {
+    const OutputBlock::Weighed& own = block.mixtures[mixtures[i]];
+    const VectorXd scales = (own.tops - tops).max(-200).exp();
+    odds.middleRows(i * ratios, ratios) = own.odds * scales.asDiagonal();
+  }
+  return odds;
+}
+
+OutputBlock::Weighed weigh_outputs(const Mixture& mixture, const Summary& summary,
+                                   Executor& executor) {
+  Projection data = mixture.axes.project(summary.sums, executor);
+  // An output that is constant in the training trials speaks for no hypothesis.
+  data.remainder = (summary.lengths > 0).select(data.remainder, 1);
+  Likelihood found = likelihood(mixture.shrinkage, data.coordinates.cwiseAbs2(), data.remainder,
+                                mixture.axes.freedom(), executor);
+  Array tops(found.logs.cols());
+  for (Index col = 0; col < tops.size(); ++col) {
+    auto logs = found.logs.col(col).array();
+    if (summary.lengths[col] == 0) logs.setZero();
+    tops[col] = logs.maxCoeff();
+    // The floor keeps products clear of slow subnormal numbers.
+    logs = (logs - tops[col]).max(-200).exp();
+  }
+  return {std::move(data.coordinates), std::move(found.forms), std::move(found.logs), tops};
+}
+
+}  // namespace
+
+// Steps are finest where signal and noise are alike, which is where the evidence is sharpest.
+const Array& signal_ratios() {
+  static const Array ratios = [] {
+    Array values = (3 * Array::LinSpaced(48, -2.1, 2.6).sinh()).exp();
+    values[0] = 0;
+    return values;
+  }();
+  return ratios;
+}
+
+Mixture::Mixture(const Models& models, const Array& amplitudes, Array shares, const Design& design,
+                 Index outputs, Executor& executor)
+    : weights(std::move(shares)),
+      signal(models, amplitudes * weights.sqrt(), design, executor),
+      axes(signal.factor(), design, outputs, executor),
+      strengths(axes.strengths(signal_ratios())),
+      shrinkage(axes.shrinkage(strengths)) {}
+
+Ensemble::Ensemble(const Models& models, const Recording& recording, Scope scope,
+                   Executor& executor)
+    : outputs_(recording.outputs),
+      executor_(executor),
+      design_(recording),
+      amplitudes_(unit_amplitudes(models, design_.shown(), design_.centre())),
+      blocks_(count_blocks(count_of(outputs_), kOutputsPerBlock)) {
+  for (Index index = 0; index < std::min(blocks_, kPilotBlocks); ++index) {
+    pilot_.push_back(new_block(index));
+  }
+  const Index count = count_of(models);
+  std::vector<std::vector<Array>> candidates;
+  for (Index k = 0; k < count; ++k) candidates.push_back({single_model(k, count)});
+  add_readouts(models, candidates);
+  if (scope != Scope::kEachModel) {
+    Array alone(count);
+    for (Index k = 0; k < count; ++k) alone[k] = amplitudes_[k] > 0 ? readouts_[k].signal_share : 0;
+    candidates.clear();
+    for (Index left_out = -1; left_out < (scope == Scope::kCombined ? 0 : count); ++left_out) {
+      candidates.push_back(candidate_mixtures(alone, left_out));
+    }
+    add_readouts(models, candidates);
+  }
+  executor.report_done(kProgressOfPriors);
+}
+
+void Ensemble::add_readouts(const Models& models,
+                            const std::vector<std::vector<Array>>& candidates) {
+  const Index old_mixtures = mixtures(), old_readouts = readouts();
+  std::vector<Array> known;
+  for (const auto& mixture : mixtures_) known.push_back(mixture->weights);
+  for (const std::vector<Array>& own : candidates) {
+    Indices& chosen = readouts_.emplace_back().mixtures;
+    for (const Array& weights : own) {
+      const Index found = find_or_add(known, weights);
+      if (std::find(chosen.begin(), chosen.end(), found) == chosen.end()) chosen.push_back(found);
+    }
+  }
+  mixtures_.resize(known.size());
+  executor_.for_each_matrix(count_of(design_.shown()), mixtures() - old_mixtures, [&](Index task) {
+    mixtures_[old_mixtures + task] = std::make_unique<Mixture>(
+        models, amplitudes_, known[old_mixtures + task], design_, count_of(outputs_), executor_);
+  });
+
+  Index axes = 0;
+  for (const auto& mixture : mixtures_) axes += mixture->axes.values().size();
+  share_blocks(count_of(pilot_), [&](Index index) {
+    OutputBlock& block = pilot_[index];
+    weigh(block, old_mixtures);
+    if ((index + 1) * kOutputsPerBlock * axes <= kKeptCoordinates) return;
+    block.has_coordinates = false;
+    for (OutputBlock::Weighed& weighed : block.mixtures) weighed.coordinates = MatrixXd();
+  });
+  executor_.share(2e4 * count_of(outputs_) * mixtures(), readouts() - old_readouts,
+                  [&](Index task) { learn_prior(readouts_[old_readouts + task]); });
+}
+
+OutputBlock Ensemble::new_block(Index index) const {
+  OutputBlock block{index, {}, {}, {}, {}};
+  for (Index place = index; place < count_of(outputs_); place += blocks_) {
+    block.places.push_back(place);
+  }
+  return block;
+}
+
+void Ensemble::weigh(OutputBlock& block, Index first_mixture) const {
+  Indices columns;
+  for (const Index place : block.places) columns.push_back(outputs_[place]);
+  const Summary summary = design_.summarise(columns, executor_);
+  block.lengths = summary.lengths;
+  block.means = summary.means;
+  block.mixtures.resize(mixtures_.size());
+  for (Index index = first_mixture; index < mixtures(); ++index) {
+    block.mixtures[index] = weigh_outputs(mixture(index), summary, executor_);
+  }
+}
+
+// Expectation-maximisation. One imaginary output with a flat posterior keeps every hypothesis
+// within reach, and keeps a few outputs from claiming a prior that they cannot know.
+void Ensemble::learn_prior(Hypotheses& readout) const {
+  constexpr int kIterations = 40;
+  // Any exponent below 2 converges, and this one takes about half the iterations of 1.
+  constexpr double kOverRelaxation = 1.8;
+  const Index size = signal_ratios().size() * count_of(readout.mixtures);
+  std::vector<MatrixXd> tables;
+  Array tops;
+  for (const OutputBlock& block : pilot_)
+    tables.push_back(joint_odds(block, readout.mixtures, tops));
+  VectorXd prior = VectorXd::Constant(size, 1.0 / size), counts(size);
+  for (int iteration = 0; iteration < kIterations; ++iteration) {
+    throw_if_cancelled();
+    counts.setZero();
+    for (const MatrixXd& odds : tables) {
+      for (Index col = 0; col < odds.cols(); ++col) {
+        counts += odds.col(col) * (1 / prior.dot(odds.col(col)));
+      }
+    }
+    counts.array() *= prior.array();
+    const Array plain = (counts.array() + 1.0 / size) / (counts.sum() + 1);
+    // The first steps are too long to stretch, and the last gives the floor back.
+    const bool stretch = iteration > 3 && iteration + 1 < kIterations;
+    prior.array() *= (plain / prior.array()).pow(stretch ? kOverRelaxation : 1);
+    prior /= prior.sum();
+  }
+  const Array shares = signal_ratios() / (1 + signal_ratios());
+  readout.signal_share = (counts.array().head(shares.size()) * shares).sum() / counts.sum();
+  readout.prior = std::move(prior);
+}
+
+// A single block uses the threads within its products instead.
+void Ensemble::share_blocks(Index count, const Executor::Task& task) const {
+  executor_.share(100.0 * design_.size() * count_of(outputs_), count, task);
+}
+
+void Ensemble::aim_at(const std::function<MatrixXd(const Signal&)>& rows) {
+  for (const auto& own : mixtures_) {
+    const MatrixXd loadings = own->axes.loadings(own->signal.by_features(), design_, executor_);
+    own->patterns = product(rows(own->signal), loadings, executor_);
+  }
+}
+
+void Ensemble::aim_at(const Indices& stimuli) {
+  aim_at([&](const Signal& signal) { return signal.rows(stimuli); });
+  for (const auto& own : mixtures_) {
+    const Array prior = own->signal.variances(stimuli);
+    const MatrixXd squares = own->patterns.cwiseAbs2();
+    own->variances = product(squares, own->shrinkage, executor_);
+    for (Index ratio = 0; ratio < own->strengths.size(); ++ratio) {
+      const double strength = own->strengths[ratio];
+      auto column = own->variances.col(ratio).array();
+      column = 1 + 1.0 / design_.size() + strength * (prior - strength * column).max(0);
+    }
+  }
+}
+
+void Ensemble::for_each_block(const std::function<void(const OutputBlock&)>& visit) {
+  share_blocks(blocks_, [&](Index index) {
+    OutputBlock block = index < count_of(pilot_) ? std::move(pilot_[index]) : new_block(index);
+    if (block.mixtures.empty() || !block.has_coordinates) weigh(block, 0);
+    visit(block);
+    executor_.report_done((1 - kProgressOfPriors) / blocks_);
+  });
+}
+
+Posterior Ensemble::posterior(const OutputBlock& block, Index readout) const {
+  const Hypotheses& own = readouts_[readout];
+  Posterior result{own.mixtures, {}, {}};
+  MatrixXd joint = own.prior.asDiagonal() * joint_odds(block, own.mixtures, result.log_evidence);
+  const Array totals = joint.colwise().sum();
+  joint.array().rowwise() /= totals.transpose();
+  result.log_evidence += totals.log();
+  const Index ratios = signal_ratios().size();
+  for (Index first = 0; first < joint.rows(); first += ratios) {
+    result.weights.emplace_back(joint.middleRows(first, ratios));
+  }
+  return result;
+}
+
+// The variance counts how the mixtures' means differ. How one mixture's mean moves with the ratio
+// is left out, since that would take a product for each ratio and adds little.
+Prediction Ensemble::predict(const OutputBlock& block, const Posterior& posterior) const {
+  const Index targets = mixture(0).patterns.rows(), width = count_of(block.places);
+  const bool with_variance = mixture(0).variances.size() > 0;
+  Prediction result{MatrixXd::Zero(targets, width),
+                    MatrixXd::Zero(targets, with_variance ? width : 0)};
+  for (Index i = 0; i < count_of(posterior.mixtures); ++i) {
+    const Mixture& own = mixture(posterior.mixtures[i]);
+    const OutputBlock::Weighed& weighed = block.mixtures[posterior.mixtures[i]];
+    const MatrixXd& weights = posterior.weights[i];
+    const MatrixXd strengths = own.strengths.matrix().asDiagonal() * weights;
+    MatrixXd shrunk = product(own.shrinkage, strengths, executor_);
+    shrunk.array() *= weighed.coordinates.array();
+    const MatrixXd part = product(own.patterns, shrunk, executor_);
+    result.mean += part;
+    if (!with_variance) continue;
+    const MatrixXd noise = weights.cwiseProduct(weighed.forms) / (design_.freedom() - 2);
+    multiply(own.variances, noise, result.variance, executor_, Update::kAdd);
+    result.variance.array() += part.array().square().rowwise() / weights.colwise().sum().array();
+  }
+  if (with_variance) result.variance -= result.mean.cwiseAbs2();
+  return result;
+}
+
+void for_each_ensemble(const Models& models, const Recording& recording, Scope scope,
+                       Executor& executor, const std::function<void(Ensemble&, Index)>& visit) {
+  const bool together = scope != Scope::kEachModel;
+  for (Index k = 0; k < (together ? 1 : count_of(models)); ++k) {
+    Ensemble ensemble(together ? models : Models{models[k]}, recording, scope, executor);
+    visit(ensemble, k);
+  }
+}
+
+Index count_readouts(const Models& models, Scope scope) {
+  if (scope == Scope::kEachModel) return count_of(models);
+  return count_of(models) * (scope == Scope::kCombined ? 1 : 2) + 1;
+}
+
+}  // namespace repcompare::readout
