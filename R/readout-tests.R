@@ -25,7 +25,7 @@ readout_tables <- function(fits, inputs, level) {
     accuracy = if (is_probe) means(main),
     chance = c(
       accuracy = if (is_probe) mean(vapply(inputs$subjects, commonest, 1)),
-      r2 = rev(means(scores$r2))[1]
+      r2 = round(rev(means(scores$r2))[1], 12)
     ),
     mean_ceiling = if (length(ceilings) == length(fits)) mean(ceilings)
   )
@@ -69,14 +69,14 @@ left_out_ratios <- function(sums, rows) {
 
 infer_scores <- function(scores) mean_errors(scores, if (nrow(scores[[1]]) > 1) "both" else "stimuli", 1)
 
-with_tests <- function(table, p_value) {
+with_holm <- function(table, p_value) {
   cbind(table, p_value, p_adjusted = stats::p.adjust(p_value, "holm"))
 }
 
 score_table <- function(scores, agreement, level) {
   table <- cbind(model = names(scores), with_interval(infer_scores(scores), level))
   table$upper <- pmin(table$upper, 1)
-  with_tests(table, chance_of_more(infer_scores(agreement)))
+  with_holm(table, chance_of_more(infer_scores(agreement)))
 }
 
 # On noise alone one model does overfit less than another, which makes it no better a model. So the
@@ -90,7 +90,7 @@ score_differences <- function(scores, against_chance, level) {
   first_wins <- pmax(chance_of_more(fits), against_chance[pairs[1, ]])
   second_wins <- pmax(chance_of_more(fits, -fits$estimate), against_chance[pairs[2, ]])
   labels <- data.frame(first = names(scores)[pairs[1, ]], second = names(scores)[pairs[2, ]])
-  with_tests(cbind(labels, with_interval(fits, level)), pmin(1, 2 * pmin(first_wins, second_wins)))
+  with_holm(cbind(labels, with_interval(fits, level)), pmin(1, 2 * pmin(first_wins, second_wins)))
 }
 
 # The last of the `models` is their combination, and its scores without each follow it in `r2`.
@@ -98,7 +98,7 @@ unique_shares <- function(r2, models, level) {
   combined <- nrow(models)
   fits <- infer_scores(lapply(r2[combined + seq_len(combined - 1)], \(less) r2[[combined]] - less))
   table <- cbind(model = models$model[-combined], with_interval(fits, level))
-  with_tests(table, pmax(chance_of_more(fits), models$p_value[combined]))
+  with_holm(table, pmax(chance_of_more(fits), models$p_value[combined]))
 }
 
 subject_tables <- function(scores, agreement, subjects, level) {
