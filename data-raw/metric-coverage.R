@@ -47,4 +47,5 @@ rows <- lapply(c(25, 50, 100), function(size) {
   pooled <- do.call(Map, c(list(c), families))
   data.frame(size, samples = length(samples), lapply(pooled, \(values) round(mean(values), 3)))
 })
-write.csv(do.call(rbind, rows), "inst/extdata/metric-coverage.csv", row.names = FALSE, quote = FALSE)
+table <- do.call(rbind, rows)
+write.csv(table, "inst/extdata/metric-coverage.csv", row.names = FALSE, quote = FALSE)
