@@ -66,6 +66,7 @@ vignettes.
 \itemize{
 \item \code{\link[=readout_power]{readout_power()}} and \code{\link[=readouts_needed]{readouts_needed()}} for the number of voxels or probes.
 \item \code{\link[=select_stimuli]{select_stimuli()}} for the stimuli that separate representations best.
+\item \code{\link[=fit_readout]{fit_readout()}} for encoding models and probes, and \code{\link[=compare_readouts]{compare_readouts()}} for where fits differ.
 \item \code{\link[=posterior_predictive]{posterior_predictive()}} for the responses to new stimuli.
 \item \code{\link[=distance_gradient]{distance_gradient()}} to move one representation towards another.
 }
