@@ -16,6 +16,7 @@ as_square_rdm <- function(rdm, name) {
   if (min(dim(rdm)) <= 1) {
     return(expand_condensed(drop(as_double_matrix(rdm, "RDM", name)), name))
   }
+  rdm <- pad_triangle(rdm)
   if (nrow(rdm) != ncol(rdm)) {
     fail("shape", "RDM {.val {name}} is {format_shape(rdm)}, not stimuli x stimuli.")
   }
@@ -30,6 +31,16 @@ is_staircase <- function(rows) {
     setequal(lengths(rows), seq_along(rows) - any(lengths(rows) == 0))
 }
 
+# A triangle without its diagonal may have a row for each stimulus, but a column too few.
+pad_triangle <- function(rdm) {
+  if (!is.matrix(rdm) || nrow(rdm) != ncol(rdm) + 1) {
+    return(rdm)
+  }
+  lengths <- rowSums(!is.na(rdm))
+  is_triangle <- all(lengths == 0:ncol(rdm)) || all(lengths == ncol(rdm):0)
+  if (is_triangle) structure(cbind(rdm, NA), dimnames = square_names(rownames(rdm))) else rdm
+}
+
 expand_condensed <- function(values, name) {
   pairs <- split_pair_labels(names(values))
   if (!is.null(pairs)) {
@@ -41,9 +52,13 @@ expand_condensed <- function(values, name) {
                    n (n - 1) / 2.")
   }
   check_stimulus_limit(size)
-  if (!is_automatic(names(values))) {
-    notify("names", "The labels of RDM {.val {name}} ({first_few(names(values))}) do not spell out
-      its pairs, so they are taken in the order of {.fn dist}.")
+  if (!is_automatic(names(values)) && !is_automatic(label_text(numbers_in(names(values)) %||% 2))) {
+    fail("names", c(
+      "The labels of RDM {.val {name}} ({first_few(names(values))}) neither name its pairs, as
+       {.val cat_dog} would, nor count them.",
+      i = "If they are in the order of {.fn dist}, remove them: with {.fn unname}, or in a file with
+           {.arg omit}."
+    ))
   }
   square <- matrix(0, size, size, dimnames = square_names(attr(values, "Labels")))
   square[lower.tri(square)] <- values
@@ -53,19 +68,16 @@ expand_condensed <- function(values, name) {
 condensed_size <- function(length) (1 + sqrt(1 + 8 * length)) / 2
 
 # Fills in the diagonal and the other triangle.
-complete_rdm <- function(rdm, name) {
-  if (anyNA(rdm)) rdm <- with_diagonal(align_staircase(rdm), name)
+complete_rdm <- function(rdm) {
+  if (anyNA(rdm)) rdm <- with_diagonal(align_staircase(rdm))
   diag(rdm)[is.na(diag(rdm))] <- 0
   for (side in list(upper.tri(rdm), lower.tri(rdm))) {
-    if (isTRUE(all(rdm[side] == 0)) && is_hollow(rdm)) {
+    if (all(rdm[side] == 0, na.rm = TRUE) && is_hollow(rdm)) {
       rdm[side] <- NA
       break
     }
   }
-  rdm <- mirror_missing(rdm)
-  pair <- if (anyNA(rdm)) rownames(rdm)[which(is.na(rdm), arr.ind = TRUE)[1, ]]
-  if (!is.null(pair)) fail("missing", "RDM {.val {name}} has no distance between {.val {pair}}.")
-  rdm
+  mirror_missing(rdm)
 }
 
 mirror_missing <- function(square) {
@@ -84,7 +96,7 @@ align_staircase <- function(rdm) {
 }
 
 # A triangle without its diagonal lacks a row and a column. Similarities have a constant diagonal.
-with_diagonal <- function(rdm, name) {
+with_diagonal <- function(rdm) {
   is_lower <- all(is.na(rdm[upper.tri(rdm)]))
   is_triangle <- is_lower || all(is.na(rdm[lower.tri(rdm)]))
   has_own <- !is_automatic(rownames(rdm)) && identical(rownames(rdm), colnames(rdm))
@@ -95,8 +107,6 @@ with_diagonal <- function(rdm, name) {
   if (!is_lower) rdm <- t(rdm)
   labels <- union(colnames(rdm), rownames(rdm))
   rdm <- rbind(NA, cbind(unname(rdm), NA))
-  notify("shape", "Took RDM {.val {name}} for a triangle without its diagonal, of
-    {count_stimuli(nrow(rdm))}.")
   structure(rdm, dimnames = if (length(labels) == nrow(rdm)) square_names(labels))
 }
 
@@ -104,6 +114,8 @@ with_diagonal <- function(rdm, name) {
 is_hollow <- function(square) {
   max(0, abs(diag(square)), na.rm = TRUE) < 1e-3 * largest_size(square)
 }
+
+is_symmetric <- function(square) largest_size(square - t(square)) <= 1e-2 * largest_size(square)
 
 largest_size <- function(values) {
   largest <- max(0, values, -min(0, values, na.rm = TRUE), na.rm = TRUE)

@@ -74,18 +74,22 @@ find_pairs <- function(vectors) {
   if (any(sizes > 0)) found[[which.max(sizes)]]
 }
 
+# A square table is not a list of pairs, whatever its stimuli are called. Nor is a wide one of
+# nothing but numbers.
+could_list_pairs <- function(rows, numbers, has_text) {
+  !(numbers - rows) %in% 0:1 && (has_text || numbers >= 3 && numbers <= rows)
+}
+
 pairs_in_table <- function(table) {
   numbers <- if (is.matrix(table)) ncol(table) else sum(vapply(table, is.numeric, NA))
-  # A square table is not a list of pairs, whatever its stimuli are called.
-  is_square <- (numbers - nrow(table)) %in% 0:1
-  if (is_square || numbers == ncol(table) && (numbers < 3 || numbers > nrow(table))) {
-    return(NULL)
-  }
-  find_pairs(table_columns(table))
+  has_text <- numbers < ncol(table)
+  if (could_list_pairs(nrow(table), numbers, has_text)) find_pairs(table_columns(table))
 }
 
 table_columns <- function(table) {
-  columns <- lapply(as.data.frame(table), as_text)
+  columns <- lapply(as.data.frame(table), function(column) {
+    if (is.character(as_text(column))) plain_names(column) else column
+  })
   rlang::set_names(columns, make.unique(sub("^$", "V1", names(columns))))
 }
 
@@ -98,13 +102,14 @@ pair_squares <- function(table) {
   if (length(numeric) == 0) {
     return(NULL)
   }
+  if ("" %in% pairs$labels) {
+    fail("missing", "Row {min(row(pairs$cells)[pairs$labels[pairs$cells] == ''])} of the table of
+      pairs names no stimulus. If it is a total, remove it (from a file, with {.arg omit}).")
+  }
   is_distance <- grepl("^(dist|dissim|rdm)", names(columns), ignore.case = TRUE)
   chosen <- intersect(numeric, which(is_distance))
   groups <- grouping_columns(columns[-c(chosen, max(numeric))[1]], pair_index(pairs$cells))
-  is_data <- function(x) length(unique(x)) > 1 && !is_numbering(x)
-  if (length(chosen) == 0) chosen <- numeric[!names(numeric) %in% names(groups)]
-  chosen <- Filter(function(i) is_data(columns[[i]]), chosen)
-  if (length(chosen) == 0) chosen <- max(numeric)
+  if (length(chosen) == 0) chosen <- value_columns(columns, setdiff(names(numeric), names(groups)))
   left_out <- setdiff(names(columns)[-chosen], names(groups))
   if (length(left_out) > 0) notify("skipped", "Left out the column{?s} {.val {left_out}}.")
   level <- if (length(groups) > 0) do.call(paste, c(unname(groups), sep = "/")) else ""
@@ -114,6 +119,25 @@ pair_squares <- function(table) {
   })
   places <- list(if (length(groups) > 0) names(rows), if (length(chosen) > 1) names(squares))
   name_places(unlist(unname(squares), recursive = FALSE), Filter(length, places))
+}
+
+# Where no header says "distance", every column of numbers holds an RDM, but for an index and a
+# constant. Distinct whole numbers beside others could be ranks or an order.
+value_columns <- function(columns, numeric) {
+  is_bookkeeping <- function(name) {
+    values <- columns[[name]]
+    is_index <- grepl("^(V1|X|Unnamed: 0|index|id|row)$", name) && is_numbering(values)
+    is_index || length(unique(values)) == 1 || is_automatic(label_text(values))
+  }
+  chosen <- Filter(Negate(is_bookkeeping), numeric)
+  if (length(chosen) > 1 && any(vapply(columns[chosen], is_numbering, NA))) {
+    fail("shape", c(
+      "The columns {.val {chosen}} could each hold the distances.",
+      i = "Call the right one {.val distance}, or remove the others (from a file, with
+           {.arg omit})."
+    ))
+  }
+  match(if (length(chosen) > 0) chosen else numeric[length(numeric)], names(columns))
 }
 
 name_places <- function(slices, places) {
@@ -150,6 +174,21 @@ place_pairs <- function(values, pairs, rows = TRUE) {
     ))
   }
   square <- matrix(NA_real_, size, size, dimnames = square_names(pairs$labels))
+  check_all_listed(cells, pairs$labels)
   square[cells] <- values
   mirror_missing(square)
+}
+
+# A subject may lack a stimulus. A pair that is not listed is more likely a slip of the pen.
+check_all_listed <- function(cells, labels) {
+  is_listed <- diag(length(labels)) == 1
+  is_listed[rbind(cells, cells[, 2:1])] <- TRUE
+  used <- sort(unique(c(cells)))
+  gaps <- which(!is_listed[used, used, drop = FALSE], arr.ind = TRUE)
+  if (nrow(gaps) > 0) {
+    fail("missing", c(
+      "There is no distance between {.val {labels[used[gaps[1, ]]]}}.",
+      i = "To leave a pair out, list it with {.val {NA}}."
+    ))
+  }
 }

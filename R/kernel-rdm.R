@@ -7,14 +7,17 @@
 #' `center = TRUE`. Correlation and cosine distances have lost the patterns' norms as well; their
 #' counterpart is [linear_kernel()] with the same `normalize`.
 #'
+#' A stimulus whose distances are all `NA`, as for a subject who lacks a condition, gets a row and a
+#' column of `NA`. Any other pair that is `NA` stays so, and [rank_models()] leaves it out.
+#'
 #' @param rdm The distances, in any of these forms:
 #'   * A `dist` object, or a symmetric matrix whose diagonal is zero or missing.
 #'   * One triangle of that matrix, with the other missing or zero.
 #'   * A staircase: a list of the triangle's rows, with or without the diagonal.
 #'   * A data frame with a row for each pair: two columns of stimuli, or one of labels
 #'     such as `"cat_dog"`, and a column of distances.
-#'   * A condensed vector, in the order of [dist()] and of SciPy's and MATLAB's `pdist` unless its
-#'     names are such labels.
+#'   * A condensed vector, in the order of [dist()] and of SciPy's and MATLAB's `pdist`, or with
+#'     such labels as its names.
 #' @param distance What `rdm` holds. There is no default, because a wrong guess gives wrong
 #'   distances.
 #'   * `"euclidean"` or `"squared_euclidean"`.
@@ -41,16 +44,27 @@ rdm_distances <- c("euclidean", "squared_euclidean", "correlation", "cosine", "c
 
 convert_rdm <- function(rdm, distance, name) {
   check_choice(distance, rdm_distances)
-  rdm <- complete_rdm(as_square_rdm(rdm, name), name)
+  rdm <- complete_rdm(as_square_rdm(rdm, name))
+  is_absent <- rowSums(!is.na(rdm)) == 1 & nrow(rdm) > 1
+  kernel <- matrix(NA_real_, nrow(rdm), nrow(rdm), dimnames = square_names(kernel_labels(rdm)))
+  if (!all(is_absent)) {
+    kernel[!is_absent, !is_absent] <- centred_products(rdm[!is_absent, !is_absent], distance, name)
+  }
+  kernel
+}
+
+# What stands in for the missing pairs makes no difference to the distances of the others.
+centred_products <- function(rdm, distance, name) {
+  gaps <- which(is.na(rdm))
+  rdm <- replace(as.matrix(rdm), gaps, mean(rdm, na.rm = TRUE))
   check_rdm(rdm, distance, name)
   rdm <- rdm / 2 + t(rdm) / 2
   diag(rdm) <- 0
   squares <- switch(distance, euclidean = rdm^2, correlation = , cosine = 2 * rdm, rdm)
   kernel <- double_centre(-squares / 2)
   check_overflow(kernel, name)
-  if (distance == "euclidean") check_not_squared(kernel, rdm, name)
-  dimnames(kernel) <- square_names(kernel_labels(rdm))
-  kernel
+  if (distance == "euclidean" && length(gaps) == 0) check_not_squared(kernel, rdm, name)
+  replace(kernel, gaps, NA)
 }
 
 check_rdm <- function(rdm, distance, name) {
@@ -96,6 +110,6 @@ check_not_squared <- function(kernel, rdm, name) {
        one as a squared distance.",
       i = "It probably holds {.val squared_euclidean}, {.val correlation} or {.val cosine}
            distances, which must not be squared again."
-    ), is_squared = TRUE)
+    ))
   }
 }

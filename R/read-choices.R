@@ -1,156 +1,98 @@
-# Picks the kernels, RDMs or features from among a file's entries, and leaves out the bookkeeping.
+# Sorts a file's entries into data, what cannot be data and is skipped, and what could be either.
 
-kernels_of <- function(entries, path, layout) {
-  entries <- update_entries(entries, function(entry) {
-    if (identical(entry$holds, "features")) {
-      return(with_slices(entry, list(entry$value), axes = 1))
-    }
-    slices <- pair_squares(entry$value) %||% square_slices(entry$value, layout)
-    entry <- with_slices(entry, slices, axes = 1:2)
-    if (is.list(slices) && mean(vapply(slices, is_hollow, NA)) >= 0.5) {
-      entry$problem <- "has a zero diagonal, as distances do, or similarities with theirs blanked"
-    }
-    entry
-  })
-  entries <- keep_likely(entries, are_likely_kernels, "does not look like a kernel")
-  entries <- usable_entries(entries, path, hint = "Read features with {.fn read_features}. For an
-    RDM, square or condensed, set {.arg distance} to {.or {.val {rdm_distances}}}. Similarities need
-    their diagonal back.")
-  is_stacked <- per_slice(entries, function(entry) length(entry$slices) > 1)
-  is_features <- per_slice(entries, function(entry) identical(entry$holds, "features"))
-  kernels <- named_slices(entries, path)
-  kernels[is_features] <- lapply(kernels[is_features], linear_kernel)
-  errors <- Map(function(kernel, name, is_stacked) {
-    if (is_stacked) attempt(check_finite(kernel, "Kernel", name))
-  }, kernels, names(kernels), is_stacked)
-  is_bad <- vapply(errors, inherits, NA, "error")
-  if (all(is_bad)) kernels else without_slices(kernels, errors[is_bad], path)
-}
-
-kernels_of_rdms <- function(entries, path, layout, distance) {
-  entries <- update_entries(entries, function(entry) {
-    slices <- pair_squares(entry$value) %||% square_slices(entry$value, layout)
-    if (is.character(slices) && endsWith(slices, "not square")) {
-      entry <- listed_slices(entry)
-      slices <- entry$slices %||% condensed_slices(entry$value, entry, layout$stack)
-    }
-    with_slices(entry, slices, axes = 1:2)
-  })
-  entries <- keep_likely(entries, are_likely_rdms, "does not look like an RDM")
-  entries <- usable_entries(entries, path)
-  distances <- per_slice(entries, function(entry) agreed_distance(entry, distance))
-  rdms <- named_slices(entries, path)
-  kernels <- Map(function(...) attempt(convert_rdm(...)), rdms, distances, names(rdms))
-  is_bad <- vapply(kernels, inherits, NA, "error")
-  # Gaps spoil single RDMs. If most have other faults, or one is squared, `distance` is wrong.
-  is_unfit <- is_bad & !vapply(kernels, inherits, NA, "repcompare_error_missing")
-  is_wrong <- all(is_bad) || mean(is_unfit) > 0.5
-  fatal <- Find(function(error) is_wrong || isTRUE(error$is_squared), kernels[is_bad])
-  if (!is.null(fatal)) stop(fatal)
-  without_slices(kernels, kernels[is_bad], path)
-}
-
-features_of <- function(entries, path, stack) {
-  entries <- update_entries(entries, function(entry) {
-    is_kernel <- identical(entry$holds, "kernel") && !entry$requested
-    slices <- if (is_kernel) "is a kernel" else feature_slices(entry$value, entry, stack)
-    with_slices(entry, slices, axes = 1)
-  }, tables = FALSE)
-  are_data <- function(entries) !grepl("descriptors/", vapply(entries, key_text, ""), fixed = TRUE)
-  named_slices(usable_entries(keep_likely(entries, are_data, "describes the data"), path), path)
-}
-
-# Applies `update` to the arrays, and to the `tables` of pairs. Single numbers beside them are
-# settings.
-update_entries <- function(entries, update, tables = TRUE) {
-  is_setting <- vapply(entries, function(entry) {
-    !entry$requested && is.numeric(entry$value) && length(entry$value) == 1
-  }, NA)
-  lapply(entries[all(is_setting) | !is_setting], function(entry) {
-    if (tables && is.data.frame(entry$value) && !is.null(pairs_in_table(entry$value))) {
-      entry$problem <- NULL
-    }
-    if (is.null(entry$problem)) update(entry) else entry
+# Gives each entry the `slices` that `cut(entry)` finds in it, or the `problem` with it.
+slice_entries <- function(entries, cut, axes) {
+  lapply(entries[!are_settings(entries)], function(entry) {
+    slices <- if (length(axes) == 2) pair_squares(entry$value)
+    entry$value <- as_double_array(entry$value)
+    slices <- slices %||% if (is.character(entry$value)) unclass(entry$value) else cut(entry)
+    entry[c("slices", "used")] <- list(slices, attr(slices, "used"))
+    if (is.character(slices)) with_problem(entry, slices) else with_stimuli(entry, axes)
   })
 }
 
-with_slices <- function(entry, slices, axes) {
-  if (is.character(slices)) {
-    entry$problem <- slices
-    return(entry)
-  }
-  entry$slices <- slices
-  with_stimuli(entry, slice_size(entry), axes)
+with_problem <- function(entry, problem) replace(entry, "problem", problem)
+
+slice_size <- function(entry) nrow(entry$slices[[1]]) %||% condensed_size(length(entry$slices[[1]]))
+
+# The places of a cell or struct array, and names that differ only in a number, are of one family.
+entry_families <- function(entries) gsub("[0-9]+", "", per_entry(entries, "path"))
+
+# A single string or number is a setting, unless arrays are of its family.
+are_settings <- function(entries) {
+  values <- lapply(entries, `[[`, "value")
+  sizes <- lengths(values) * vapply(values, is.numeric, NA)
+  families <- entry_families(entries)
+  is_number <- sizes == 1 & any(sizes != 1) & !families %in% families[sizes > 1]
+  is_string <- vapply(values, function(x) is.null(x) || is_text(x) && length(x) <= 1, NA)
+  (is_number | is_string) & !vapply(entries, `[[`, NA, "requested")
 }
 
-slice_size <- function(entry) {
-  first <- entry$slices[[1]]
-  nrow(first) %||% condensed_size(length(first))
-}
-
-per_slice <- function(entries, fact) {
-  unlist(lapply(entries, function(entry) rep(fact(entry), length(entry$slices))))
-}
-
-attempt <- function(code) tryCatch(code, repcompare_error = identity)
-
-without_slices <- function(slices, errors, path) {
-  if (length(errors) > 0) {
-    left_out <- "Left out {.val {names(errors)}} in {.file {path}}."
-    caution("skipped", c(left_out, x = "{errors[[1]]$message}"))
-  }
-  slices[!names(slices) %in% names(errors)]
-}
-
-# Gives the `problem` to the entries that are unlikely, if others are likely. What was asked for by
-# name is kept.
-keep_likely <- function(entries, are_likely, problem) {
-  is_sliced <- vapply(entries, function(entry) !is.null(entry$slices), NA)
-  is_open <- vapply(entries, function(entry) is.null(entry$problem) && !entry$requested, NA)
-  if (sum(is_sliced) < 2 || !any(is_open)) {
-    return(entries)
-  }
-  is_likely <- replace(is_sliced, is_sliced, are_likely(entries[is_sliced]))
-  for (i in which(is_open & !is_likely & any(is_likely))) entries[[i]]$problem <- problem
-  entries
-}
-
-# A scanner's affine transformation is 4 x 4, and may be diagonal. Two rows are too few to judge.
-are_likely_kernels <- function(entries) {
-  firsts <- lapply(entries, function(entry) entry$slices[[1]])
-  is_affine <- vapply(firsts, function(x) identical(unname(x[nrow(x), ]), c(0, 0, 0, 1)), NA)
-  is_named <- grepl("(^|/)mat$|affine", vapply(entries, key_text, ""))
-  is_affine <- is_affine & (is_named | !4 %in% vapply(firsts[!is_affine], nrow, 0))
-  is_features <- vapply(entries, function(entry) identical(entry$holds, "features"), NA)
-  is_fitting <- function(x) nrow(x) == ncol(x) && (nrow(x) < 3 || is_symmetric(x))
-  is_features | !is_affine & vapply(firsts, is_fitting, NA)
-}
-
-# Indices, times and colours can have the length of a condensed RDM.
-are_likely_rdms <- function(entries) {
-  keys <- vapply(entries, key_text, "")
-  parents <- sub("[^/]*$", "", keys)
-  is_named <- grepl("/(RDM|rdm)$", keys)
-  evidence <- vapply(entries, rdm_evidence, 0)
-  describing <- lapply(entries, function(entry) c(entry$used, entry$pairs[[1]]$keys))
-  evidence[keys %in% unlist(describing)] <- 0
-  sizes <- vapply(entries, slice_size, 0)
-  usual <- c(sizes[evidence == 3], max(0, sizes[evidence >= min(2, max(evidence))]))
-  ifelse(parents %in% parents[is_named], is_named, evidence > 0 & sizes %in% usual)
-}
-
-# 3 for a zero diagonal or stimuli of its own, 2 for decimals, 1 for whole numbers, and 0 for what
-# is no RDM.
-rdm_evidence <- function(entry) {
-  first <- entry$slices[[1]]
-  words <- "ind|idx|index|indices|ids?|labels?|targets?|runs?|times?|colou?r|mask"
-  if (grepl(sprintf("(^|[^a-z])(%s)[0-9]*$", words), key_text(entry), ignore.case = TRUE)) {
-    0
-  } else if (is.matrix(first)) {
-    3 * any(vapply(entry$slices, is_hollow, NA))
-  } else if (length(first) > 3 && (is_numbering(first) || isTRUE(all(diff(first) > 0)))) {
-    0
+# A plain double array, or the reason why `value` is none.
+as_double_array <- function(value) {
+  if (is.data.frame(value)) value <- as.matrix(value)
+  if (length(value) > 0 && (is.numeric(value) || is.logical(value))) {
+    if (length(dim(value)) < 2) value <- as.matrix(value)
+    storage.mode(value) <- "double"
+    `attributes<-`(value, list(dim = dim(value), dimnames = dimnames(value)))
+  } else if (is.complex(value) || is_passed_over(value)) {
+    if (is.complex(value)) complex_numbers() else value
   } else {
-    if (is_whole(first)) 1 else 2 + !is.null(entry$used)
+    if (length(value) == 0) "is empty" else "is not numeric"
   }
+}
+
+# What becomes of an entry of each grade, if it has as many stimuli as the best, and if it has not.
+verdicts <- rbind(
+  never = c("skip", "skip"), unlikely = c("ask", "skip"), possible = c("take", "skip"),
+  likely = c("take", "ask"), certain = c("take", "take")
+)
+
+# `grade(entry)` says how much an entry looks like `what`. The best in the file are always taken.
+keep_likely <- function(entries, grade, what) {
+  open <- which(per_entry(entries, "problem") == "")
+  grade_of <- function(entry) if (entry$requested || length(open) == 1) "certain" else grade(entry)
+  grades <- vapply(entries[open], grade_of, "")
+  ranks <- match(grades, rownames(verdicts))
+  is_best <- ranks == max(0, ranks)
+  sizes <- vapply(entries[open], slice_size, 0)
+  is_usual <- sizes %in% if ("certain" %in% grades) sizes[is_best] else max(0, sizes[is_best])
+  verdict <- ifelse(is_usual & is_best, "take", verdicts[cbind(ranks, 2 - is_usual)])
+  problems <- c(skip = paste("does not look like", what), ask = paste(doubtful, what), take = "")
+  replace(entries, open, Map(with_problem, entries[open], problems[verdict]))
+}
+
+doubtful <- "may or may not be"
+
+# Drops the entries that have a problem, and says so. That is an error for one that was asked for,
+# is doubtful, or is of a family with data, unless it has no numbers at all.
+usable_entries <- function(entries, path, hint = NULL) {
+  if (length(entries) == 0) fail("file", "It holds no numeric arrays.")
+  problems <- per_entry(entries, "problem")
+  paths <- per_entry(entries, "path")
+  is_requested <- vapply(entries, `[[`, NA, "requested")
+  is_used <- paths %in% unlist(lapply(entries[problems == ""], `[[`, "used")) & !is_requested
+  is_data <- problems == "" & !is_used
+  # The toolboxes give each RDM a colour for plots.
+  is_skipped <- problems != "" & !is_used & (is_requested | !grepl("/colou?r$", paths))
+  families <- entry_families(entries)
+  is_kin <- families %in% families[is_data] & !grepl("not numeric|no table", problems)
+  is_fatal <- is_skipped & problems != "is empty" &
+    (is_requested | is_kin | startsWith(problems, doubtful))
+  if (!any(is_data)) fail("file", c(problem_lines(entries[is_skipped]), i = hint))
+  if (any(is_fatal)) refuse_part(problem_lines(entries[is_fatal]))
+  if (any(is_skipped)) {
+    notify("skipped", c("Skipped in {.file {path}}:", problem_lines(entries[is_skipped])))
+  }
+  entries[is_data]
+}
+
+# One cli template for each of the first few variables.
+problem_lines <- function(entries, limit = 8) {
+  entries <- entries[!duplicated(per_entry(entries, "path"))]
+  names <- vapply(entries, function(entry) paste(entry$label, collapse = "/"), "")
+  subjects <- ifelse(nzchar(names), dQuote(names, FALSE), "It")
+  lines <- paste0(subjects, " ", per_entry(entries, "problem"), ".")
+  if (length(lines) > limit) lines <- c(lines[1:limit], paste(length(lines) - limit, "more."))
+  gsub("([{}])", "\\1\\1", unname(lines))
 }

@@ -2,39 +2,32 @@
 
 # Adds what the `fields` of a struct on the way to an entry say about it. Nearer ones come first.
 with_descriptions <- function(entry, fields) {
-  if (length(fields) == 0) {
-    return(entry)
-  }
   measure <- fields[intersect(c("dissimilarity_measure", "distance", "metric"), names(fields))]
   entry$measure <- c(Filter(rlang::is_string, lapply(measure, c)), entry$measure)
-  vectors <- label_vectors(fields, paste(c(entry$key, ""), collapse = "/"))
-  pairs <- find_pairs(vectors)
-  if (!is.null(pairs)) {
-    entry$pairs <- c(list(c(pairs, list(keys = names(vectors)[pairs$at]))), entry$pairs)
-  }
-  entry$beside <- c(list(vectors), entry$beside)
+  vectors <- label_vectors(fields, entry$path)
+  pairs <- if (length(vectors) > 0) find_pairs(vectors)
+  if (!is.null(pairs)) entry$pairs <- c(pairs, list(keys = names(vectors)[pairs$at]))
+  if (length(vectors) > 0) entry$beside <- c(list(vectors), entry$beside)
   entry
 }
 
 # The vectors of text or whole numbers in `fields` and in its structs that hold no data, by key.
-label_vectors <- function(fields, prefix) {
+label_vectors <- function(fields, path) {
   vectors <- Map(function(node, key) {
     node <- join_strings(node)
     if (is_struct(node) && (endsWith(key, "descriptors") || !holds_data(node))) {
-      label_vectors(node, paste0(key, "/"))
+      label_vectors(node, key)
     } else if (length(node) > 1 && sum(dim(node) > 2) < 2 && (is_text(node) || is_whole(node))) {
       sides <- if (is.matrix(node)) asplit(node, which.min(dim(node))) else list(node)
       rlang::set_names(lapply(sides, as.vector), rep(key, length(sides)))
     }
-  }, fields, paste0(prefix, names(fields)))
+  }, fields, join_path(path, names(fields)))
   c(list(), unlist(unname(vectors), recursive = FALSE))
 }
 
 holds_data <- function(node) {
-  if (is_branch(node)) {
-    return(any(vapply(node, holds_data, NA)))
-  }
-  is.numeric(node) && length(node) > 1 && (sum(dim(node) > 2) > 1 || !is_whole(node))
+  is_data <- function(x) is.numeric(x) && length(x) > 1 && (sum(dim(x) > 2) > 1 || !is_whole(x))
+  if (is_branch(node)) any(vapply(node, holds_data, NA)) else is_data(node)
 }
 
 suggests_names <- function(keys) {
@@ -55,82 +48,62 @@ could_name <- function(values, size) {
 
 # The vector that names an entry's `size` stimuli, in a list under its key. Of the nearest that fit,
 # it is the one whose key is most like the entry's: "stimuli_ann" goes with "rdm_ann".
-stimuli_beside <- function(entry, size) {
-  words <- function(key) regmatches(key, gregexpr("[[:alpha:]]+|[0-9]+", key))
-  for (vectors in entry$beside) {
-    vectors <- Filter(function(values) could_name(values, size), vectors)
-    keys <- as.character(names(vectors))
-    is_text <- vapply(vectors, is.character, NA)
-    is_meant <- suggests_names(sub(".*/", "", keys))
-    shared <- vapply(words(keys), function(x) sum(words(key_text(entry))[[1]] %in% x), 0)
-    score <- (4 * shared + 2 * is_text + is_meant) * ifelse(is_text | is_meant, 1, NA)
-    score[names_other_things(keys) | keys == key_text(entry)] <- NA
-    if (all(is.na(score))) next
-    best <- vectors[which(score == max(score, na.rm = TRUE))]
-    # Two orders of the same names, with nothing to choose between them, name nothing.
-    is_rival <- function(other) setequal(other, best[[1]]) && !identical(other, best[[1]])
-    return(if (!any(vapply(best, is_rival, NA))) best[1])
+stimuli_beside <- function(entry, size, levels = entry$beside) {
+  words <- function(key) find_all("[[:alpha:]]+|[0-9]+", key)
+  vectors <- Filter(function(values) could_name(values, size), unlist(levels[1], FALSE))
+  keys <- as.character(names(vectors))
+  likeness <- 2 * vapply(vectors, is.character, NA) + suggests_names(sub(".*/", "", keys))
+  shared <- vapply(keys, function(key) sum(words(entry$path) %in% words(key)), 0)
+  score <- (likeness + 4 * shared) * (likeness > 0 & !names_other_things(keys) & keys != entry$path)
+  best <- vectors[score == max(1, score)]
+  if (any(vapply(unique(best)[-1], setequal, NA, unlist(best[1])))) {
+    fail("file", "{.val {names(best)}} could each give the order of the stimuli in
+      {.val {entry$path}}: set {.code row_names = FALSE} to read it without names.")
   }
-  NULL
+  if (length(best) > 0) best[1] else if (length(levels) > 1) stimuli_beside(entry, size, levels[-1])
+}
+
+names_stimuli <- function(entry, size) {
+  length(entry$stimuli %||% stimuli_beside(entry, size)[[1]]) == size
 }
 
 # Names the `axes` of an entry's slices, unless they have names, and notes the vector it `used`.
-with_stimuli <- function(entry, size, axes) {
-  first <- entry$slices[[1]]
+with_stimuli <- function(entry, axes) {
+  size <- slice_size(entry)
   if (!is.null(entry$stimuli) && length(entry$stimuli) != size) {
-    entry$problem <- paste("has", count_stimuli(size), "but the file names", length(entry$stimuli))
-    return(entry)
+    return(with_problem(entry, paste("has", size, "stimuli for", length(entry$stimuli), "names")))
   }
-  found <- if (is.null(entry$stimuli) && is_automatic(rownames(first))) stimuli_beside(entry, size)
+  is_unnamed <- is.null(entry$stimuli) && is_automatic(rownames(entry$slices[[1]]))
+  found <- if (is_unnamed) stimuli_beside(entry, size)
   labels <- entry$stimuli %||% if (!is.null(found)) label_text(found[[1]])
   entry$used <- c(entry$used, names(found))
-  if (!is.null(labels)) {
-    entry$slices <- lapply(entry$slices, function(slice) {
-      if (is.null(dim(slice))) {
-        return(structure(unname(slice), Labels = labels))
-      }
-      names <- dimnames(slice) %||% vector("list", length(dim(slice)))
-      structure(slice, dimnames = replace(names, axes, list(labels)))
-    })
+  name <- function(x) {
+    names <- replace(dimnames(x) %||% vector("list", length(dim(x))), axes, list(labels))
+    if (is.array(x)) `dimnames<-`(x, names) else structure(unname(x), Labels = labels)
   }
+  if (!is.null(labels)) entry$slices <- lapply(entry$slices, name)
   entry
 }
 
-# A vector that describes an array is not itself a result.
-without_descriptions <- function(entries) {
-  used <- unlist(lapply(entries, function(entry) if (is.null(entry$problem)) entry$used))
-  kept <- Filter(function(entry) entry$requested || !key_text(entry) %in% used, entries)
-  if (length(kept) > 0) kept else entries
-}
-
-# Our word for each distance that files record, without case or spaces.
-recorded_measures <- c(
-  euclidean = "euclidean", mahalanobis = "euclidean", squaredeuclidean = "squared_euclidean",
-  sqeuclidean = "squared_euclidean", squaredmahalanobis = "squared_euclidean",
-  correlation = "correlation", cosine = "cosine", crossnobis = "crossnobis"
-)
-
-entry_distance <- function(entry) {
-  unname(recorded_measures[gsub("[^a-z]", "", tolower(c(entry$measure, "")[[1]]))])
-}
-
 # Only rsatoolbox's field says that the arrays beside it are RDMs.
-records_distance <- function(entry) {
-  identical(names(entry$measure)[1], "dissimilarity_measure") && !is.na(entry_distance(entry))
-}
+records_distance <- function(entry) identical(names(entry$measure)[1], "dissimilarity_measure")
 
-# The distance to convert an entry with: the one `given`, unless the file contradicts it.
+# The distance to convert an entry with: the one `given`, unless the file contradicts it. rsatoolbox
+# calls some squared distances "euclidean" or "mahalanobis", and their square roots too.
 agreed_distance <- function(entry, given) {
-  recorded <- entry_distance(entry)
-  kind <- function(x) switch(x, cosine = "correlation", crossnobis = "squared_euclidean", x)
-  if (is.null(given) && is.na(recorded)) {
-    fail("file", "It records the distance of only some of its RDMs: set {.arg distance}.")
+  recorded <- c(entry$measure, "unknown")[[1]]
+  squared <- c("squared_euclidean", "crossnobis")
+  allowed <- switch(gsub("[^a-z]", "", tolower(recorded)),
+    euclidean = , mahalanobis = c("euclidean", squared),
+    squaredeuclidean = , sqeuclidean = , squaredmahalanobis = squared,
+    crossnobis = rev(squared),
+    correlation = , cosine = c("correlation", "cosine"),
+    rdm_distances
+  )
+  distance <- given %||% if (!"euclidean" %in% allowed) allowed[1]
+  if (!isTRUE(distance %in% allowed)) {
+    fail("distances", "It records its distances as {.val {recorded}}, which can mean
+      {.or {.val {allowed}}}: set {.arg distance} to the one that they are.")
   }
-  if (!is.null(given) && !is.na(recorded) && kind(given) != kind(recorded)) {
-    fail("distances", c(
-      "It records that its distances are {.val {entry$measure[[1]]}}, not {.val {given}}.",
-      i = "Set {.code distance = \"{recorded}\"}."
-    ))
-  }
-  given %||% recorded
+  distance
 }

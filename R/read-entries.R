@@ -1,9 +1,10 @@
 # Every reader gives a file's contents as a tree: named lists (variables, groups, structs), unnamed
 # lists (cell and struct arrays) and leaves. Here the tree becomes a flat list of entries, each with
-# a `value`, the `key` of names that leads to it, and the parts of its `label`.
+# a `value`, the `path` of names that leads to it, and the parts of its `label`.
 #
 # A reader may give a node two attributes: `known`, a list of what holds for all within it (the
-# `stimuli`, and whether it `holds` features or a kernel), and `notes`, further fields without data.
+# `stimuli`, the dimension that they lie `along`, whether it `holds` features or a kernel), and
+# `notes`, further fields without data.
 
 # A leaf that stands for what a reader cannot give.
 passed_over <- function(problem) structure(problem, class = "repcompare_passed_over")
@@ -14,15 +15,32 @@ is_branch <- function(node) is.list(node) && !is.data.frame(node)
 is_struct <- function(node) is_branch(node) && !is.null(names(node))
 is_text <- function(node) is.character(node) && !is.object(node)
 
-select_entries <- function(contents, variable, field, where) {
-  entries <- list_entries(contents, list(key = character(), label = character()), where)
-  if (!is.null(variable)) entries <- pick_entries(entries, variable, "variable", is_within)
-  if (!is.null(field)) entries <- pick_entries(entries, field, "field", ends_in)
-  for (name in names(where)) entries <- filter_entries(entries, name, where[[name]])
-  lapply(entries, function(entry) {
-    entry$requested <- !is.null(field) || key_text(entry) %in% variable
-    entry
+select_entries <- function(contents, options) {
+  entries <- list_entries(contents, list(path = "", label = character()), options$where)
+  paths <- per_entry(entries, "path")
+  chosen <- pick_entries(paths, options$variable, "variable", is_within)
+  chosen <- chosen[pick_entries(paths[chosen], options$field, "field", ends_in)]
+  for (name in names(options$where)) {
+    facts <- vapply(entries[chosen], function(x) c(label_text(x$facts[[name]]), "")[1], "")
+    values <- label_text(options$where[[name]])
+    chosen <- chosen[sort(pick_entries(facts, values, paste("struct whose", name, "is"), `==`))]
+  }
+  lapply(entries[chosen], function(entry) {
+    if (isFALSE(options$row_names)) entry$beside <- NULL
+    c(entry, requested = !is.null(options$field) || entry$path %in% options$variable)
   })
+}
+
+# The positions of what is `held` that match each of `wanted` in turn, or all.
+pick_entries <- function(held, wanted, what, matches) {
+  picked <- lapply(wanted, function(name) which(matches(held, name)))
+  if (any(lengths(picked) == 0)) {
+    fail("file", c(
+      "It has no {what} {.val {wanted[lengths(picked) == 0]}}.",
+      i = if (any(held != "")) "The choices are {.val {setdiff(held, '')}}."
+    ))
+  }
+  unique(unlist(picked)) %||% seq_along(held)
 }
 
 # `entry` holds what is known on the way to `node`.
@@ -31,26 +49,27 @@ list_entries <- function(node, entry, where) {
   entry[names(known)] <- known
   node <- join_strings(node)
   entry <- with_descriptions(entry, c(if (is_struct(node)) node, attr(node, "notes")))
-  if (!is_branch(node)) {
-    return(list(c(entry, list(value = node))))
-  }
-  descend <- function(child, key, label) {
-    entry[c("key", "label")] <- list(c(entry$key, key), c(entry$label, label))
+  descend <- function(child, label, path = entry$path) {
+    entry[c("path", "label")] <- list(path, c(entry$label, label))
     list_entries(child, entry, where)
   }
   children <- if (is_struct(node)) {
     entry$facts <- utils::modifyList(as.list(entry$facts), struct_facts(node))
+    # A struct that is in no array goes by its own name too.
     parts <- names(entry$label)
-    is_unnamed <- length(entry$key) > 0 && !"element" %in% parts && rev(parts)[1] != "index"
+    is_unnamed <- length(parts) > 0 && !"element" %in% parts && rev(parts)[1] != "index"
     own_name <- if (is_unnamed) struct_text(node)$name
     labels <- lapply(names(node), function(key) c(element = own_name, key = key))
-    Map(descend, node, names(node), labels)
+    Map(descend, node, labels, join_path(entry$path, names(node)))
+  } else if (is_branch(node)) {
+    Map(descend, node, split(element_labels(node, where), seq_along(node)))
   } else {
-    labels <- element_labels(node, where)
-    lapply(seq_along(node), function(i) descend(node[[i]], NULL, labels[i]))
+    list(list(c(entry, list(value = node))))
   }
   c(list(), unlist(unname(children), recursive = FALSE))
 }
+
+join_path <- function(path, keys) sprintf("%s%s", if (nzchar(path)) paste0(path, "/") else "", keys)
 
 # A cell array of strings is a vector of them.
 join_strings <- function(node) {
@@ -67,60 +86,23 @@ struct_facts <- function(node) {
 
 struct_text <- function(node) Filter(function(x) is_text(x) && nzchar(x), struct_facts(node))
 
-# Labels the structs of an array by as few of their text fields as tell them apart, "name" first.
+# Labels the structs of an array by as few of their text fields as tell apart those that are kept,
+# "name" first.
 element_labels <- function(elements, where) {
   text <- lapply(elements, struct_text)
-  fields <- Reduce(intersect, lapply(text, names))
-  kept <- vapply(elements, function(element) {
-    facts <- struct_facts(element)
-    shared <- intersect(names(where), names(facts))
-    all(unlist(Map(`%in%`, facts[shared], where[shared])))
-  }, NA)
+  fields <- as.character(Reduce(intersect, lapply(text, names)))
+  is_kept <- function(facts) all(unlist(Map(`%in%`, facts[names(where)], where)))
+  kept <- vapply(lapply(elements, struct_facts), is_kept, NA)
   if (sum(kept) < 2) kept[] <- TRUE
-  labels <- NULL
-  for (field in fields[order(fields != "name")]) {
-    values <- vapply(text, `[[`, "", field)
-    if (field != "name" && length(unique(values[kept])) == 1) next
-    labels <- if (is.null(labels)) values else paste(labels, values, sep = " | ")
-    if (!anyDuplicated(labels[kept])) {
-      return(rlang::set_names(labels, rep("element", length(labels))))
-    }
-  }
-  index <- as.character(seq_along(elements))
-  if (is.null(labels)) {
-    return(rlang::set_names(index, rep("index", length(index))))
-  }
-  rlang::set_names(paste(labels, index, sep = " | "), rep("element", length(index)))
+  parts <- lapply(rlang::set_names(fields), function(field) vapply(text, `[[`, "", field))
+  is_telling <- vapply(parts, function(part) length(unique(part[kept])) > 1, NA)
+  parts <- c(parts[fields == "name"], parts[is_telling & fields != "name"], list(seq_along(text)))
+  labels <- lapply(seq_along(parts), function(k) do.call(paste, c(unname(parts[1:k]), sep = " | ")))
+  labels <- Find(function(labels) !anyDuplicated(labels[kept]), labels)
+  rlang::set_names(labels, rep(if (length(parts) > 1) "element" else "index", length(labels)))
 }
 
-key_text <- function(entry) paste(entry$key, collapse = "/")
+per_entry <- function(entries, field) vapply(entries, function(entry) c(entry[[field]], "")[1], "")
+parent_path <- function(path) sub("[^/]*$", "", path)
 is_within <- function(key, name) startsWith(paste0(key, "/"), paste0(name, "/"))
 ends_in <- function(key, name) endsWith(key, paste0("/", name))
-
-pick_entries <- function(entries, names, what, matches) {
-  keys <- vapply(entries, key_text, "")
-  picked <- lapply(names, function(name) {
-    if (!any(matches(keys, name))) {
-      held <- setdiff(keys, "")
-      fail("file", c(
-        "It has no {what} {.val {name}}.",
-        i = if (length(held) > 0) "It holds {.val {held}}." else "Its contents have no names."
-      ))
-    }
-    which(matches(keys, name))
-  })
-  entries[unique(unlist(picked))]
-}
-
-filter_entries <- function(entries, name, allowed) {
-  values <- lapply(entries, function(entry) entry$facts[[name]])
-  absent <- setdiff(allowed, unlist(values))
-  if (length(absent) > 0) {
-    held <- unique(unlist(values))
-    fail("file", c(
-      "It has no struct whose {.field {name}} is {.val {absent[1]}}.",
-      i = if (length(held) > 0) "The values are {.val {held}}." else "No struct has that field."
-    ))
-  }
-  entries[vapply(values, function(value) any(value %in% allowed), NA)]
-}

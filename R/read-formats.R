@@ -1,56 +1,64 @@
 # Which reader a file goes to, and how to convert the types that have none.
 
 file_formats <- c(
-  npy = "numpy", npz = "numpy", safetensors = "safetensors", mat = "mat", h5 = "hdf5",
-  hdf5 = "hdf5", hdf = "hdf5", rds = "rds", xlsx = "xlsx",
+  npy = "npy", npz = "npz", safetensors = "safetensors", mat = "mat", h5 = "hdf5", hdf5 = "hdf5",
+  hdf = "hdf5", nc = "hdf5", rds = "rds", xlsx = "xlsx",
   csv = "text", tsv = "text", tab = "text", txt = "text", dat = "text"
 )
 
+# Saves every array within nested dictionaries and lists, by its way there. All but the imports
+# stands in brackets, so that it runs however it is wrapped.
+python_conversion <- function(module, load) {
+  c("in Python", sprintf("import numpy, %s; numpy.savez('data.npz', **dict((walk := lambda key, x:
+    [pair for k, v in (x.items() if isinstance(x, dict) else enumerate(x, 1))
+    for pair in walk(f'{key}/{k}', v)] if isinstance(x, dict) or isinstance(x, (list, tuple))
+    and not all(numpy.isscalar(v) or isinstance(v, list) for v in x) else
+    [(key, x.detach().double() if hasattr(x, 'detach') else x)])('data', %s)))", module, load))
+}
+
 # The names are patterns of extensions.
-conversions <- c(
-  "pkl|pickle" = "in Python: numpy.savez('data.npz', **pickle.load(open(path, 'rb')))",
-  "pt|pth" = "in Python: safetensors.torch.save_file(torch.load(path), 'data.safetensors')",
-  "json" = "in R: saveRDS(jsonlite::read_json(path, simplifyVector = TRUE), 'data.rds')",
-  "parquet" = "in Python: pandas.read_parquet(path).to_csv('data.csv')",
-  "nii" = "in R: linear_kernel(read_features(path))",
-  "rda|rdata" = "in R: saveRDS(mget(load(path)), 'data.rds')",
-  "xls|ods" = "in a shell: soffice --convert-to xlsx path"
+conversions <- list(
+  "pkl|pickle|pck|p" = python_conversion("pickle", "pickle.load(open(path, 'rb'))"),
+  "pt|pth|ckpt|bin" = python_conversion("torch", "torch.load(path, map_location='cpu')"),
+  "json" = c("in R", "saveRDS(jsonlite::read_json(path, simplifyVector = TRUE), 'data.rds')"),
+  "parquet" = c("in Python", "import pandas; pandas.read_parquet(path).to_csv('data.csv')"),
+  "nii" = c("in R", "linear_kernel(read_features(path))"),
+  "rda|rdata" = c("in R", "saveRDS(mget(load(path)), 'data.rds')"),
+  "xls|ods" = c("in a shell", "soffice --convert-to xlsx \"$path\"")
 )
 
 file_format <- function(path) {
-  name <- sub("(csv|tsv|tab|txt|dat|nii)\\.(gz|bz2|xz)$", "\\1", tolower(as_utf8(path)))
-  extension <- tools::file_ext(name)
-  if (!extension %in% names(file_formats)) refuse_type(extension)
   if (file.size(path) == 0) fail("file", "It is empty.")
   if (file.access(path, 4) != 0) fail("file", "You have no permission to read it.")
-  format <- file_formats[[extension]]
-  if (format != "numpy") {
-    return(format)
-  }
-  # numpy.save() and numpy.savez() write to an open file whatever its name.
-  switch(paste(bytes_at(path, 0, 2), collapse = ""), `934e` = "npy", `504b` = "npz", extension)
+  name <- sub("(csv|tsv|tab|txt|dat|nii)\\.(gz|bz2|xz)$", "\\1", tolower(as_utf8(path)))
+  extension <- tools::file_ext(name)
+  # NumPy, MATLAB and pickle write to a file whatever its name, and say at its start what it is.
+  start <- paste(bytes_at(path, 0, 8), collapse = "")
+  if (grepl("^800[2-5]", start) && !extension %in% c("safetensors", "pt", "pth")) extension <- "pkl"
+  if (grepl("^934e554d5059", start)) extension <- "npy"
+  if (grepl("^504b", start) && extension == "npy") extension <- "npz"
+  if (grepl("^4d41544c414220", start) && grepl("^h", extension)) extension <- "mat"
+  if (extension %in% names(file_formats)) file_formats[[extension]] else refuse_type(extension)
 }
 
 refuse_type <- function(extension) {
   line <- conversions[vapply(sprintf("^(%s)$", names(conversions)), grepl, NA, extension)]
-  fail("file", c("Its type is unknown to {.pkg repcompare}.", i = if (length(line) > 0) {
-    "Convert it {line}"
-  } else {
-    "The name must end in {.or {.file {paste0('.', names(file_formats))}}}."
-  }))
+  if (length(line) == 0) fail("file", "Its name must end in {.or {.val {names(file_formats)}}}.")
+  advice <- "Its type is not read. With {.code path} set to its name, convert it {line[[1]][1]}:"
+  fail("file", c(advice, "{gsub('[[:space:]]+', ' ', line[[1]][2])}"))
 }
 
-read_entries <- function(path, selection, layout) {
-  reading <- new_reading(path, selection$variable)
-  contents <- switch(file_format(path),
+read_entries <- function(path, format, options) {
+  reading <- new_reading(path, options$variable)
+  contents <- switch(format,
     npy = read_npy(path, reading),
     npz = read_npz(path, reading),
     safetensors = read_safetensors(path, reading),
     mat = read_mat(path, reading),
     hdf5 = read_hdf5(path, reading),
     rds = read_rds(path, reading),
-    xlsx = with_portable_path(path, read_xlsx, selection$variable, reading, layout),
-    text = read_text(path, layout, reading)
+    xlsx = with_portable_path(path, read_xlsx, options, reading),
+    text = read_text(path, options, reading)
   )
-  numeric_entries(select_entries(contents, selection$variable, selection$field, selection$where))
+  select_entries(contents, options)
 }

@@ -1,28 +1,31 @@
 # What a reader takes from a file, and how much memory and depth the file may ask for.
 
 # `wanted(key, bytes)` lets a reader leave alone what is neither within a chosen variable, nor on
-# the way to one, nor likely to name the stimuli. `reserve(bytes)` is called before each allocation,
-# and gives NULL or a leaf that says why the array stays unread.
+# the way to one, nor likely to name the stimuli. `reserve(bytes)` is called before each allocation.
 new_reading <- function(path, variable = NULL) {
-  limit <- getOption("repcompare.max_file_bytes", max(5e8, 200 * file.size(path)))
-  left <- if (identical(limit, Inf)) limit else check_number(limit, 1, "repcompare.max_file_bytes")
+  limit <- left <- limit_option("repcompare.max_file_bytes", max(5e8, 200 * file.size(path)))
   list(
     wanted = function(key, bytes = Inf) {
       is.null(variable) || any(is_within(key, variable) | is_within(variable, key)) ||
-        bytes < 2^20 || suggests_names(key) || grepl("descriptors", key, fixed = TRUE)
+        bytes < left / 4 && (bytes < 2^20 || suggests_names(key) || grepl("descriptors", key))
     },
     reserve = function(bytes) {
       if (bytes > left) {
-        return(passed_over(paste0(
-          "would take ", format_bytes(bytes), ", and the file may unpack to ", format_bytes(limit),
-          " in all: the option repcompare.max_file_bytes raises that limit"
-        )))
+        refuse_part("It would take {format_bytes(bytes)}, and the file may unpack to
+          {format_bytes(limit)} in all: the option repcompare.max_file_bytes raises that limit.")
       }
       left <<- left - bytes
-      NULL
     }
   )
 }
+
+# For numbers that cannot be read, which may be a subject or a layer like those beside them.
+refuse_part <- function(message) {
+  hint <- "To do without it, name the others in {.arg variable}."
+  fail("file", c(message, i = hint), .envir = parent.frame())
+}
+
+within_part <- function(name, code) with_heading(cli::format_inline("In {.val {name}}:"), code)
 
 # What is reserved for each cell or field, and for each string, whatever they hold.
 item_bytes <- 1e4

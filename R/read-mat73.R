@@ -3,12 +3,16 @@
 
 read_mat73_node <- function(object, key, reading) {
   class <- c(hdf5_attribute(object, "MATLAB_class"), "struct")[1]
+  # Any field may name a struct, so all of a variable is read.
+  if (!is.null(key)) reading$wanted <- function(key, bytes) TRUE
   if (!grepl("^(struct|cell|char|logical|double|single|u?int[0-9]+|canonical empty)$", class)) {
     matlab_object()
   } else if (object$attr_exists("MATLAB_empty")) {
     numeric()
   } else if (object$attr_exists("MATLAB_sparse")) {
-    read_mat73_sparse(object, key, reading)
+    parts <- read_hdf5_children(object, key, reading, read_hdf5_node)
+    height <- as.numeric(hdf5_attribute(object, "MATLAB_sparse"))
+    dense_matrix(height, as.double(parts$ir), parts$jc, as.double(parts$data), reading)
   } else if (!inherits(object, "H5D")) {
     read_mat73_struct(object, key, reading)
   } else if (class == "cell") {
@@ -20,10 +24,9 @@ read_mat73_node <- function(object, key, reading) {
 }
 
 read_mat73_cells <- function(dataset, key, reading) {
-  reading$enter(dataset, key) %||% reading$reserve(prod(dataset$dims) * item_bytes) %||% {
-    cells <- dataset$read_low_level()$dereference(obj = dataset)
-    lapply(cells, read_mat73_node, c(key, ""), reading)
-  }
+  check_depth(length(key))
+  reading$reserve(prod(dataset$dims) * item_bytes)
+  lapply(dataset$read_low_level()$dereference(obj = dataset), read_mat73_node, c(key, ""), reading)
 }
 
 # In a struct array each field is a data set of references with no class of its own.
@@ -31,20 +34,9 @@ read_mat73_struct <- function(group, key, reading) {
   fields <- grep("^#", hdf5_names(group), value = TRUE, invert = TRUE)
   declared <- vapply(hdf5_attribute(group, "MATLAB_fields"), paste, "", collapse = "")
   fields <- fields[order(match(fields, declared))]
-  # Any field may name the struct, so all of them are read.
-  if (!is.null(key)) reading$wanted <- function(key, bytes) TRUE
   if (is.null(key) || length(fields) == 0 || group[[fields[1]]]$attr_exists("MATLAB_class")) {
     return(read_hdf5_children(group, key, reading, read_mat73_node, fields))
   }
   columns <- read_hdf5_children(group, key, reading, read_mat73_cells, fields)
-  Find(is_passed_over, c(list(columns), columns)) %||%
-    struct_array(lapply(seq_along(columns[[1]]), function(i) lapply(columns, `[[`, i)))
-}
-
-read_mat73_sparse <- function(group, key, reading) {
-  reading$wanted <- function(key, bytes) TRUE
-  parts <- read_hdf5_children(group, key, reading, read_hdf5_node)
-  height <- as.numeric(hdf5_attribute(group, "MATLAB_sparse"))
-  Find(is_passed_over, c(list(parts), parts)) %||%
-    dense_matrix(height, as.double(parts$ir), parts$jc, as.double(parts$data), reading)
+  struct_array(lapply(seq_along(columns[[1]]), function(i) lapply(columns, `[[`, i)))
 }

@@ -13,8 +13,9 @@ file_labels <- function(path) {
   ifelse(nzchar(rlang::names2(path)), as_utf8(rlang::names2(path)), labels)
 }
 
-prefix_names <- function(results, stem, label) {
+prefix_names <- function(results, path, label) {
   own <- names(results)
+  stem <- file_stem(path)
   rest <- ifelse(is_within(own, stem), substring(own, nchar(stem) + 1), paste0("/", own))
   rlang::set_names(results, paste0(label, rest))
 }
@@ -25,27 +26,28 @@ named_slices <- function(entries, path) {
   is_bare <- vapply(entries, function(entry) all(names(entry$label) == "index"), NA)
   names[is_bare] <- sub("/$", "", paste(file_stem(path), names[is_bare], sep = "/"))
   slices <- Map(function(entry, name) {
+    attr(entry$slices[[1]], "preprocessing") <- entry$preprocessing
     places <- names(entry$slices)
-    slices <- entry$slices
-    if (!is.null(entry$preprocessing)) attr(slices[[1]], "preprocessing") <- entry$preprocessing
-    rlang::set_names(slices, if (is.null(places)) name else paste(name, places, sep = "/"))
+    rlang::set_names(entry$slices, if (is.null(places)) name else paste(name, places, sep = "/"))
   }, entries, names)
-  slices <- unlist(slices, recursive = FALSE)
-  rlang::set_names(slices, make.unique(names(slices), sep = " #"))
+  join_lists(slices)
 }
 
-# Leaves out of the names what says nothing: the one variable that holds all the named structs, and
-# the one field that is taken from each.
+join_lists <- function(lists) {
+  joined <- unlist(unname(lists), recursive = FALSE)
+  rlang::set_names(joined, make.unique(names(joined), sep = " #"))
+}
+
+# Leaves out of the names what says nothing: the one field that is taken from each struct, and the
+# one variable that holds all the named structs.
 entry_names <- function(entries) {
   labels <- lapply(entries, `[[`, "label")
-  keys <- lapply(entries, `[[`, "key")
+  paths <- per_entry(entries, "path")
   all_have <- function(kinds) all(vapply(labels, function(x) any(names(x) %in% kinds), NA))
-  if (length(unique(keys)) == 1 && all_have(c("element", "index"))) {
-    labels <- lapply(labels, function(x) {
-      x[names(x) != "key" | seq_along(x) < max(which(names(x) %in% c("element", "index")))]
-    })
+  if (length(unique(paths)) == 1 && all_have(c("element", "index"))) {
+    labels <- lapply(labels, function(x) x[seq_len(max(which(names(x) != "key")))])
   }
-  if (length(unique(lapply(keys, `[`, 1))) == 1 && all_have("element")) {
+  if (length(unique(sub("/.*", "", paths))) == 1 && all_have("element")) {
     labels <- lapply(labels, function(x) if (names(x)[1] == "key") x[-1] else x)
   }
   vapply(labels, paste, "", collapse = "/")

@@ -2,82 +2,69 @@
 
 read_npy <- function(path, reading) {
   header <- npy_header(path)
-  if (header$kind == "O") {
-    return(passed_over("holds pickled Python objects, which are never evaluated"))
+  if (grepl("'[|]O", header$descr)) {
+    passed_over("holds pickled Python objects, which are never evaluated")
+  } else if (is.na(header$size)) {
+    passed_over(paste("has the unsupported NumPy type", header$descr))
+  } else {
+    read_stored_array(path, header, reading)
   }
-  if (!header$supported) {
-    return(passed_over(paste("has the unsupported NumPy type", header$descr)))
-  }
-  read_stored_array(path, header, reading)
 }
 
 # `header` gives the array's offset, shape, order (`fortran`) and type (`kind`, `size`, `endian`).
 read_stored_array <- function(path, header, reading) {
-  connection <- open_bytes(path)
-  on.exit(close(connection))
   count <- prod(header$shape)
-  each <- if (header$kind %in% c("U", "S")) string_bytes + 16 * header$size else 8
-  values <- reading$reserve(count * each) %||% read_npy_values(connection, header, 0, count)
-  if (is_passed_over(values) || length(header$shape) < 2 || count == 0) {
-    return(values)
-  }
-  dim(values) <- if (header$fortran) header$shape else rev(header$shape)
-  if (header$fortran) values else aperm(values)
+  reading$reserve(count * if (header$kind %in% c("U", "S")) string_bytes + 16 * header$size else 8)
+  connection <- file(path, "rb", raw = TRUE)
+  on.exit(close(connection))
+  values <- read_npy_values(connection, header, 0, count)
+  is_array <- length(header$shape) > 1 && count > 0
+  if (is_array) dim(values) <- if (header$fortran) header$shape else rev(header$shape)
+  if (is_array && !header$fortran) aperm(values) else values
 }
 
-npy_magic <- c(as.raw(0x93), charToRaw("NUMPY"))
-
 npy_header <- function(path) {
-  connection <- open_bytes(path)
-  on.exit(close(connection))
-  start <- readBin(connection, "raw", 8)
-  if (length(start) < 8 || !identical(start[1:6], npy_magic)) {
+  start <- bytes_at(path, 0, 12)
+  if (length(start) < 12 || !identical(start[1:6], c(as.raw(0x93), charToRaw("NUMPY")))) {
     fail("file", "It does not start as a .npy file does.")
   }
   version <- as.integer(start[7])
   if (!version %in% 1:3) fail("file", "It has the unknown .npy version {version}.")
   width <- if (version == 1) 2 else 4
-  text_size <- decode_numbers(readBin(connection, "raw", width), "u", width, "little")
-  offset <- 8 + width + sum(text_size)
-  if (offset > file.size(path)) fail("file", "It is truncated inside its header.")
-  if (text_size > 2^16) fail("file", "Its header is longer than NumPy itself allows.")
-  header <- parse_npy_header(readBin(connection, "raw", text_size))
-  needed <- prod(header$shape) * header$size
-  held <- file.size(path) - offset
-  if (header$supported && needed != held) {
-    fail("file", c(
-      "Its header describes {format_count(needed)} bytes of data, but it holds
-       {format_count(held)}.",
-      i = "It is {if (held < needed) 'truncated' else 'several arrays in one file'} or damaged."
-    ))
+  size <- decode_numbers(start[8 + 1:width], "u", width, "little")
+  offset <- 8 + width + size
+  if (offset > min(2^16, file.size(path))) fail("file", "Its header is truncated or too long.")
+  header <- parse_npy_header(bytes_at(path, 8 + width, size))
+  sizes <- c(prod(header$shape) * header$size, file.size(path) - offset)
+  if (isTRUE(sizes[1] != sizes[2])) {
+    fail("file", "Its header describes {format_count(sizes[1])} bytes of data, but it holds
+      {format_count(sizes[2])}: it is truncated, damaged or several arrays in one file.")
   }
   c(header, offset = offset)
 }
 
+# The `size` is NA for types that hold neither real numbers nor text.
 parse_npy_header <- function(bytes) {
-  text <- rawToChar(bytes[bytes > 0 & bytes < 128])
+  text <- chartr("\"", "'", rawToChar(bytes[bytes > 0 & bytes < 128]))
   entry <- function(key, value) {
-    found <- regmatches(text, regexec(sprintf("['\"]%s['\"] *: *%s", key, value), text))[[1]]
+    found <- find_all(sprintf("'%s' *: *\\K(%s)", key, value), text)
     if (length(found) == 0) fail("file", "Its header is damaged: it has no valid {.field {key}}.")
-    found[2]
+    found[1]
   }
-  shape <- entry("shape", "\\((([0-9]+L?, *)*([0-9]+L?)?)\\)")
-  shape <- as.numeric(regmatches(shape, gregexpr("[0-9]+", shape))[[1]])
-  c(
-    npy_type(entry("descr", "('[^']*'|\"[^\"]*\"|\\[.*\\])")),
-    list(shape = shape, fortran = entry("fortran_order", "(True|False)") == "True")
+  descr <- entry("descr", "'[^']*'|\\[.*\\]")
+  code <- gsub("'", "", descr)
+  kind <- substr(code, 2, 2)
+  is_known <- grepl("^([<>](f[248]|[iu][248]|U[1-9][0-9]*)|[<>|]([iub]1|S[1-9][0-9]*))$", code)
+  list(
+    descr = descr, kind = kind, endian = if (startsWith(code, ">")) "big" else "little",
+    size = if (is_known) as.numeric(substring(code, 3)) * (if (kind == "U") 4 else 1) else NA,
+    shape = as.numeric(find_all("[0-9]+", entry("shape", "\\(([0-9]+L?, *)*([0-9]+L?)?\\)"))),
+    fortran = entry("fortran_order", "True|False") == "True"
   )
 }
 
-npy_type <- function(descr) {
-  code <- substr(descr, 2, nchar(descr) - 1)
-  kind <- if (grepl("'|O", descr, fixed = TRUE)) "O" else substr(code, 2, 2)
-  supported <- grepl("^([<>](f[248]|[iu][248]|U[1-9][0-9]*)|[<>|]([iub]1|S[1-9][0-9]*))$", code)
-  list(
-    descr = descr, kind = kind, supported = supported,
-    size = if (supported) as.numeric(substring(code, 3)) * if (kind == "U") 4 else 1 else NA,
-    endian = if (startsWith(code, ">")) "big" else "little"
-  )
+find_all <- function(pattern, text) {
+  unlist(regmatches(text, gregexpr(pattern, text, perl = TRUE, useBytes = TRUE)))
 }
 
 # Reads `count` values that follow the first `skip`, in pieces that keep the bytes in hand few.
@@ -85,17 +72,17 @@ read_npy_values <- function(connection, header, skip, count, piece = 2^20) {
   seek(connection, header$offset + skip * header$size)
   decode <- if (header$kind %in% c("U", "S")) decode_strings else decode_numbers
   read_piece <- function(size) {
-    bytes <- readBin(connection, "raw", size * header$size)
-    if (length(bytes) < size * header$size) refuse_damaged()
-    decode(bytes, header$kind, header$size, header$endian)
+    decode(take_bytes(connection, size * header$size), header$kind, header$size, header$endian)
   }
   if (count <= piece) {
     return(read_piece(count))
   }
   values <- numeric(count)
-  for (done in seq(0, count - 1, by = piece)) {
-    last <- min(done + piece, count)
-    values[(done + 1):last] <- read_piece(last - done)
-  }
+  for (range in block_ranges(count, 1, piece)) values[range] <- read_piece(length(range))
   values
+}
+
+take_bytes <- function(connection, count) {
+  bytes <- readBin(connection, "raw", count)
+  if (length(bytes) < count) refuse_damaged() else bytes
 }

@@ -2,25 +2,28 @@
 
 read_npz <- function(path, reading) {
   archive <- open_npz(path)
-  read_own <- function(name) if (name %in% archive$names) read_npz_member(archive, name, reading)
+  read <- function(name) if (name %in% archive$names) read_npz_member(archive, name, reading)
+  if (all(c("format", "shape", "data") %in% archive$names) && is_text(read("format"))) {
+    return(read_scipy_sparse(read, reading))
+  }
   # The exporter's format 2 adds a list of the members that are features, and format 3 a table of
   # their preprocessing.
-  features <- read_own("__features__")
-  preprocessing <- read_own("__preprocessing__")
-  format <- if (is.null(preprocessing)) 1 + !is.null(features) else 3
-  check_exporter_format(read_own("__repcompare_format__") %||% 1, known = format)
+  features <- read("__features__")
+  settings <- read("__preprocessing__")
+  format <- if (is.null(settings)) 1 + !is.null(features) else 3
+  is_newer <- !isTRUE(read("__repcompare_format__") %||% 1 <= format)
+  if (is_newer) fail("file", "A newer exporter wrote it. Update the package.")
+  # The exporter's and Net2Brain's names hold even where some are repeated.
+  stimuli <- Find(is_text, list(read("__stimuli__"), read("stimuli_name")))
   own <- c("__repcompare_format__", "__features__", "__preprocessing__", "__stimuli__")
-  members <- setdiff(archive$names, own)
+  members <- setdiff(archive$names, c(own, if (!is.null(stimuli)) "stimuli_name"))
   contents <- lapply(rlang::set_names(members), function(name) {
     if (reading$wanted(name, archive$members$uncompressed_size[match(name, archive$names)])) {
       holds <- if (name %in% features) "features" else if (format > 1) "kernel"
-      known <- c(list(preprocessing = recorded_settings(preprocessing, name)), holds = holds)
-      structure(read_npz_member(archive, name, reading), known = known)
+      known <- list(holds = holds, preprocessing = recorded_settings(settings, name))
+      structure(read(name), known = known)
     }
   })
-  # The exporter's and Net2Brain's names hold even where some are repeated.
-  stimuli <- Find(is_text, list(read_own("__stimuli__"), contents[["stimuli_name"]]))
-  if (!is.null(stimuli)) contents[["stimuli_name"]] <- NULL
   structure(contents, known = list(stimuli = c(stimuli)))
 }
 
@@ -31,25 +34,25 @@ recorded_settings <- function(table, name) {
   }
 }
 
-check_exporter_format <- function(version, known) {
-  if (!is_number(version) || version > known) {
-    fail("file", c("A newer exporter wrote it.", i = "Update the package."))
-  }
+read_scipy_sparse <- function(read, reading) {
+  format <- read("format")
+  if (!format %in% c("csr", "csc")) fail("file", "It is sparse: save its {.code .tocsr()} instead.")
+  height <- read("shape")[1 + (format == "csr")]
+  values <- dense_matrix(height, read("indices"), read("indptr"), read("data"), reading)
+  if (format == "csr") t(values) else values
 }
 
 open_npz <- function(path) {
-  members <- list_zip(path)
-  names <- sub("\\.npy$", "", members$filename)
-  if (anyDuplicated(names)) {
-    fail("file", "It has two members named {.val {names[anyDuplicated(names)]}}.")
-  }
-  list(path = path, members = members, names = names)
+  archive <- open_zip(path)
+  names <- sub("\\.npy$", "", archive$members$filename)
+  if (anyDuplicated(names)) fail("file", "It has two members {.val {names[anyDuplicated(names)]}}.")
+  c(archive, list(names = names))
 }
 
 read_npz_member <- function(archive, name, reading = new_reading(archive$path)) {
-  member <- lapply(archive$members, `[`, match(name, archive$names))
-  reading$reserve(member$uncompressed_size) %||%
-    with_zip_member(archive$path, member, function(copy) {
-      if (name == member$filename) passed_over("is not a .npy file") else read_npy(copy, reading)
-    })
+  member <- archive$members$filename[match(name, archive$names)]
+  with_zip_member(archive, member, reading, function(copy) {
+    is_npy <- name != member || identical(bytes_at(copy, 1, 5), charToRaw("NUMPY"))
+    if (is_npy) read_npy(copy, reading) else passed_over("is not a .npy file")
+  })
 }

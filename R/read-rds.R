@@ -10,21 +10,18 @@ read_rds <- function(path, reading) {
 
 from_r <- function(value, reading, depth) {
   check_depth(depth)
-  if (isS4(value)) {
-    # Even inherits() would try to load the package that defines the class.
-    if (!identical(attr(class(value), "package"), "Matrix")) {
-      return(passed_over(paste("is an S4 object of class", class(value))))
-    }
-    require_package("Matrix", "Reading a Matrix object")
-    return(reading$reserve(8 * prod(dim(value))) %||% as.matrix(value))
+  # Even inherits() would try to load the package that defines an S4 class.
+  if (isS4(value) && !identical(attr(class(value), "package"), "Matrix")) {
+    passed_over(paste("is an S4 object of class", class(value)))
+  } else if (isS4(value) || inherits(value, "dist")) {
+    if (isS4(value)) require_package("Matrix", "Reading a Matrix object")
+    reading$reserve(8 * prod(dim(value) %||% attr(value, "Size")^2))
+    as.matrix(value)
+  } else if (is_branch(value)) {
+    value <- lapply(unclass(value), from_r, reading, depth + 1)
+    is_blank <- names(value) %in% c("", NA)
+    `names<-`(value, if (length(is_blank) > 0) replace(names(value), is_blank, which(is_blank)))
+  } else {
+    as_text(value)
   }
-  if (!is_branch(value)) {
-    size <- if (inherits(value, "dist")) attr(value, "Size")^2 else length(value)
-    return(reading$reserve(8 * size) %||% as_text(value))
-  }
-  value <- lapply(unclass(value), from_r, reading, depth + 1)
-  if (!is.null(names(value))) {
-    names(value) <- ifelse(nzchar(rlang::names2(value)), names(value), seq_along(value))
-  }
-  value
 }

@@ -11,9 +11,9 @@ read_safetensors <- function(path, reading) {
   if (!isTRUE(size <= min(file.size(path) - 8, 1e8))) refuse_damaged()
   tensors <- parse_json_bytes(bytes_at(path, 8, size))
   if (!is_struct(tensors)) refuse_damaged()
-  names <- setdiff(names(tensors), "__metadata__")
-  contents <- lapply(rlang::set_names(names[natural_order(names)]), function(name) {
-    read_tensor(path, name, tensors[[name]], 8 + size, reading)
+  names <- setdiff(names(tensors)[natural_order(names(tensors))], "__metadata__")
+  contents <- lapply(rlang::set_names(names), function(name) {
+    within_part(name, read_tensor(path, name, tensors[[name]], 8 + size, reading))
   })
   # Metadata are strings, so a list of stimuli is kept as JSON within them.
   notes <- lapply(tensors[["__metadata__"]], function(text) {
@@ -28,18 +28,14 @@ parse_json_bytes <- function(bytes) try_or_null(jsonlite::parse_json(as_utf8(raw
 read_tensor <- function(path, name, tensor, start, reading) {
   if (!is.list(tensor) || !rlang::is_string(tensor[["dtype"]])) refuse_damaged()
   code <- safetensors_types[tensor[["dtype"]]]
-  if (is.na(code)) {
-    return(passed_over(paste("has the unsupported type", tensor[["dtype"]])))
-  }
   shape <- c(numeric(), unlist(tensor[["shape"]]))
-  ends <- unlist(tensor[["data_offsets"]])
-  size <- as.numeric(substring(code, 2))
-  is_sound <- are_counts(c(shape, ends), 0, Inf) && length(ends) == 2 &&
-    isTRUE(diff(ends) == prod(shape) * size) && start + ends[2] <= file.size(path)
-  if (!is_sound) refuse_damaged()
-  header <- list(
-    offset = start + ends[1], shape = shape, fortran = FALSE,
-    kind = substr(code, 1, 1), size = size, endian = "little"
-  )
-  if (reading$wanted(name, diff(ends))) read_stored_array(path, header, reading)
+  ends <- c(numeric(), unlist(tensor[["data_offsets"]]))
+  if (!are_counts(c(shape, ends), 0, Inf) || length(ends) != 2) refuse_damaged()
+  if (reading$wanted(name, if (is.na(code)) Inf else diff(ends))) {
+    if (is.na(code)) refuse_part("It has the unsupported type {tensor$dtype}.")
+    size <- as.numeric(substring(code, 2))
+    if (diff(ends) != prod(shape) * size || start + ends[2] > file.size(path)) refuse_damaged()
+    header <- list(offset = start + ends[1], shape = shape, kind = substr(code, 1, 1), size = size)
+    read_stored_array(path, c(header, fortran = FALSE, endian = "little"), reading)
+  }
 }

@@ -1,14 +1,11 @@
 # A .npy file of features that stays on disk and is read block by block.
 
-feature_file <- function(path) {
-  if (dir.exists(path) || file_format(path) != "npy") {
-    fail("file", c(
-      "Only .npy files can be streamed.",
-      i = "Write each array with {.code numpy.save()}, or leave {.code stream = FALSE}."
-    ))
+feature_file <- function(path, format) {
+  if (format != "npy") {
+    fail("file", "Only .npy files can be streamed: write each array with {.code numpy.save()}.")
   }
   header <- npy_header(path)
-  if (!header$supported || header$kind %in% c("U", "S")) {
+  if (is.na(header$size) || header$kind %in% c("U", "S")) {
     fail("file", "Its NumPy type, {header$descr}, does not hold real numbers.")
   }
   if (length(header$shape) == 0 || prod(header$shape) == 0) fail("file", "It holds no features.")
@@ -28,28 +25,21 @@ print.repcompare_feature_file <- function(x, ...) {
   invisible(x)
 }
 
+# `rows` and `columns` may be in any order. Further dimensions are flattened in the file's order.
 #' @rawNamespace S3method(feature_values, repcompare_feature_file, streamed_values)
 streamed_values <- function(features, name, rows, columns) {
-  read_feature_block(features, rows, columns)
-}
-
-# `rows` and `columns` may be in any order. Further dimensions are flattened in the file's order.
-read_feature_block <- function(x, rows, columns) {
-  with_heading(cli::format_inline("Cannot read {.file {x$path}}."), {
-    if (!file.exists(x$path) || !identical(npy_header(x$path), x$header)) {
-      fail("file", "It has changed or gone since {.fn read_features} opened it.")
-    }
-    if (x$header$fortran) {
-      read_npy_runs(x, within = rows, runs = columns, stride = nrow(x))
-    } else {
-      t(read_npy_runs(x, within = columns, runs = rows, stride = ncol(x)))
-    }
-  })
+  is_same <- identical(try_or_null(suppressWarnings(npy_header(features$path))), features$header)
+  if (!is_same) fail("file", "{.file {features$path}} has changed or gone since it was opened.")
+  if (features$header$fortran) {
+    read_npy_runs(features, within = rows, runs = columns, stride = nrow(features))
+  } else {
+    t(read_npy_runs(features, within = columns, runs = rows, stride = ncol(features)))
+  }
 }
 
 # The file is a sequence of runs of `stride` values. Gives part of each chosen run as a column.
 read_npy_runs <- function(x, within, runs, stride) {
-  connection <- open_bytes(x$path)
+  connection <- file(x$path, "rb", raw = TRUE)
   on.exit(close(connection))
   before <- min(within) - 1
   span <- max(within) - before
@@ -60,10 +50,8 @@ read_npy_runs <- function(x, within, runs, stride) {
   is_far <- diff(starts) - span > 1024 | diff((starts - starts[1]) %/% 2^22) > 0
   values <- lapply(split(starts, cumsum(c(TRUE, is_far))), function(near) {
     values <- read_npy_values(connection, x$header, near[1], max(near) - near[1] + span)
-    if (is_range && length(values) == span * length(near)) {
-      return(values)
-    }
-    values[within - before + rep(near - near[1], each = length(within))]
+    is_all <- is_range && length(values) == span * length(near)
+    if (is_all) values else values[within - before + rep(near - near[1], each = length(within))]
   })
   values <- if (length(values) == 1) values[[1]] else unlist(values, use.names = FALSE)
   dim(values) <- c(length(within), length(sorted))

@@ -1,93 +1,96 @@
-# Delimited text: the rows of numbers are found, read as columns, and labelled.
+# Delimited text becomes a grid of cells. What the cells mean is left to read-table.R.
 
-read_text <- function(path, layout, reading) {
-  table <- try_or_null(plain_table(path, layout, reading)) %||%
-    find_table(text_lines(unpacked_bytes(path, reading), layout$encoding), layout)
-  labelled_table(table)
+read_text <- function(path, options, reading) {
+  grid <- try_or_null(plain_grid(path, options, reading)) %||%
+    text_grid(unpacked_bytes(path, reading), options, reading)
+  grid_table(grid, options)
+}
+
+text_grid <- function(bytes, options, reading) {
+  lines <- text_lines(list(bytes), options$encoding)
+  separator <- find_separator(lines, options)
+  # NumPy's "# " in front of a header is no column.
+  if (separator == " ") lines <- sub("^(# +[^\\s\"]+)", "\"\\1\"", lines, perl = TRUE)
+  # A last cell marks the end of each row, since a quoted cell may span lines.
+  cells <- split_cells(paste0(lines, separator, "\036"), separator)
+  is_end <- cells == "\036"
+  broken <- which(grepl("\036", cells, fixed = TRUE) & !is_end)
+  line <- cumsum(c(1, replace(is_end, broken, nchar(gsub("[^\036]", "", cells[broken])))))
+  runaway <- broken[grepl(sprintf("[%s] *[-+.,0-9e]+.\036|\036\n?$", separator), cells[broken])]
+  if (length(runaway) > 0) fail("file", "Line {line[runaway[1]]} opens a quotation without end.")
+  cells[broken] <- gsub(".\036", "", cells[broken])
+  counts <- diff(c(0, which(is_end))) - 1
+  reading$reserve(16 * length(counts) * max(counts))
+  text <- matrix("", length(counts), max(counts))
+  text[cbind(rep(seq_along(counts), counts), sequence(counts))] <- cells[!is_end]
+  decimal <- options$decimal %||% find_decimal(text, separator)
+  grid <- new_grid(text, decimal, counts = counts, lines = line[which(is_end) - counts])
+  c(grid, separator = separator)
 }
 
 text_lines <- function(bytes, encoding) {
   force(bytes)
-  text <- try_or_null(iconv(list(bytes), encoding, "UTF-8")) %||% NA
+  text <- try_or_null(iconv(bytes, encoding, "UTF-8")) %||% NA
   if (is.na(text)) {
     fail("file", "It is damaged, or not {encoding}: set {.arg encoding}. Files from Windows are
       often {.val CP1252} or {.val UTF-16}.")
   }
   text <- gsub("\r\n?", "\n", sub("^\ufeff", "", text, perl = TRUE), perl = TRUE)
-  strsplit(text, "\n", fixed = TRUE)[[1]]
+  sub("^```.*", "", strsplit(text, "\n", fixed = TRUE)[[1]], perl = TRUE)
 }
 
-# Making strings of a long file costs more than parsing it. So its first lines give the layout,
-# which stands if fread() finds more rows of their kind without a warning.
-plain_table <- function(path, layout, reading) {
-  before <- options(warn = 2)
-  on.exit(options(before))
+split_cells <- function(lines, separator) {
+  suppressWarnings(scan(
+    text = lines, what = "", sep = sub(" ", "", separator), quote = "\"", na.strings = character(),
+    strip.white = TRUE, quiet = TRUE
+  ))
+}
+
+# The first separator that sets numbers apart in most lines. Later ones can be part of a cell.
+find_separator <- function(lines, options) {
+  sample <- grep("(?i)[0-9]|true|false", lines, perl = TRUE, value = TRUE)
+  sample <- substr(sample[spread(length(sample))], 1, 200)
+  sets_apart <- function(cells) length(cells) > 1 && any(is_number_cell(cells))
+  scores <- vapply(c("\t", ";", "|", ",", " "), function(separator) {
+    sum(vapply(lapply(sample, split_cells, separator), sets_apart, NA))
+  }, 0)
+  # Commas are decimal marks in "0,5 1,5", and may be in a lone "0,5".
+  is_spaced <- grepl("[0-9],[0-9]+ +-?[0-9]+,[0-9]", sample) & !grepl(",\\S*,", sample)
+  is_told <- identical(options$decimal, ",") && !any(grepl("\",|,\"", sample))
+  if (is_told || any(is_spaced)) scores[","] <- 0
+  is_lone <- grepl("^[^,]*$|^ *-?[0-9]+,[0-9]+ *$", lines, perl = TRUE)
+  if (is.null(options$decimal) && all(is_lone) && scores[","] > 2 * options$square) {
+    refuse_mark(grep(",", lines, value = TRUE)[1], "separate columns")
+  }
+  names(which.max(scores > max(scores) / 2))
+}
+
+# Making strings of a long file costs more than parsing it. So fread() continues the grid of its
+# first lines, if the rest are rows like the last of those.
+plain_grid <- function(path, options, reading, first = 8) {
   size <- file.size(path)
-  stopifnot(size > 2^16, layout$encoding == "UTF-8", bytes_at(path, size - 1, 1) != 0)
+  stopifnot(size > 2^16, options$encoding == "UTF-8", bytes_at(path, size - 1, 1) != 0)
   start <- bytes_at(path, 0, 2^20)
-  end <- grepRaw("\n", start, fixed = TRUE, all = TRUE)[8]
-  table <- find_table(text_lines(start[1:end], "UTF-8"), layout)
-  is_text <- vapply(table$columns, is.character, NA)
-  columns <- fread_columns(table, is_text, file = path, skip = table$body[1] - 1)
-  cells <- unlist(columns[is_text])
+  top <- text_grid(start[1:grepRaw("\n", start, fixed = TRUE, all = TRUE)[first]], options, reading)
+  is_text <- replace(is.na(top$numbers[first, ]), 1, TRUE)
+  # Any warning becomes an error within fread(), which then tidies up after itself.
+  columns <- withCallingHandlers(warning = function(w) stop(), data.table::fread(
+    file = path, sep = top$separator, dec = top$decimal, skip = first - 1, header = FALSE,
+    colClasses = list(character = which(is_text)), na.strings = NULL, integer64 = "double",
+    encoding = "UTF-8", data.table = FALSE, showProgress = FALSE
+  ))
+  rows <- seq_len(nrow(columns)) + first - 1
+  reading$reserve(16 * max(rows) * ncol(columns))
+  text <- matrix(NA_character_, max(rows), ncol(columns))
+  numbers <- array(NA_real_, dim(text))
+  text[rows, is_text] <- words <- unlist(columns[is_text], use.names = FALSE)
+  numbers[rows, !is_text] <- unlist(columns[!is_text], use.names = FALSE)
   stopifnot(
-    identical(vapply(columns, is.numeric, NA), !is_text), !anyNA(columns, recursive = TRUE),
-    validUTF8(cells), !startsWith(cells, "#"), is.null(reading$reserve(8 * size)),
-    unlist(Map(function(few, all) few == all[seq_along(few)], table$columns, columns))
+    vapply(columns, is.numeric, NA) == !is_text, !anyNA(columns, recursive = TRUE),
+    validUTF8(words), !grepl("[\"\n]|^#", words),
+    all.equal(numbers[first, !is_text], top$numbers[first, !is_text])
   )
-  replace(table, c("columns", "body"), list(columns, table$body[1] - 1 + seq_along(columns[[1]])))
-}
-
-# Gives a matrix, or a data frame where each row is a pair of stimuli.
-labelled_table <- function(table) {
-  table <- with_header(table)
-  is_text <- vapply(table$columns, holds_names, NA)
-  if (table$square) {
-    columns <- table$columns
-    columns[!is_text] <- lapply(columns[!is_text], parse_numbers, table$decimal)
-    frame <- list2DF(rlang::set_names(columns, table$names %||% names(columns)))
-    if (!is.null(pairs_in_table(frame))) {
-      table_numbers(table, !is_text)
-      return(frame)
-    }
-  }
-  values <- without_total(labelled_values(table, is_text))
-  if (table$square && nrow(values) == ncol(values)) match_margins(values) else values
-}
-
-mention_skipped <- function(table, used) {
-  notes <- setdiff(table$rows, used)
-  if (length(notes) > 0) {
-    notify("skipped", "Took {.val {substr(table$lines[notes], 1, 30)}} on line {first_few(notes)}
-      for a title or note, and skipped it.")
-  }
-  # Without names, a spacer looks the same as a stimulus whose values are all missing.
-  spacers <- intersect(lines_with("^ *[,;|\t\"][,;|\t\" ]*$", table$lines), min(used):max(used))
-  if (length(spacers) > 0 && !table$square && !holds_names(table$columns[[1]])) {
-    notify("skipped", "Skipped the empty cells on line {first_few(spacers)}. If they are a stimulus
-      with missing values, write {.val NA} in them.")
-  }
-}
-
-without_total <- function(values) {
-  last <- rownames(values)[nrow(values)]
-  if (any(grepl("^((grand )?totals?|sum|mean|average)$", tolower(last)))) {
-    rest <- utils::head(values, -1)
-    is_last <- function(row) isTRUE(all.equal(row, values[nrow(values), ], tolerance = 0.01))
-    if (is_last(colSums(rest)) || is_last(colMeans(rest))) {
-      notify("skipped", "Skipped the last row, {.val {last}}, which summarises the others.")
-      values <- rest
-    }
-  }
-  values
-}
-
-# Gives a square table the same names, in the same order, on both sides where they allow it.
-match_margins <- function(values) {
-  values <- match_columns_to_rows(values)
-  plain <- lapply(dimnames(values), function(names) tolower(make.names(names, unique = TRUE)))
-  if (any(vapply(dimnames(values), is_automatic, NA), length(unique(plain)) == 1)) {
-    dimnames(values) <- square_names(kernel_labels(values) %||% colnames(values))
-  }
-  values
+  text[seq_len(first), ] <- top$text
+  numbers[seq_len(first), ] <- top$numbers
+  new_grid(text, top$decimal, numbers, c(top$counts, rep(ncol(text), nrow(columns) - 1)))
 }

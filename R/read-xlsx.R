@@ -1,54 +1,38 @@
-# Excel workbooks. Each sheet is read as the text of a table would be.
+# Excel workbooks. Each sheet is a grid of cells, as a text file is.
 
-read_xlsx <- function(path, chosen, reading, layout) {
+read_xlsx <- function(path, options, reading) {
   require_package("readxl", "Reading an Excel workbook")
-  refusal <- reading$reserve(workbook_bytes(path, reading))
-  if (!is.null(refusal)) {
-    return(refusal)
-  }
-  sheets <- rlang::set_names(readxl::excel_sheets(path))
-  lines <- lapply(sheets, function(sheet) {
-    if (is.null(chosen) || sheet %in% chosen) sheet_lines(sheet, path)
-  })
-  read_sheet <- function(lines) labelled_table(find_table(lines, layout, "\t"))
-  if (is.null(chosen) && sum(lengths(lines) > 0) == 1) {
-    return(read_sheet(unlist(lines, use.names = FALSE)))
-  }
-  lapply(lines, function(lines) {
-    if (length(lines) == 0) {
-      return(NULL)
-    }
-    tryCatch(read_sheet(lines), repcompare_error_file = function(error) {
-      passed_over(paste("cannot be read.", sub("[.]$", "", error$message)))
-    })
-  })
+  archive <- open_zip(path)
+  reading$reserve(sum(archive$members$uncompressed_size))
+  read_all <- function(copy) readChar(copy, file.size(copy), useBytes = TRUE)
+  xml <- function(name) with_zip_member(archive, paste0("xl/", name), reading, read_all)
+  ids <- find_all("<(\\w+:)?sheet [^>]*:id=\"\\K[^\"]*", xml("workbook.xml"))
+  links <- find_all("<[^>]* Id=[^>]*>", xml("_rels/workbook.xml.rels"))
+  links <- links[match(ids, find_all(" Id=\"\\K[^\"]*", links))]
+  tables <- Map(function(sheet, member) {
+    read <- function() read_sheet(path, sheet, xml(member), options, reading)
+    if (reading$wanted(sheet)) within_part(sheet, read())
+  }, readxl::excel_sheets(path), find_all(" Target=\"(/?xl/)?\\K[^\"]*", links))
+  is_only <- is.null(options$variable) && sum(lengths(tables) > 0) == 1
+  if (is_only) Find(length, tables) else tables
 }
 
-# One far cell makes readxl fill the whole rectangle up to it.
-workbook_bytes <- function(path, reading) {
-  members <- list_zip(path)
-  unpacked <- sum(members$uncompressed_size)
-  if (!is.null(reading$reserve(unpacked))) {
-    return(unpacked)
-  }
-  sheets <- members[grepl("worksheets/[^/]*xml$", members$filename), ]
-  sheet_bytes <- function(copy) {
-    xml <- readChar(copy, file.size(copy), useBytes = TRUE)
-    find <- function(pattern) regmatches(xml, gregexpr(pattern, xml, perl = TRUE, useBytes = TRUE))
-    rows <- max(0, as.numeric(find(" r=\"[A-Z]*\\K[0-9]+")[[1]]))
-    8 * rows * 26^max(0, nchar(find(" r=\"\\K[A-Z]+")[[1]]))
-  }
-  sum(vapply(split(sheets, sheets$filename), with_zip_member, 0, path = path, read = sheet_bytes))
-}
-
-sheet_lines <- function(sheet, path) {
-  cells <- readxl::read_xlsx(path, sheet,
-    range = readxl::cell_limits(c(1, 1), c(NA, NA)), col_names = FALSE, col_types = "text",
+# readxl fills the whole rectangle up to the farthest cell, and takes error cells for empty ones.
+# The sheet's `xml` tells of both.
+read_sheet <- function(path, sheet, xml, options, reading) {
+  farthest <- max(0, as.numeric(find_all(" r=\"[A-Z]*\\K[0-9]+", xml)))
+  reading$reserve(8 * farthest * 26^max(0, nchar(find_all(" r=\"\\K[A-Z]+", xml))))
+  errors <- find_all("<(\\w+:)?c(?=[^>]* t=\"e\")[^>]* r=\"\\K\\w+", xml)
+  if (length(errors) > 0) refuse_part("It has an error such as #DIV/0! in {first_few(errors)}.")
+  columns <- readxl::read_xlsx(path, sheet,
+    range = readxl::cell_limits(c(1, 1), c(NA, NA)), col_names = FALSE, col_types = "list",
     .name_repair = "minimal", progress = FALSE
   )
-  quoted <- lapply(unname(cells), function(column) {
-    column <- gsub("\"", "\"\"", gsub("[\t\r\n]+", " ", column), fixed = TRUE)
-    ifelse(is.na(column), "", ifelse(grepl("\"", column), paste0("\"", column, "\""), column))
-  })
-  do.call(paste, c(quoted, sep = "\t"))
+  cells <- unlist(columns, recursive = FALSE, use.names = FALSE)
+  numbers <- vapply(cells, function(x) if (is.numeric(x)) x else NA_real_, 0)
+  text <- rep(NA_character_, length(cells))
+  text[is.na(numbers)] <- vapply(cells[is.na(numbers)], \(x) if (is.na(x)) "" else paste(x), "")
+  dim(text) <- dim(numbers) <- dim(columns)
+  decimal <- options$decimal %||% find_decimal(text, "\t")
+  if (length(cells) > 0) grid_table(new_grid(text, decimal, numbers), options)
 }

@@ -14,8 +14,8 @@ rdm_to_kernel(rdm, distance, ...)
 \item A staircase: a list of the triangle's rows, with or without the diagonal.
 \item A data frame with a row for each pair: two columns of stimuli, or one of labels
 such as \code{"cat_dog"}, and a column of distances.
-\item A condensed vector, in the order of \code{\link[=dist]{dist()}} and of SciPy's and MATLAB's \code{pdist} unless its
-names are such labels.
+\item A condensed vector, in the order of \code{\link[=dist]{dist()}} and of SciPy's and MATLAB's \code{pdist}, or with
+such labels as its names.
 }}
 
 \item{distance}{What \code{rdm} holds. There is no default, because a wrong guess gives wrong
@@ -41,6 +41,9 @@ have those distances.
 An RDM has lost the mean pattern, which kernels of network layers keep, so compare the two with
 \code{center = TRUE}. Correlation and cosine distances have lost the patterns' norms as well; their
 counterpart is \code{\link[=linear_kernel]{linear_kernel()}} with the same \code{normalize}.
+
+A stimulus whose distances are all \code{NA}, as for a subject who lacks a condition, gets a row and a
+column of \code{NA}. Any other pair that is \code{NA} stays so, and \code{\link[=rank_models]{rank_models()}} leaves it out.
 }
 \examples{
 patterns <- matrix(rnorm(40), nrow = 5)

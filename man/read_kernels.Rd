@@ -16,7 +16,9 @@ read_kernels(
   row_names = NULL,
   decimal = NULL,
   stack = NULL,
-  encoding = "UTF-8"
+  encoding = "UTF-8",
+  omit = NULL,
+  keep_all = FALSE
 )
 
 read_features(
@@ -31,7 +33,10 @@ read_features(
   decimal = NULL,
   stack = NULL,
   encoding = "UTF-8",
-  mask = NULL
+  mask = NULL,
+  omit = NULL,
+  keep_all = FALSE,
+  along = NULL
 )
 }
 \arguments{
@@ -50,10 +55,11 @@ if there is one and \code{distance} is set.}
 
 \item{distance}{For files of RDMs, the distance that they hold: one of those that
 \code{\link[=rdm_to_kernel]{rdm_to_kernel()}} takes. It must agree with any that the file records. Files from rsatoolbox
-that record one need none.}
+need none, unless they say \code{"euclidean"} or \code{"mahalanobis"}, which it uses for squared
+distances too.}
 
 \item{header, row_names}{For tables, whether the first row and the first column are names.
-\code{NULL} works it out.}
+\code{NULL} works it out. In other files, \code{row_names = FALSE} takes no names from other variables.}
 
 \item{decimal}{For tables, the decimal mark: \code{"."} or \code{","}. \code{NULL} works it out.}
 
@@ -62,11 +68,19 @@ layers x stimuli x units, or \code{2} for RDMs that are pairs x times.}
 
 \item{encoding}{For text files, the encoding, as \code{\link[=iconv]{iconv()}} names it.}
 
+\item{omit}{For tables, the places to leave out, as the errors give them, such as
+\code{c("line 9", "column 2")}.}
+
+\item{keep_all}{For tables, \code{TRUE} says that all other rows and columns of numbers are data.}
+
 \item{stream}{If \code{TRUE}, \code{.npy} files stay on disk, and \code{\link[=linear_kernel]{linear_kernel()}} and
 \code{\link[=compare_features]{compare_features()}} read them a block at a time. Use it for features larger than memory.}
 
 \item{mask}{For NIfTI files, the voxels to keep: those whose centres lie where this file, or an
 array of the volumes' size, is not zero. A file may have another grid or orientation.}
+
+\item{along}{The dimension of an array that counts the stimuli. \code{"variables"} makes one matrix
+of a file that has a variable for each stimulus.}
 }
 \value{
 A list with unique names. From \code{read_kernels()} it holds square matrices, with the
@@ -77,16 +91,21 @@ column), or, with \code{stream = TRUE}, references to the files.
 \description{
 \code{read_kernels()} reads kernels, or turns dissimilarity matrices (RDMs) into kernels as it reads
 them. \code{read_features()} reads activations or responses, with stimuli along the first dimension.
-Neither needs Python or MATLAB. A file that cannot be read is an error that names the cause.
-Arrays, rows and columns that are left out get a message, and a bad slice of a stack a warning.
+Neither needs Python or MATLAB.
+}
+\details{
+A file that can be read in two ways is an error that names the argument that settles it. So is
+anything that may be data and cannot be read. Only what cannot be data is left out, such as a
+title or a list of settings.
 }
 \section{Formats}{
 \tabular{lll}{
    File \tab Contents \tab Package needed \cr
-   \code{.npy}, \code{.npz} \tab Half, single and double precision, integers and booleans. \tab  \cr
-   \code{.safetensors} \tab The same, and bfloat16. \tab jsonlite \cr
+   \code{.npy}, \code{.npz} \tab Arrays of real numbers, and SciPy's sparse matrices. \tab  \cr
+   \code{.safetensors} \tab Tensors, bfloat16 included. \tab jsonlite \cr
    \code{.mat} \tab MATLAB 5 to 7: arrays, sparse matrices, cells and structs. \tab  \cr
    \code{.mat}, \code{.h5}, \code{.hdf5}, \code{.hdf} \tab MATLAB 7.3, h5py's arrays, rsatoolbox's files. \tab hdf5r \cr
+   \code{.nc} \tab NetCDF-4, such as Brain-Score's assemblies. \tab hdf5r \cr
    \code{.csv}, \code{.tsv}, \code{.tab}, \code{.txt}, \code{.dat} \tab One table, compressed or not. \tab  \cr
    \code{.xlsx} \tab One table a sheet, read as text is. \tab readxl \cr
    \code{.rds} \tab A matrix, array, data frame or \code{dist}, or a list of them. \tab  \cr
@@ -100,9 +119,8 @@ Pickled Python objects are never evaluated. They are skipped, as are MATLAB obje
 tables and \code{string}s (character arrays are read).
 
 Where a folder, or a file from the PyTorch exporter, holds features, \code{read_kernels()} returns
-their \code{\link[=linear_kernel]{linear_kernel()}}. It holds one of a folder's layers at a time. The exporter's record of
-each layer's preprocessing becomes the attribute \code{"preprocessing"}, and a comparison of two layers
-that differ in it says so.
+their \code{\link[=linear_kernel]{linear_kernel()}}. The exporter's record of each layer's preprocessing becomes the
+attribute \code{"preprocessing"}, and a comparison of two layers that differ in it says so.
 
 A file may be nested 32 levels deep, and may unpack to 500 MB or 200 times its size, whichever is
 more. \code{options(repcompare.max_file_bytes = )} sets another size.
@@ -114,43 +132,51 @@ or RDMs runs along the dimensions that leave its slices square and symmetric; in
 first in Python's files and the last in MATLAB's and R's. An array that can be read two ways is
 refused until \code{stack} says which.
 
-RDMs come in any form that \code{\link[=rdm_to_kernel]{rdm_to_kernel()}} takes. Vectors beside them may list their pairs. A
-table of pairs gives a kernel for each level of a column such as the subject, and for each column
-of values (only those named \code{dist...}, \code{dissim...} or \code{rdm...}, if there are any).
+RDMs come in any form that \code{\link[=rdm_to_kernel]{rdm_to_kernel()}} takes, and missing values stay missing. Vectors
+beside them may list their pairs. A table of pairs gives a kernel for each level of a column such
+as the subject, and for each column of values (only those named \code{dist...}, \code{dissim...} or
+\code{rdm...}, if there are any).
 
-Beside kernels or RDMs, bookkeeping is skipped unless \code{variable} names it: asymmetric and affine
-matrices, vectors that only rise or hold distinct whole numbers, RDMs of a smaller size, and
-arrays with names such as \code{index}, \code{times} or \code{mask}.
+Beside kernels or RDMs, bookkeeping is skipped with a message: arrays of other shapes, affine
+matrices, and vectors that only rise or have names such as \code{index} or \code{times}. An array that does
+not fit, but could be one more subject, is an error until \code{variable} says what to read.
+
+Features have their stimuli first, but for GLMsingle's betas and for NetCDF, which names its
+dimensions. \code{along} gives another dimension. You must set it, or \code{stack}, for arrays that look
+like layers x stimuli x units, and for files that seem to have a variable for each stimulus.
 }
 
 \section{Names}{
 A lone array is named after its file, and others after their variables, with \verb{/1}, \verb{/2} and so
 on for the parts of a stack or cell array. Structs go by their \code{name} field, or else by the text
 fields that tell them apart. With several files each name starts with the file's, or with the
-name that you give it in \code{path}.
+name that you give it in \code{path}. The sites of a searchlight from rsatoolbox are named by their
+\code{voxel_index}.
 
 Stimuli are named by the nearest variable, field, attribute or descriptor that has a distinct
 value for each: text, or whole numbers called something like \code{ids} or \code{stimuli}. Lists called
 \code{subjects}, \code{layers} and the like are not used, and \code{stimuli_ann} goes with \code{rdm_ann}. A folder's
 stimuli are named after its files, with \code{img2} before \code{img10}.
 
-\code{\link[=compare_kernels]{compare_kernels()}} says how these names are matched.
+\link{matching} says how these names are matched.
 }
 
 \section{Tables}{
 \itemize{
-\item Cells are separated by commas, semicolons, tabs, bars or spaces. Numbers may have either
+\item Cells are separated by tabs, semicolons, bars, commas or spaces. Numbers may have either
 decimal mark, and marks between thousands.
 \item Empty cells, \code{-}, \code{NA}, \code{NaN} and \code{N/A} are missing values. Any other text among the numbers,
-such as \code{None} or \verb{#VALUE!}, is an error that gives its line.
-\item Titles and units above the numbers, notes below a blank line, a last row of totals, lines that
-start with \verb{# }, and empty rows and columns are left out.
-\item The first row and column are names if they are text, stand beside an empty corner or one such
-as \code{id}, are all that keeps a kernel from being square, or count 0, 1, 2 beside decimals.
-\item If the first column repeats or only counts, the first column of distinct text names the
-stimuli. Other columns of text are left out, as are whole numbers under a header such as
-\code{subject} or \code{run}, and a kernel's columns that are not among its stimuli.
-\item Where a table can be read two ways, the error says which argument to set.
+such as \code{None} or \verb{#VALUE!}, is an error that gives its place. So is \verb{#N/A} in a workbook.
+\item Titles, units, notes below a blank line, comments that start with \verb{# }, and empty rows and
+columns are left out.
+\item The first row and column are names if they hold words. Numbers are names if an empty corner
+marks them, if they alone keep a kernel from being square, or if they count 0, 1, 2 beside
+decimals. Others that could be names, such as 1, 2, 3, need \code{header} or \code{row_names}.
+\item If the first column repeats or only counts, the first column of distinct words names the
+stimuli. Other columns of words are left out.
+\item Rows and columns that may be no data need \code{omit} or \code{keep_all}. They are sums, means and
+standard deviations at an edge of the table, whatever their label. Among features they are also
+names without values, and whole numbers that count the rows or have a header such as \code{run}.
 }
 }
 

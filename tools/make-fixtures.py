@@ -1,9 +1,11 @@
 """Write the readers' test files, and the sample files of the help pages, with the real producers.
 
-Run from the package's root. Needs numpy, scipy, pandas, openpyxl, h5py, hdf5storage and rsatoolbox.
+Run from the package's root. Needs numpy, scipy, pandas, openpyxl, h5py, hdf5storage, rsatoolbox,
+xarray and netCDF4.
 tests/testthat/helper-read.R builds the same numbers in R.
 """
 
+import datetime
 import shutil
 from pathlib import Path
 from typing import Any
@@ -11,10 +13,12 @@ from typing import Any
 import h5py
 import hdf5storage
 import numpy as np
+import openpyxl
 import pandas as pd
 import rsatoolbox
 import scipy.io
 import scipy.sparse
+import xarray
 from numpy.typing import NDArray
 from scipy.spatial.distance import pdist, squareform
 
@@ -74,6 +78,12 @@ def write_numpy(folder: Path) -> None:
     np.savez(folder / "unnamed.npz", KERNEL, 2 * KERNEL)
 
 
+def write_sparse(folder: Path) -> None:
+    for layout in ("csr", "csc"):
+        matrix = scipy.sparse.coo_array(FEATURES.clip(0)).asformat(layout)
+        scipy.sparse.save_npz(folder / f"{layout}.npz", matrix)
+
+
 def write_net2brain(folder: Path) -> None:
     names = ["img1", "img2", "img10", "img11", "img20"]
     layers = {
@@ -119,6 +129,20 @@ def write_workbook(folder: Path) -> None:
         kernel.to_excel(workbook, sheet_name="kernel", startrow=2, startcol=1)
         notes = pd.DataFrame({"note": ["No numbers here"]})
         notes.to_excel(workbook, sheet_name="notes", index=False)
+
+
+def write_faulty_workbook(folder: Path) -> None:
+    sheets: dict[str, list[list[Any]]] = {
+        "sound": [[1.234], ["0,5"]],
+        "errors": [[1.5, 2.25], [3.5, 1.0], ["#DIV/0!", "#N/A"]],
+        "dates": [[1.5, 2.25], [3.5, datetime.date(2024, 1, 2)], [0.5, 7.5]],
+    }
+    workbook = openpyxl.Workbook(write_only=True)
+    for name, rows in sheets.items():
+        sheet = workbook.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    workbook.save(folder / "faults.xlsx")
 
 
 def struct_array(rows: list[dict[str, Any]]) -> Array:
@@ -186,6 +210,26 @@ def write_hdf5(folder: Path) -> None:
     ).save(str(folder / "rsatoolbox.h5"))
 
 
+def write_studies(folder: Path) -> None:
+    """Write a searchlight as rsatoolbox labels it, and an assembly as Brain-Score lays it out."""
+    rsatoolbox.rdm.RDMs(
+        np.stack([CONDENSED, 2 * CONDENSED]),
+        dissimilarity_measure="euclidean",
+        rdm_descriptors={"voxel_index": [100000, 7]},
+    ).save(str(folder / "searchlight.h5"))
+    responses = FEATURES.T[:, :, None].copy()
+    responses[0, 0] = np.nan
+    coordinates = {
+        "stimulus_id": ("presentation", STIMULI),
+        "repetition": ("presentation", [0, 0, 1, 1, 2]),
+        "region": ("neuroid", ["IT", "IT", "V4"]),
+        "time_bin": [70],
+    }
+    assembly = xarray.DataArray(responses, coordinates, ("neuroid", "presentation", "time_bin"))
+    assembly.encoding = {"dtype": "i2", "scale_factor": 0.125, "_FillValue": -999}
+    assembly.to_netcdf(folder / "assembly.nc", engine="netcdf4")
+
+
 def write_samples(folder: Path) -> None:
     """Simulate a three-layer network, and two subjects who see its middle layer through noise."""
     random = np.random.default_rng(1)
@@ -215,7 +259,7 @@ def main() -> None:
     FIXTURES.mkdir(parents=True)
     SAMPLES.mkdir(parents=True, exist_ok=True)
     writers = (write_numpy, write_net2brain, write_text, write_workbook, write_matlab, write_hdf5)
-    for write in writers:
+    for write in (*writers, write_sparse, write_faulty_workbook, write_studies):
         write(FIXTURES)
     write_samples(SAMPLES)
 

@@ -125,3 +125,7 @@ expect_damage_noticed <- function(path, read, times = 15) {
     }
   }
 }
+
+text_features <- function(lines, ...) read_features(local_file(lines, ".csv"), ...)[[1]]
+quiet_features <- function(...) suppressMessages(text_features(...))
+text_kernel <- function(lines, ...) read_kernels(local_file(lines, ".csv"), ...)[[1]]

@@ -1,5 +1,5 @@
 rdm <- unname(as.matrix(dist(saved$features)))
-convert <- function(rdm) suppressMessages(rdm_to_kernel(rdm, "euclidean"))
+convert <- function(rdm) rdm_to_kernel(rdm, "euclidean")
 
 test_that("a triangle, a staircase or a missing diagonal gives the same kernel", {
   for (keep in list(`>`, `>=`, `<`, `<=`, `!=`)) {
@@ -15,8 +15,9 @@ test_that("a triangle, a staircase or a missing diagonal gives the same kernel",
 
 test_that("a triangle without its diagonal takes its names from both margins", {
   named <- name_kernel(ifelse(lower.tri(rdm), rdm, NA), letters[1:5])
-  expect_message(kernel <- rdm_to_kernel(named[-1, -5], "euclidean"), "5 stimuli")
-  expect_equal(kernel, name_kernel(saved$centred, letters[1:5]))
+  for (triangle in list(named[-1, -5], named[, -5])) {
+    expect_equal(convert(triangle), name_kernel(saved$centred, letters[1:5]))
+  }
 })
 
 test_that("a triangle of similarities is not taken for one without its diagonal", {

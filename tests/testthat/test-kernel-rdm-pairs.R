@@ -29,8 +29,8 @@ test_that("labels spell out their pairs, even where names hold the separator", {
     expect_placed(rdm_to_kernel(values, "euclidean"), words)
   }
   values <- setNames(rdm[lower.tri(rdm)], paste0("pair", 1:10))
-  expect_message(kernel <- rdm_to_kernel(values, "euclidean"), "order")
-  expect_equal(kernel, saved$centred)
+  expect_equal(rdm_to_kernel(values, "euclidean"), saved$centred)
+  expect_refused(rdm_to_kernel(rev(values), "euclidean"), "names", "neither name its pairs.*unname")
 })
 
 test_that("pairs in either usual order keep the order of the stimuli", {
@@ -72,4 +72,25 @@ test_that("a shuffled index and a column between the stimuli are passed over", {
 test_that("columns of ratings are not pairs", {
   withr::local_seed(1)
   for (trial in 1:20) expect_null(pair_squares(matrix(sample(5, 60, replace = TRUE), 15)))
+})
+
+test_that("columns of values are never dropped on a guess", {
+  table <- pair_table(words)
+  path <- withr::local_tempfile(fileext = ".csv")
+  write.csv(cbind(table[1:2], rank = rank(table$value, ties.method = "first"), table[3]), path)
+  expect_refused(read_rdms(path), "shape", "rank.*value.*omit")
+  expect_placed(read_kernels(path, distance = "euclidean", omit = "column 4")[[1]], words)
+  write.csv(cbind(table, twice = 2 * table$value), path, row.names = FALSE)
+  expect_placed(read_kernels(path, distance = "euclidean")[[2]], words, scale = 4)
+  write.csv(rbind(table, list("", "", sum(table$value))), path, row.names = FALSE)
+  expect_refused(read_rdms(path), "missing", "Row 11.*total")
+})
+
+test_that("a subject may lack a stimulus, and a pair may be marked", {
+  table <- merge(data.frame(subject = c("ann", "bob")), pair_table(words))
+  table <- table[table$subject == "ann" | table$first != "anvil" & table$second != "anvil", ]
+  table$value[1] <- NA
+  kernels <- read_kernels(local_rds(table), distance = "euclidean")
+  expect_identical(unname(lengths(lapply(lapply(kernels, is.na), which))), c(2L, 9L))
+  expect_true(all(is.na(kernels[[2]]["anvil", ])))
 })

@@ -17,16 +17,6 @@ test_that("bookkeeping arrays are neither kernels nor RDMs", {
   expect_length(read_rdms(local_rds(list(brain = rdm, model = c(dist(c(0, 0, 1, 1, 1)))))), 2)
 })
 
-test_that("a bad slice is left out with a warning", {
-  for (is_rdm in c(TRUE, FALSE)) {
-    stack <- 1:3 %o% if (is_rdm) rdm else saved$centred
-    stack[2, 1, 2] <- stack[2, 2, 1] <- NaN
-    read <- if (is_rdm) read_rdms else read_kernels
-    expect_warning(kernels <- read_array(stack, read), "/2", class = "repcompare_warning_skipped")
-    expect_equal(kernels, list(`1` = saved$centred, `3` = 3 * saved$centred))
-  }
-})
-
 test_that("one RDM that was squared already stops them all", {
   path <- local_rds(list(a = as.matrix(dist(1:4)), b = as.matrix(dist(1:4))^2))
   expect_refused(read_kernels(path, distance = "euclidean"), "distances", "squared again")
@@ -38,5 +28,35 @@ test_that("a `distance` that most of the RDMs contradict stops them all", {
 })
 
 test_that("a zero diagonal may be that of similarities", {
-  expect_file_error(read_kernels(local_npy(1 - diag(3))), "similarities")
+  expect_file_error(read_kernels(local_npy(1 - diag(3))), "[sS]imilarities")
+})
+
+test_that("a subject that lacks a stimulus is kept, and a faulty one is an error", {
+  stack <- 1:3 %o% rdm
+  stack[2, 1, ] <- stack[2, , 1] <- NaN
+  kernels <- expect_silent(read_array(stack))
+  expect_equal(kernels[-2], list(`1` = saved$centred, `3` = 3 * saved$centred))
+  expect_identical(is.na(kernels[[2]]), row(rdm) == 1 | col(rdm) == 1)
+  stack[3, 1, 2] <- 100
+  expect_refused(read_array(stack), "asymmetric", "/3")
+})
+
+test_that("what could be one more subject is never skipped", {
+  condensed <- rdm[lower.tri(rdm)]
+  files <- list(
+    list(ann = rdm, bob = rdm + 0.5), list(ann = condensed, bob = condensed[1:6] + 0.1),
+    list(ann = condensed, bob = rank(condensed, ties.method = "first")),
+    list(s1 = rdm, s2 = rdm[-1, ]), list(s1 = rdm, s2 = rdm + 1i)
+  )
+  for (file in files) {
+    expect_file_error(read_rdms(local_rds(file)), names(file)[2])
+    expect_equal(read_rdms(local_rds(file), variable = names(file)[1])[[1]], saved$centred)
+  }
+  expect_file_error(read_kernels(local_rds(list(a = saved$kernel, b = rdm + row(rdm)))), "\"b\"")
+  expect_length(read_rdms(local_rds(list(ann = rdm, bob = rdm[-1, -1]))), 2)
+})
+
+test_that("a single number is a setting, unless it stands among arrays", {
+  features <- read_features(local_rds(list(seed = 7, spheres = list(1, 2:3, 2:4))))
+  expect_identical(lengths(features), c("spheres/1" = 1L, "spheres/2" = 2L, "spheres/3" = 3L))
 })

@@ -19,14 +19,17 @@ test_that("other vectors do not name the stimuli, and are reported", {
   expect_identical(kernels, list(k = saved$kernel))
 })
 
-test_that("each rater gets their own list of stimuli, or none", {
+test_that("each rater gets their own list of stimuli", {
   order <- c(3, 1, 5, 2, 4)
   shuffled <- c(dist(saved$features[order, ])^2)
-  kernels <- suppressMessages(read_rdms(local_npz(
+  path <- local_npz(
     stimuli_red_elk = words[order], stimuli_red_owl = words,
     rdm_red_owl = condensed, rdm_red_elk = shuffled, rdm_red_fox = condensed
-  )))
-  expect_equal(unname(kernels), list(named, named[order, order], saved$centred))
+  )
+  kernels <- read_rdms(path, variable = c("rdm_red_owl", "rdm_red_elk"))
+  expect_equal(unname(kernels), list(named, named[order, order]))
+  expect_file_error(read_rdms(path), "rdm_red_fox.*row_names = FALSE")
+  expect_equal(read_rdms(path, variable = "rdm_red_fox", row_names = FALSE)[[1]], saved$centred)
   kernels <- read_rdms(local_rds(list(
     a = list(d = shuffled, stimuli = words[order]), b = list(d = condensed)
   )))

@@ -35,12 +35,12 @@ test_that("file names outside ASCII work in any locale", {
 
 test_that("an odd file is named", {
   folder <- local_folder(read_fixture(c("by-stimulus/img1.npz", "unnamed.npz")))
-  expect_file_error(read_features(folder), "unnamed.npz.*\"conv.1\"")
+  expect_file_error(read_features(folder), "img1.npz.*\"arr_0\"")
   writeBin(raw(9), file.path(folder, "unnamed.npz"))
-  expect_file_error(read_features(folder), "unnamed.npz.*zip")
+  expect_file_error(read_features(folder), "unnamed.npz.*damaged")
 })
 
 test_that("a layer must have one shape", {
-  read <- function(layer, stimulus) matrix(1, 1, nchar(stimulus))
-  expect_file_error(stack_stimuli("fc", c("a", "bb"), read), "1 x 1 for .a., but 1 x 2 for .bb.")
+  read <- function(stimulus) matrix(1, 1, nchar(stimulus))
+  expect_file_error(bind_stimuli(c("a", "bb"), read), ".a. is 1 x 1, but .bb. is 1 x 2")
 })

@@ -33,7 +33,7 @@ test_that("rsatoolbox's RDMs are named by their descriptors", {
 test_that("unknown types and damaged files are errors", {
   expect_file_error(read_kernels(path, variable = "complex"), "\"complex\" holds complex numbers")
   records <- local_hdf5(function(file) file[["table"]] <- data.frame(a = 1:2, b = 3:4))
-  expect_file_error(read_kernels(records), "\"table\" has the unsupported HDF5 type")
+  expect_file_error(read_kernels(records), "\"table\" holds .*records")
   expect_file_error(read_kernels(local_file(head(file_bytes(path), -9), ".h5")), "truncated")
   expect_file_error(read_kernels(local_file("text", ".h5")), "damaged.*HDF5 says")
 })
@@ -71,14 +71,17 @@ test_that("a data set's descriptors and attributes name its stimuli", {
   expect_identical(rownames(read_kernels(path)$k), letters[5:1])
 })
 
-test_that("broken links, circles, unknown filters and huge arrays do not block the rest", {
+test_that("circles are skipped, and numbers that cannot be read are an error", {
   path <- local_hdf5(function(file) {
     file[["K\u00e4se"]] <- saved$kernel
     file$link_create_soft("/gone", "latest")
     file$create_group("loop")$link_create_soft("/loop", "back")
     file$create_dataset("vast", dtype = hdf5r::h5types$double, dims = c(1e5, 1e5))
   })
-  expect_message(kernels <- read_kernels(path), "not there.*another link.*80 GB")
+  expect_file_error(read_kernels(path), "vast.*80 GB.*variable")
+  chosen <- c("K\u00e4se", "loop")
+  expect_message(kernels <- read_kernels(path, variable = chosen), "another link")
+  expect_file_error(read_kernels(path, variable = "latest"), "not there")
   expect_identical(kernels, rlang::set_names(list(saved$kernel), "K\u00e4se"))
   expect_file_error(read_kernels(read_fixture("lzf.h5")), "needs a filter.*gzip")
 })
@@ -89,4 +92,26 @@ test_that("the file is closed afterwards", {
   file <- hdf5r::H5File$new(copy, mode = "r+")
   withr::defer(file$close_all())
   expect_true(file$is_valid)
+})
+
+test_that("a searchlight from rsatoolbox keeps its sites, and its word for distances is doubted", {
+  path <- read_fixture("searchlight.h5")
+  expect_refused(read_kernels(path), "distances", "squared_euclidean.*set `distance`")
+  kernels <- read_rdms(path)
+  expect_multiples(kernels, saved$centred, c("100000", "7"))
+  expect_identical(attr(kernels, "sites"), "voxel_index")
+  expect_refused(read_kernels(path, distance = "correlation"), "distances", "euclidean")
+})
+
+test_that("a NetCDF assembly is unpacked, turned to its presentations and named by them", {
+  expected <- structure(saved$features, dimnames = list(saved$stimuli, NULL))
+  expected[1, 1] <- NA
+  features <- expect_silent(read_features(read_fixture("assembly.nc")))
+  expect_length(features, 1)
+  expect_equal(features[[1]][, , 1], expected)
+})
+
+test_that("a MATLAB file is known by its contents", {
+  copy <- local_file(file_bytes(read_fixture("v73.mat")), ".h5")
+  expect_identical(read_features(copy, variable = "block")$block, saved$block)
 })

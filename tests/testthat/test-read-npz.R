@@ -43,7 +43,25 @@ test_that("Net2Brain's RDM files give their stimulus names", {
 
 test_that("damage is noticed, compressed or not", {
   expect_damage_noticed(read_fixture("unnamed.npz"), read_kernels)
-  expect_damage_noticed(read_fixture("by-layer", "consolidated_fc.npz"), read_features)
+  expect_damage_noticed(read_fixture("by-layer", "consolidated_fc.npz"), function(path) {
+    read_features(path, along = 1)
+  })
   cut <- local_file(head(file_bytes(read_fixture("layers.npz")), -30), ".npz")
   expect_file_error(read_kernels(cut), "truncated")
+})
+
+test_that("members whose names differ only in case are told apart", {
+  path <- local_npz(K = diag(2), q = diag(3))
+  bytes <- file_bytes(path)
+  bytes[grepRaw("q.npy", bytes, all = TRUE, fixed = TRUE)] <- charToRaw("k")
+  expect_identical(read_kernels(local_file(bytes, ".npz")), list(K = diag(2), k = diag(3)))
+})
+
+test_that("SciPy's sparse matrices are one matrix", {
+  for (format in c("csr", "csc")) {
+    features <- read_features(read_fixture(paste0(format, ".npz")))
+    expect_identical(unname(features), list(pmax(saved$features, 0)))
+  }
+  coo <- local_npz(format = "coo", shape = c(2, 2), data = 1, row = 0, col = 0)
+  expect_file_error(read_features(coo), "sparse.*tocsr")
 })

@@ -7,7 +7,9 @@ singles <- function(values) writeBin(values, raw(), 4, "little")
 data <- c(singles(c(1, 2, 3, 4)), matrix(singles(c(0.5, -1, 1.5, 2, 256, 0)), 4)[3:4, ], raw(2))
 
 test_that("tensors keep their indices, and the metadata name the stimuli", {
-  expect_message(features <- read_features(local_safetensors(header, data)), "tiny.*F8_E4M3")
+  path <- local_safetensors(header, data)
+  expect_file_error(read_features(path), "tiny.*F8_E4M3.*variable")
+  features <- read_features(path, variable = c("layer2", "layer10"))
   expect_identical(features, list(
     layer2 = rbind(b = c(0.5, -1, 1.5), a = c(2, 256, 0)), layer10 = rbind(b = c(1, 2), a = c(3, 4))
   ))

@@ -33,16 +33,6 @@ test_that("a cube is cut where its slices are symmetric", {
   expect_multiples(read_array(saved$kernel %o% 1:5, read_kernels), saved$kernel, paste(1:5))
 })
 
-test_that("`stack` splits hidden states into layers", {
-  states <- 1:2 %o% saved$features
-  expect_message(read_features(local_npy(states)), "stack = 1")
-  layers <- read_features(local_npy(states), stack = 1)
-  expect_identical(unname(layers), list(saved$features, 2 * saved$features))
-  path <- local_npz(states = states, sentences = letters[1:5])
-  expect_file_error(read_features(path), "stack = 1")
-  expect_identical(rownames(read_features(path, stack = 1)$`states/2`), letters[1:5])
-})
-
 test_that("features and RDMs are not taken for kernels", {
   expect_file_error(read_kernels(read_fixture("features.npy")), "5 x 3, not square.*read_features")
   expect_file_error(read_kernels(read_fixture("mixed.npz"), variable = "rdm"), "zero.*distance")
@@ -51,4 +41,12 @@ test_that("features and RDMs are not taken for kernels", {
 test_that("with a distance, the RDMs are picked from among other arrays", {
   expect_message(kernels <- read_rdms(read_fixture("mixed.npz")), "kernel.*not look like an RDM")
   expect_multiples(kernels, saved$centred, "rdm")
+})
+
+test_that("an RDM with a row too many or too few is no stack of small ones", {
+  withr::local_seed(1)
+  rdm <- unname(as.matrix(dist(matrix(rnorm(100), 10))))
+  for (odd in list(rbind(rdm, 1), rbind(1, rdm), cbind(rdm, 1), rdm[-7, ])) {
+    expect_file_error(read_array(odd), "too many or too few.*stack")
+  }
 })

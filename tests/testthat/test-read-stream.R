@@ -7,7 +7,7 @@ test_that("any block is the same block of the flattened array", {
     expect_identical(dim(stream), c(7L, 12L))
     for (rows in list(1:7, 3:5, 7, 7:1, c(6, 2, 2, 5), c(2, 2, 4))) {
       for (columns in list(1:12, 2:9, 12)) {
-        block <- read_feature_block(stream, rows, columns)
+        block <- feature_values(stream, "x", rows, columns)
         expect_identical(block, flat[rows, columns, drop = FALSE])
       }
     }
@@ -18,7 +18,7 @@ test_that("scattered rows are read across long gaps", {
   values <- matrix(as.double(1:9000), 3000)
   rows <- c(2999, 1, 1500, 2, 1500)
   for (fortran in c(FALSE, TRUE)) {
-    expect_identical(read_feature_block(stream_of(values, fortran), rows, 2:3), values[rows, 2:3])
+    expect_identical(feature_values(stream_of(values, fortran), "x", rows, 2:3), values[rows, 2:3])
   }
 })
 
@@ -39,7 +39,7 @@ test_that("a stream prints its size, and notices that its file has changed", {
   expect_output(print(stream), "5 stimuli x 3 features")
   expect_output(print(stream_of(matrix(2), TRUE)), "1 stimulus x 1 feature,")
   file.copy(read_fixture("kernel.npy"), stream$path, overwrite = TRUE)
-  expect_file_error(read_feature_block(stream, 1:2, 1:3), "changed")
+  expect_file_error(feature_values(stream, "x", 1:2, 1:3), "changed")
 })
 
 test_that("only numeric .npy files are streamed", {

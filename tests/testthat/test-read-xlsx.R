@@ -19,3 +19,10 @@ test_that("a file name outside ASCII works in any locale", {
   withr::local_locale(LC_CTYPE = "C")
   expect_identical(rownames(read_kernels(copy, variable = "kernel")$kernel), saved$stimuli)
 })
+
+test_that("error cells and dates are not taken for gaps or numbers", {
+  path <- read_fixture("faults.xlsx")
+  expect_file_error(read_features(path), "errors.*#DIV/0! in A3, B3")
+  expect_file_error(read_features(path, variable = "dates"), "2024-01-02.*line 2, column 2")
+  expect_identical(c(read_features(path, variable = "sound", decimal = ",")$sound), c(1.234, 0.5))
+})

@@ -1,0 +1,49 @@
+# Rows and columns that may be no data. Only the user knows, so they are an error that `omit` or
+# `keep_all` settles.
+
+check_only_data <- function(values, table) {
+  places <- list(paste("line", table$grid$lines[table$rows]), paste("column", table$columns))
+  names <- lapply(1:2, function(margin) sprintf(" (%s)", dimnames(values)[[margin]]))
+  doubts <- lapply(1:2, function(margin) {
+    cells <- tally_cells(table$grid, margin, table[[c("columns", "rows")[margin]]])
+    is_bare <- (cells$number + cells$missing == 0)[table[[c("rows", "columns")[margin]]]]
+    few <- if (margin == 1) values[, spread(ncol(values))] else t(values[spread(nrow(values)), ])
+    # An RDM's triangle has a row without values, and so has a stimulus that a subject lacks.
+    c(summary_rows(matrix(few, dim(values)[margin])), if (!table$square) which(is_bare))
+  })
+  if (!table$square) doubts[[2]] <- union(doubts[[2]], describing_columns(values, table$row_names))
+  omit <- unlist(Map(`[`, places, doubts))
+  if (length(omit) > 0) {
+    fail("file", "It may have totals, means, headings or labels in place of data, in
+      {first_few(unlist(Map(`[`, Map(paste0, places, names), doubts)))}. Leave them out with
+      {.code omit = {deparse1(omit)}}, or set {.code keep_all = TRUE}.")
+  }
+}
+
+# The rows at either end among which one is the sum, mean or standard deviation of the rest. The
+# fewer columns there are to tell by, the closer it must be.
+summary_rows <- function(values, most = 5) {
+  firsts <- lapply(seq_len(min(most, (nrow(values) - 1) / 2)), seq_len)
+  blocks <- c(lapply(firsts, function(first) nrow(values) + 1 - rev(first)), firsts)
+  misfits <- vapply(blocks, function(block) {
+    rest <- values[-block, , drop = FALSE]
+    means <- colMeans(rest, na.rm = TRUE)
+    spreads <- sqrt(rowSums((t(rest) - means)^2, na.rm = TRUE) / (nrow(rest) - 1))
+    summaries <- cbind(colSums(rest, na.rm = TRUE), means, spreads)
+    min(Inf, na.rm = TRUE, apply(values[block, , drop = FALSE], 1, function(row) {
+      gaps <- abs(summaries - row) / (spreads + 1e-9 * abs(summaries))
+      telling <- sum(spreads > 0 & !is.na(row), na.rm = TRUE) * any(row != 0, na.rm = TRUE)
+      min(apply(gaps, 2, max, 0, na.rm = TRUE)) / min(0.1, 1e-4^(1 / telling))
+    }))
+  }, 0)
+  if (any(misfits < 1)) blocks[[which.min(misfits)]]
+}
+
+# Whole numbers that count the rows, or have a header such as "run".
+describing_columns <- function(values, row_names) {
+  words <- "^(subj(ect)?|participant|session|run|block|category|class)([ _.]?id)?$"
+  names <- tolower(colnames(values) %||% character(ncol(values)))
+  is_titled <- names != "" & is_corner(names) | grepl(words, names)
+  is_counting <- if (nrow(values) > 3) colSums(diff(values) != 1) == 0 else FALSE
+  setdiff(which((is_titled | is_counting) & colSums(values %% 1) == 0), if (isFALSE(row_names)) 1)
+}

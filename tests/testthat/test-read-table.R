@@ -1,0 +1,102 @@
+body <- c("a,.1,.2", "b,.4,.1", "c,.4,.3")
+clean <- rbind(c(0.1, 0.2), c(0.4, 0.1), c(0.4, 0.3))
+
+test_that("numbers that could be names or data are an error until the user says which", {
+  for (top in c("word,1,2", "word,2019,2024", "item,0.3,0.9")) {
+    expect_file_error(text_features(c(top, body)), "first row.*`header`")
+    expect_identical(unname(text_features(c(top, body), header = TRUE)), clean)
+    expect_identical(nrow(text_features(c(top, body), header = FALSE)), 4L)
+  }
+  for (top in c(",u,u", "word,u,", "word,7,v")) {
+    expect_identical(unname(text_features(c(top, body), header = TRUE, keep_all = TRUE)), clean)
+  }
+  rows <- paste0(c(139, 285, 72), substring(body, 2))
+  for (lines in list(rows, c("photo,u,v", rows), c("dose,u,v", paste0(0:2, substring(body, 2))))) {
+    expect_file_error(text_features(lines), "first column.*`row_names`")
+    expect_identical(unname(text_features(lines, row_names = TRUE)), clean)
+    expect_identical(ncol(text_features(lines, row_names = FALSE)), 3L)
+  }
+})
+
+test_that("a square table's first row is data, even if it counts or its corner is lost", {
+  line <- read_kernels(local_file(c("0,1,2", "1,0,1", "2,1,0"), ".csv"), distance = "euclidean")
+  expect_equal(unname(line[[1]]), tcrossprod(-1:1))
+  rest <- c("1.5,4,1", "2.5,1,5")
+  expect_identical(dim(text_kernel(c(",1.5,2.5", rest))), c(3L, 3L))
+  expect_file_error(text_kernel(c("oops,1.5,2.5", rest)), "\"oops\" on line 1")
+  expect_file_error(text_kernel(c("0,7,3", "7,4.5,1", "3,1,5.5")), "could be names or data")
+})
+
+test_that("summaries are found by arithmetic, and `omit` or `keep_all` settles them", {
+  tables <- list(
+    list(c(",u,v", body, "Summe,.9,.6"), "line 5"),
+    list(c(",u,v", "all,.9,.6", body), "line 2"),
+    list(c(",u,v", body, "M,.3,.2", "SD,.173,.1"), c("line 5", "line 6")),
+    list(c(",u,v,w", paste0(body, c(",.3", ",.5", ",.7"))), "column 4"),
+    list(c(",u,v", body[1], "Animals,,", body[2:3]), "line 3"),
+    list(c(",run,u,v", paste0(letters[1:3], c(",1", ",1", ",2"), substring(body, 2))), "column 2")
+  )
+  for (table in tables) {
+    advice <- gsub("\\s+", " ", tryCatch(text_features(table[[1]]), error = conditionMessage))
+    expect_match(advice, paste0("`omit = ", deparse(table[[2]]), "`"), fixed = TRUE)
+    expect_identical(unname(text_features(table[[1]], omit = table[[2]])), clean)
+    expect_gt(length(text_features(table[[1]], keep_all = TRUE)), length(clean))
+  }
+  expect_identical(nrow(text_features(c(",u,v", body, "Total,.2,.7"))), 4L)
+})
+
+test_that("a column of dressed numbers is not dropped as text", {
+  for (dress in c("%d%%", "(%d)", "$%d", "%d ms")) {
+    lines <- c(",u,v,w", paste0(body, ",", sprintf(dress, c(5L, 9L, 2L))))
+    expect_file_error(text_features(lines), "line 2, column 4")
+  }
+})
+
+# A table of `values` as someone might save it. Those with `harmless` decorations only must be read.
+random_table <- function(values) {
+  chance <- function(p) runif(1) < p
+  is_square <- isSymmetric(values)
+  words <- c("cat", "big dog", "# of eggs", "run", "Mean", "NA", "a,b", "x;y", "caf\u00e9", "owl 2")
+  names <- list(sample(words, nrow(values)), seq_len(nrow(values)) - 1, sample(999, nrow(values)))
+  top <- list(paste0("u", seq_len(ncol(values))), seq_len(ncol(values)) - chance(0.5))
+  kind <- sample(3, 1, prob = c(3, 1, 1))
+  has_total <- chance(0.2)
+  summary <- if (has_total) sample(c(sum, mean), 1)[[1]]
+  is_below <- chance(0.5)
+  if (has_total && !is_below) values <- cbind(values, apply(values, 1, summary))
+  if (has_total && is_below) values <- rbind(values, apply(values, 2, summary))
+  separator <- sample(c(",", ";", "\t", "|", " "), 1)
+  cells <- array(sprintf("%.4f", values), dim(values))
+  if (separator %in% c(";", "\t") && chance(0.5)) cells[] <- chartr(".", ",", cells)
+  header <- if (chance(0.7)) if (is_square) names[[kind]] else top[[1 + (kind > 1)]]
+  if (!is.null(header)) cells <- rbind(c(header, "Gesamt")[seq_len(ncol(cells))], cells)
+  if (chance(0.7)) {
+    corner <- if (!is.null(header)) sample(c("", "stimulus", "Wort"), 1)
+    cells <- cbind(c(corner, names[[kind]], "Gesamt")[seq_len(nrow(cells))], cells)
+  }
+  if (chance(0.3)) cells[] <- toupper(cells)
+  is_quoted <- grepl("[ ,;]", cells) & !is_number_cell(cells) | cells == "" | chance(0.2)
+  cells[is_quoted] <- paste0("\"", cells[is_quoted], "\"")
+  lines <- apply(cells, 1, paste, collapse = separator)
+  padding <- if (separator != " " && chance(0.5)) strrep(separator, ncol(cells) - 1)
+  if (chance(0.3)) lines <- append(lines, paste0("", padding), sample(length(lines), 1))
+  if (chance(0.4)) lines <- c(paste0("\"Study 2, 2024\"", padding), if (chance(0.5)) "", lines)
+  if (chance(0.3)) lines <- c(lines, "", paste0("\"Source: lab 7\"", padding))
+  if (separator != " " && chance(0.2)) lines <- paste0(lines, separator)
+  list(lines = paste0(lines, if (chance(0.3)) "\r"), harmless = kind == 1 && !has_total)
+}
+
+test_that("a decorated table reads as the clean one, or stops", {
+  withr::local_seed(1)
+  for (trial in seq_len(as.numeric(Sys.getenv("REPCOMPARE_STRESS_CASES", 80)))) {
+    values <- matrix(rnorm(90), 9)[seq_len(sample(3:9, 1)), seq_len(sample(2:10, 1))]
+    is_kernel <- trial %% 3 == 0
+    values <- round(if (is_kernel) tcrossprod(values) else values, 4)
+    table <- random_table(values)
+    read <- if (is_kernel) text_kernel else text_features
+    outcome <- tryCatch(suppressMessages(read(table$lines)), repcompare_error = function(error) {
+      if (table$harmless) conditionMessage(error) else values
+    })
+    expect_equal(unname(outcome), values, info = paste(table$lines, collapse = "\n"))
+  }
+})
