@@ -53,15 +53,16 @@ match_sites <- function(sites, spaces) {
   matched
 }
 
-# Sites without names are the integers 1 to n, which only say the same if all subjects have that n.
+# Sites that site_labels() only counted mean the same for all subjects only if all have as many.
 check_numbered_sites <- function(sites) {
-  counts <- lengths(Filter(function(own) identical(own, seq_along(own)), sites))
-  fits <- function(own) is.numeric(own) && all(own %in% seq_len(min(counts)))
-  if (length(counts) > 0 && !all(vapply(sites, fits, NA))) {
+  counted <- Filter(function(own) is.integer(own) && only_count(own), sites)
+  common <- Reduce(intersect, counted)
+  if (length(counted) > 0 && !all(unlist(sites) %in% common)) {
     fail("sites", c(
       "The subjects' sites differ (there are {first_few(lengths(sites))}), and some have no names
        that say which are the same.",
-      i = "Name them by their places or times in a common space, or use {.fn searchlight}."
+      i = "Name them by their places or times, or use {.fn searchlight}. If the numbers do stand for
+           the same sites, make each subject's {.field site} a double."
     ))
   }
 }

@@ -39,6 +39,8 @@ compare_sites <- function(kernels, against, metric = "contrast", threads = NULL,
   }
   count <- if (is_array) dim(against)[3] else length(against)
   sites <- site_labels(if (is_array) dimnames(against)[[3]] else names(against), count)
+  # rsatoolbox's voxel indices are names, even where they count.
+  if (!is.null(attr(against, "sites")) && is.numeric(sites)) sites <- as.double(sites)
   kernels_at <- function(block) if (is_array) against[, , block, drop = FALSE] else against[block]
   models <- plain_kernels(as_kernel_list(kernels), scoring$settings$threads)
   scores <- score_sites(models, control, kernels_at, count, scoring, incomplete)
@@ -82,8 +84,8 @@ have_signal <- function(kernels) {
   varies & gaps == min(gaps[varies], Inf)
 }
 
-# Sites without names are integers, as are the slices of a file, "rdms/1" and so on. Names that are
-# numbers become doubles.
+# Sites are integers if they have no names or names that only count, like a file's slices "rdms/1"
+# and so on. Other numbers become doubles.
 site_labels <- function(labels, count) {
   slices <- paste0(sub("/1$", "", labels[1]), "/", seq_len(count))
   if (is.null(labels) || identical(labels, slices)) {
@@ -94,5 +96,7 @@ site_labels <- function(labels, count) {
   }
   numbers <- suppressWarnings(as.numeric(chartr(getOption("OutDec"), ".", labels)))
   is_number <- is.finite(numbers) & !duplicated(numbers) & !grepl("^0[0-9]", labels)
-  if (all(is_number)) numbers else labels
+  if (!all(is_number)) labels else if (only_count(numbers)) as.integer(numbers) else numbers
 }
+
+only_count <- function(numbers) numbers[1] %in% 0:1 && all(diff(numbers) == 1)

@@ -1,5 +1,5 @@
 # How often the tests of time courses find something in noise as experiments have it.
-# vignette("brains") shows the result. From the package's folder, in about eight minutes:
+# vignette("brains") shows the result. From the package's folder, in about two minutes:
 #   Rscript data-raw/site-simulations.R
 library(repcompare)
 options(repcompare.threads = 1, cli.progress_show_after = Inf)
@@ -7,8 +7,8 @@ options(repcompare.threads = 1, cli.progress_show_after = Inf)
 layers <- example_kernels()[c("resnet18/maxpool", "resnet18/fc")]
 layers <- lapply(layers, function(kernel) unname(kernel[1:8, 1:8]))
 models <- c(list(category = tcrossprod(rep(c(1, -1), each = 4))), layers)
-channels <- 20
-times <- 8
+channels <- 12
+times <- 6
 
 # The `order` of a run, each stimulus's `spread` of noise, and the correlation `rho` of one trial's
 # noise with the next.
@@ -59,7 +59,7 @@ group <- function(design, versus = NULL, signal = NULL, kernels = models, ...) {
 }
 
 # A row for each of the two corrections. The studies take the designs in turn.
-result <- function(check, description, study, studies = 1000) {
+result <- function(check, description, study, studies = 600) {
   hits <- vapply(rep_len(designs, studies), study, c(site = NA, cluster = NA))
   print(round(100 * apply(hits, 1, tapply, rep_len(names(designs), studies), mean), 1))
   data.frame(
@@ -73,8 +73,8 @@ beyond_control <- function(design) {
   group(design, signal = models[[2]], kernels = models[-2], control = models[2])
 }
 checks <- alist(
-  result("any %s in noise", "1 subject, 4 runs", \(design) one_subject(design, 4), 2000),
-  result("any %s in noise", "1 subject, 10 runs", \(design) one_subject(design, 10), 2000),
+  result("any %s in noise", "1 subject, 4 runs", \(design) one_subject(design, 4), 1200),
+  result("any %s in noise", "1 subject, 10 runs", \(design) one_subject(design, 10), 1200),
   result("any %s in noise", "20 subjects", group),
   result("any %s in noise", "20 subjects, alignment", \(d) group(d, metric = "alignment_distance")),
   result("any %s beats a model in noise", "20 subjects", \(design) group(design, "category")),

@@ -7,28 +7,18 @@ namespace {
 
 using repcompare::Indices;
 
-Indices from_positions(const Rcpp::IntegerVector& positions) {
-  Indices indices(positions.begin(), positions.end());
-  for (repcompare::Index& index : indices) --index;
-  return indices;
-}
-
-Rcpp::IntegerVector to_positions(const Indices& indices) {
-  return Rcpp::IntegerVector(indices.begin(), indices.end()) + 1;
-}
-
-std::vector<Indices> from_position_sets(const Rcpp::List& sets) {
+std::vector<Indices> zero_based_sets(const Rcpp::List& sets) {
   std::vector<Indices> indices;
-  for (SEXP set : sets) indices.push_back(from_positions(set));
+  for (SEXP set : sets) indices.push_back(zero_based(set));
   return indices;
 }
 
 repcompare::TrialDesign view_design(const Rcpp::List& design) {
   std::vector<repcompare::Run> runs;
   for (const Rcpp::List fold : Rcpp::List(design["folds"])) {
-    runs.push_back({from_positions(fold["trials"]), view_matrix(fold["inverse"]), fold["freedom"]});
+    runs.push_back({zero_based(fold["trials"]), view_matrix(fold["inverse"]), fold["freedom"]});
   }
-  return {from_positions(design["stimuli"]), runs, view_matrix(design["nuisance"]),
+  return {zero_based(design["stimuli"]), runs, view_matrix(design["nuisance"]),
           view_matrix(design["inverse"])};
 }
 
@@ -42,22 +32,18 @@ repcompare::Whitening view_whitening(const Rcpp::List& whitening) {
 }
 
 repcompare::Searchlight view_searchlight(const Rcpp::List& job) {
-  return {view_matrix(job["responses"]), view_design(job["design"]),
-          from_position_sets(job["sites"]), view_matrices(job["models"]),
-          view_matrices(job["control"])};
+  return {view_matrix(job["responses"]), view_design(job["design"]), zero_based_sets(job["sites"]),
+          view_matrices(job["models"]), view_matrices(job["control"])};
 }
 
 repcompare::ClusterRule view_rule(const Rcpp::List& rule) {
-  const Rcpp::NumericVector thresholds = rule["thresholds"];
-  return {from_position_sets(rule["neighbours"]),
-          Eigen::Map<const repcompare::Array>(thresholds.begin(), thresholds.size())};
+  return {zero_based_sets(rule["neighbours"]), to_array(rule["thresholds"])};
 }
 
 Rcpp::List to_list(const repcompare::SiteTests& tests) {
-  return Rcpp::List::create(Rcpp::Named("p_value") = to_vector(tests.p_value),
-                            Rcpp::Named("p_adjusted") = to_vector(tests.p_adjusted),
-                            Rcpp::Named("cluster") = tests.clusters,
-                            Rcpp::Named("p_cluster") = to_vector(tests.p_cluster));
+  return Rcpp::List::create(
+      _["p_value"] = to_vector(tests.p_value), _["p_adjusted"] = to_vector(tests.p_adjusted),
+      _["cluster"] = tests.clusters, _["p_cluster"] = to_vector(tests.p_cluster));
 }
 
 }  // namespace
@@ -70,7 +56,7 @@ Rcpp::NumericVector core_site_kernels(SEXP responses, const Rcpp::List& design,
   Rcpp::NumericVector kernels(trials.inverse.size() * sites.size());
   repcompare::Executor executor = make_executor(threads, progress);
   repcompare::site_kernels(view_matrix(responses), trials, view_whitening(whitening),
-                           from_position_sets(sites), kernels.begin(), executor);
+                           zero_based_sets(sites), kernels.begin(), executor);
   return kernels;
 }
 
@@ -81,7 +67,7 @@ Rcpp::List core_voxel_spheres(SEXP responses, const Rcpp::List& design, SEXP pla
   const std::vector<Indices> spheres =
       repcompare::voxel_spheres(view_matrix(responses), view_design(design), view_matrix(places),
                                 view_matrix(axes), radius, executor);
-  return Rcpp::List::import_transform(spheres.begin(), spheres.end(), to_positions);
+  return map_list(spheres, one_based);
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -111,7 +97,7 @@ Rcpp::List core_flip_runs(const Rcpp::List& job, SEXP signs, const Rcpp::List& r
 Rcpp::List core_shuffle_trials(const Rcpp::List& job, const Rcpp::List& orders, SEXP signs,
                                int pilots, const Rcpp::List& rule, int threads,
                                const Rcpp::Function& progress) {
-  const repcompare::TrialShuffles shuffles{from_position_sets(orders), view_matrix(signs), pilots};
+  const repcompare::TrialShuffles shuffles{zero_based_sets(orders), view_matrix(signs), pilots};
   repcompare::Executor executor = make_executor(threads, progress);
   return to_list(repcompare::test_by_shuffling_trials(view_searchlight(job), shuffles,
                                                       view_rule(rule), executor));

@@ -32,6 +32,7 @@ test_that("other sites are paired by name, and by position only if that is the s
   expect_equal(subjects(c("V1", "V2"), c("IT", "V2 ")), c(1, 2, 1))
   expect_equal(subjects(c(1, 2, 3), c(1, 2)), c(2, 2, 1))
   expect_refused(subjects(1:3, 1:2), "sites", "no names")
+  expect_refused(subjects(0:2, 0:1), "sites", "no names")
   expect_refused(subjects(1:3, c(2, 3, 4)), "sites", "no names")
   expect_refused(subjects(c("a", "b"), c("c", "d")), "sites", "different names")
 })

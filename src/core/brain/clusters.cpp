@@ -104,10 +104,8 @@ SiteTests test_signs(Eigen::MatrixXd terms, const Eigen::MatrixXd& signs, const 
     terms.row(row).normalize();
   }
   const auto flip = [&](Index first, Index count) {
-    Eigen::MatrixXd statistics(terms.rows(), count);
-    multiply(terms, signs.middleCols(first, count), statistics, executor);
     executor.report_done(static_cast<double>(count));
-    return statistics;
+    return product(terms, signs.middleCols(first, count), executor);
   };
   return test_draws(flip, signs.cols(), rule, executor);
 }

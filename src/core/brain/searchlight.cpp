@@ -1,8 +1,6 @@
 #include "brain/searchlight.h"
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 
 #include "brain/contrast.h"
 #include "linalg/products.h"
@@ -19,8 +17,8 @@ void for_voxel_blocks(const MatrixView& responses, const TrialDesign& design, do
                       Executor& executor, const std::function<void(const VoxelTrials&)>& visit) {
   const Index blocks = count_blocks(responses.cols(), kVoxelsAtOnce);
   executor.for_each(blocks, [&](Index block) {
-    Indices voxels(std::min(kVoxelsAtOnce, responses.cols() - block * kVoxelsAtOnce));
-    std::iota(voxels.begin(), voxels.end(), block * kVoxelsAtOnce);
+    const Index first = block * kVoxelsAtOnce;
+    const Indices voxels = index_range(first, std::min(kVoxelsAtOnce, responses.cols() - first));
     const VoxelTrials usable = usable_voxels(responses, design, voxels);
     if (!usable.voxels.empty()) visit(usable);
     executor.report_done(work / static_cast<double>(blocks));
@@ -80,15 +78,12 @@ std::vector<Indices> voxel_spheres(const MatrixView& responses, const TrialDesig
 // This is the trace of G times site_kernel()'s sum over runs.
 std::vector<RunWeights> run_weights(const Searchlight& searchlight, Executor& executor) {
   const TrialDesign& design = searchlight.design;
-  const Index size = design.inverse.rows();
   std::vector<RunWeights> weights;
-  MatrixXd half(size, size);
   for (const MatrixView& model : searchlight.models) {
-    multiply(design.inverse, contrast_weights(model, searchlight.controls), half, executor);
+    const MatrixXd half =
+        product(design.inverse, contrast_weights(model, searchlight.controls), executor);
     RunWeights& own = weights.emplace_back();
-    for (const Run& run : design.runs) {
-      multiply(half, run.others_inverse, own.emplace_back(size, size), executor);
-    }
+    for (const Run& run : design.runs) own.push_back(product(half, run.others_inverse, executor));
   }
   return weights;
 }

@@ -71,16 +71,14 @@ MatrixXd sample_of_voxels(const Searchlight& searchlight) {
 // residuals have unit length, so that neither its units nor its signal matter.
 std::vector<MatrixXd> noise_of_runs(const MatrixXd& trials, const TrialDesign& design,
                                     Executor& executor) {
-  const Index size = design.inverse.rows();
-  MatrixXd patterns(trials.rows(), size);
-  multiply(stimulus_sums(trials, design), design.inverse, patterns, executor);
+  const MatrixXd patterns = product(stimulus_sums(trials, design), design.inverse, executor);
   MatrixXd residuals = trial_residuals(trials, patterns, design);
   const Array norms = residuals.rowwise().norm();
   residuals.array().colwise() *= (norms > 0).select(norms.inverse(), 0).eval();
   std::vector<MatrixXd> noise;
   for (const Run& run : design.runs) {
     const MatrixXd sums = stimulus_sums(residuals, design, run);
-    multiply(sums.transpose(), sums, noise.emplace_back(size, size), executor);
+    noise.push_back(product(sums.transpose(), sums, executor));
   }
   return noise;
 }
@@ -88,13 +86,11 @@ std::vector<MatrixXd> noise_of_runs(const MatrixXd& trials, const TrialDesign& d
 // The standard deviation of a voxel's contrast under that noise.
 double contrast_spread(const RunWeights& weights, const std::vector<MatrixXd>& noise,
                        Executor& executor) {
-  MatrixXd left = weights.front(), right = left;
   double variance = 0;
   for (const auto& [first, second] : pairs_among(static_cast<Index>(noise.size()))) {
     const MatrixXd both = weights[first] + weights[second].transpose();
-    multiply(noise[first], both, left, executor);
-    multiply(both, noise[second], right, executor);
-    variance += left.cwiseProduct(right).sum();
+    const MatrixXd left = product(noise[first], both, executor);
+    variance += left.cwiseProduct(product(both, noise[second], executor)).sum();
   }
   // Trials that are fitted exactly have no noise.
   return std::sqrt(std::max(variance, 1e-60));

@@ -10,8 +10,6 @@
 
 namespace repcompare {
 
-using Indices = std::vector<Index>;
-
 // With Z the trials' stimuli and P the projection that removes the nuisance, the information is
 // Z'PZ. The inverses have 1/n added to every entry first, which fixes the mean pattern at zero.
 struct Run {
