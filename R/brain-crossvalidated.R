@@ -26,9 +26,9 @@
 #' @inheritParams compare_evidence
 #' @param responses A matrix of trials by voxels. Further dimensions are flattened, and an array may
 #'   have its trials last, as GLMsingle's betas do. Trials that are missing or zero in every voxel
-#'   are left out, as for a run without a condition; zeros among counts or rates are data. Voxels
-#'   that have missing values or are constant within runs are left out too, with a warning unless
-#'   there are `sites`.
+#'   are left out, as for a run without a condition; zeros are data among counts or rates, or
+#'   in fewer than ten columns. Voxels that have missing values or are constant within runs are left
+#'   out too, with a warning unless there are `sites`.
 #' @param stimuli,runs The stimulus and the run of each trial, as numbers, text or factors.
 #' @param nuisance Regressors of no interest, such as head motion or reaction times: a vector or a
 #'   matrix with a row per trial. They are fitted within each run, together with the stimuli.

@@ -30,9 +30,7 @@ for_each_subject <- function(value, arg, subjects) {
 # `positions` are those of the trials' stimuli. Adds the `status` of every output to what the core
 # needs, where a trial that was not recorded has the stimulus 0.
 new_recording <- function(responses, positions, runs, nuisance, threads) {
-  # A few outputs can all be zero by chance.
-  recorded <- if (ncol(responses) < 20) rowSums(is.finite(responses)) > 0 else recorded_trials(responses)
-  if (!any(recorded)) fail("missing", "Every trial is missing.")
+  recorded <- recorded_trials(responses)
   positions[!recorded] <- 0L
   runs <- as_trial_factor(runs %||% rep(1, nrow(responses)), responses, "runs")
   design <- trial_design(factor(positions), runs, nuisance)

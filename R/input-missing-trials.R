@@ -19,10 +19,10 @@ trials_first <- function(responses, count) {
 }
 
 # Whether each row holds a measurement. Software writes NaN or zeros for a condition that a run
-# lacks. In counts and rates, which are never negative and have zeros elsewhere, zeros are data.
+# lacks.
 recorded_trials <- function(responses) {
   blank <- rows_without(responses, function(values) is.finite(values) & values != 0)
-  if (length(blank) > 0 && are_rates(responses[-blank, , drop = FALSE])) {
+  if (length(blank) > 0 && zeros_are_data(responses[-blank, , drop = FALSE])) {
     blank <- rows_without(responses, is.finite)
   }
   if (length(blank) == nrow(responses)) fail("missing", "Every trial is missing or zero.")
@@ -44,6 +44,9 @@ rows_without <- function(values, is_wanted) {
   rows
 }
 
-are_rates <- function(values) {
-  !any(values < 0, na.rm = TRUE) && any(colSums(values == 0) * colSums(values) > 0, na.rm = TRUE)
+# A few columns can all be zero by chance. So can counts and rates, which are never negative and
+# have zeros in other trials too.
+zeros_are_data <- function(values) {
+  has_zeros <- function() any(colSums(values == 0) * colSums(values) > 0, na.rm = TRUE)
+  ncol(values) < 10 || (!any(values < 0, na.rm = TRUE) && has_zeros())
 }

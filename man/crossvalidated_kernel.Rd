@@ -18,9 +18,9 @@ crossvalidated_kernel(
 \arguments{
 \item{responses}{A matrix of trials by voxels. Further dimensions are flattened, and an array may
 have its trials last, as GLMsingle's betas do. Trials that are missing or zero in every voxel
-are left out, as for a run without a condition; zeros among counts or rates are data. Voxels
-that have missing values or are constant within runs are left out too, with a warning unless
-there are \code{sites}.}
+are left out, as for a run without a condition; zeros are data among counts or rates, or
+in fewer than ten columns. Voxels that have missing values or are constant within runs are left
+out too, with a warning unless there are \code{sites}.}
 
 \item{stimuli, runs}{The stimulus and the run of each trial, as numbers, text or factors.}
 

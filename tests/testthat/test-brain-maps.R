@@ -26,3 +26,11 @@ test_that("what has no place, or cannot be written, is refused", {
   expect_file_error(write_map(map, file.path(path, "absent", "map.nii")), "Cannot write")
   expect_false(file.exists(path))
 })
+
+test_that("a readout's held-out scores go back to their voxels", {
+  set.seed(2)
+  fit <- fit_readout(model_kernels(stimuli = 20), as_volumes(random_features(20, 60))[, 60:31])
+  path <- withr::local_tempfile(fileext = ".nii")
+  expect_equal(matrix(read_map(write_map(fit, path)), 60)[60:31, ], unname(fit$r2))
+  expect_bad_argument(write_map(fit, path, "unique"), "r2")
+})

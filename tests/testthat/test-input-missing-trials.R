@@ -13,14 +13,14 @@ test_that("trials that are zero or missing everywhere are left out", {
     )
     expect_equal(kernels[, , 1], expected)
   }
-  expect_refused(recorded_trials(matrix(0, 3, 2)), "missing", "Every trial")
+  expect_refused(recorded_trials(matrix(0, 3, 12)), "missing", "Every trial")
 })
 
-test_that("zeros among counts are data, but not among raw intensities", {
-  counts <- rbind(c(0, 0), c(2, 0), c(1, 3), NA)
-  expect_identical(suppressMessages(recorded_trials(counts)), c(TRUE, TRUE, TRUE, FALSE))
-  intensities <- rbind(0, c(0, 910, 870), c(0, 905, 880))
-  expect_identical(suppressMessages(recorded_trials(intensities)), c(FALSE, TRUE, TRUE))
+test_that("zeros are data among counts or few columns, but not among raw intensities", {
+  recorded <- function(x, copies = 5) suppressMessages(recorded_trials(x[, rep(1:2, copies)]))
+  expect_identical(recorded(rbind(0, c(2, 0), c(1, 3), NA)), c(TRUE, TRUE, TRUE, FALSE))
+  expect_identical(recorded(rbind(0, c(0, 910), c(0, 905))), c(FALSE, TRUE, TRUE))
+  expect_identical(recorded(rbind(0, c(-1, 2), c(3, 1)), copies = 1), rep(TRUE, 3))
 })
 
 test_that("trials may come last, unless they could come first too", {
