@@ -78,14 +78,16 @@ crossvalidated_kernel <- function(responses, stimuli, runs, threads = NULL, nuis
   structure(kernels, space = space_of(trials$responses, names(voxels)))
 }
 
-# The recorded trials' `responses` as a matrix, and their `design`. `size` and `times` are the
-# dimensions that the responses had, and the names along the third.
+# The recorded trials' `responses` as a matrix, and their `design`. `size` is the dimensions that
+# the responses had, and `channels` and `times` are the names along the second and third.
 repeated_trials <- function(responses, stimuli, runs, nuisance, threads) {
   if (missing(stimuli) || missing(runs)) {
     fail("argument", "Cross-validation needs the {.arg stimuli} and the {.arg runs} of the trials.")
   }
   responses <- trials_first(responses, NROW(stimuli))
-  shape <- list(size = dim(responses), times = dimnames(responses)[3][[1]])
+  shape <- list(
+    size = dim(responses), channels = colnames(responses), times = dimnames(responses)[3][[1]]
+  )
   responses <- as_responses(responses)
   stimuli <- as_trial_factor(stimuli, responses)
   runs <- as_trial_factor(runs, responses)

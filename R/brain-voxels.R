@@ -45,7 +45,13 @@ as_whitening <- function(whiten, sites, trials) {
     refuse_argument(whiten, allowed, "whiten")
   }
   values <- as_double_matrix(whiten, "Argument", "whiten")
-  if (isSymmetric(unname(values), tol = rounding_tolerance)) {
+  is_covariance <- isSymmetric(unname(values), tol = rounding_tolerance)
+  labels <- list(responses = trials$channels, whiten = colnames(values))
+  if (length(labels$responses) == voxels) {
+    order <- match_names(labels, c(voxels, voxels), "voxels")$orders[[2]]
+    if (!is.null(order)) values <- values[if (is_covariance) order else TRUE, order, drop = FALSE]
+  }
+  if (is_covariance) {
     return(list(source = "covariance", values = values))
   }
   check_residual_freedom(nrow(values) - 1)

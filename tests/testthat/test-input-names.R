@@ -85,7 +85,7 @@ test_that("labels for kernels, subjects, runs and sites follow their names", {
   expect_identical(as.character(runs$condition), c("a", "b", "a", "b"))
   expect_identical(runs$layer, c("in", "in", "out", "out"))
 
-  expect_refused(site_neighbours(list(Cz = 2, Pz = 1), c("Pz", "Oz"), TRUE), "argument", "sites")
+  expect_refused(find_sites(c("Pz", "Oz"), c("Cz", "Pz"), 2, TRUE), "argument", "sites")
 })
 
 test_that("trials whose labels differ only in spelling show one stimulus", {
@@ -95,4 +95,15 @@ test_that("trials whose labels differ only in spelling show one stimulus", {
   expected <- kernel(c("a", "\u00e9", "a", "\u00e9"))
   expect_identical(kernel(c("a", "\u00e9", " a", "e\u0301")), expected)
   expect_identical(kernel(factor(c("a", "\u00e9", "a ", "e\u0301"))), expected)
+})
+
+test_that("residuals and covariances follow the names of the voxels", {
+  set.seed(4)
+  named <- function(rows) `colnames<-`(random_features(rows, 3), c("Cz", "Pz", "Oz"))
+  responses <- named(8)
+  residuals <- named(20)
+  kernel <- \(by) crossvalidated_kernel(responses, rep(1:4, 2), rep(1:2, each = 4), whiten = by)
+  expect_equal(kernel(residuals[, 3:1]), kernel(unname(residuals)))
+  expect_equal(kernel(cov(residuals[, 3:1])), kernel(unname(cov(residuals))))
+  expect_bad_argument(kernel(`colnames<-`(residuals, c("Cz", "Pz", "Fz"))), "different voxels")
 })

@@ -48,6 +48,8 @@ test_that("nothing goes by position where the kernels are in several orders", {
   refused(jackknife(kernels, groups = rep(1:3, 2)))
   refused(rank_models(kernels, rep(list(unname(x)), 3)))
   refused(compare_sites(kernels, list(unname(x))))
+  refused(rank_models(kernels[1], rep(list(unname(x)), 3), control = kernels[2]))
+  refused(fit_readout(kernels, responses))
   expect_equal(
     log_evidence(kernels, `rownames<-`(responses, rownames(x))[c(2:6, 1), ]),
     log_evidence(list(a = x, b = x), responses)
