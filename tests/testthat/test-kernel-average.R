@@ -11,8 +11,8 @@ test_that("scans count equally whatever their units, and are aligned by name", {
 })
 
 test_that("cross-validated kernels are not scaled by their noisy diagonals", {
-  scans <- list(good = diag(c(pi, 1)), noisy = diag(c(-2, 1) * exp(1)))
-  expect_equal(average_kernels(scans), (scans$good + scans$noisy) / 2)
+  scans <- list(good = diag(c(3, 1)), noisy = diag(c(-2, 1)))
+  expect_equal(average_kernels(scans), diag(c(0.5, 1)))
   expect_equal(average_kernels(list(diag(3), diag(c(-1, -1, 2.02)))), diag(c(0, 0, 1.51)))
   expect_refused(average_kernels(scans, rescale = TRUE), "zero", "noisy.*rescale")
   ratings <- rdm_to_kernel(c(1, 1, 9), "squared_euclidean")

@@ -109,7 +109,7 @@ void check_without_mean(const Representation& member, const KernelFacts& facts,
   // What does not vary at all is reported as undefined. Without a large mean, few different
   // entries are a model's design.
   const bool varies = looked_at > std::max(kRounding * facts.norm, 1e-6 * facts.centred_norm);
-  if (member.features || !varies || !(facts.offset - level > kLargeMean * uneven)) return;
+  if (member.features || !varies || !(facts.offset - level > kLargeMean * looked_at)) return;
   const double share =
       rounding_norm(member.kernels.plain.view(), facts, kWorthSaying * looked_at, executor) /
       looked_at;
