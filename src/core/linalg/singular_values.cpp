@@ -18,7 +18,7 @@ constexpr double kResolvedSquares = 1e-6;
 SingularSum singular_sum(const Eigen::MatrixXd& matrix, Executor& executor) {
   PaddedMatrix gram(matrix.cols(), matrix.cols());
   outer_product(matrix.transpose(), gram.view(), executor);
-  const Array squares = eigenvalues(tridiagonalise(gram, executor)).max(0);
+  const Array squares = eigenvalues(tridiagonalise(gram, executor)).max(0.0);
   const double noise = kEpsilon * squares.maxCoeff();
   return {squares.sqrt().sum(), noise * std::sqrt((squares + noise).inverse().sum())};
 }

@@ -43,7 +43,7 @@ Axes::Axes(MatrixXd factor, const Design& design, Index outputs, Executor& execu
 Projection Axes::project(const MatrixXd& sums, Executor& executor) const {
   MatrixXd coordinates = product(factor_.transpose(), sums, executor);
   if (!joined_) coordinates = product(rotation_.transpose(), coordinates, executor);
-  Array remainder = (1 - coordinates.colwise().squaredNorm().array()).max(0).transpose();
+  Array remainder = (1 - coordinates.colwise().squaredNorm().array()).max(0.0).transpose();
   if (values_.size() >= freedom_) remainder.setZero();
   return {std::move(coordinates), std::move(remainder)};
 }

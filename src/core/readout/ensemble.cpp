@@ -38,7 +38,7 @@ MatrixXd joint_odds(const OutputBlock& block, const Indices& mixtures, Array& to
   MatrixXd odds(ratios * count_of(mixtures), tops.size());
   for (Index i = 0; i < count_of(mixtures); ++i) {
     const OutputBlock::Weighed& own = block.mixtures[mixtures[i]];
-    const VectorXd scales = (own.tops - tops).max(-200).exp();
+    const VectorXd scales = (own.tops - tops).max(-200.0).exp();
     odds.middleRows(i * ratios, ratios) = own.odds * scales.asDiagonal();
   }
   return odds;
@@ -57,7 +57,7 @@ OutputBlock::Weighed weigh_outputs(const Mixture& mixture, const Summary& summar
     if (summary.lengths[col] == 0) logs.setZero();
     tops[col] = logs.maxCoeff();
     // The floor keeps products clear of slow subnormal numbers.
-    logs = (logs - tops[col]).max(-200).exp();
+    logs = (logs - tops[col]).max(-200.0).exp();
   }
   return {std::move(data.coordinates), std::move(found.forms), std::move(found.logs), tops};
 }
@@ -212,7 +212,7 @@ void Ensemble::aim_at(const Indices& stimuli) {
     for (Index ratio = 0; ratio < own->strengths.size(); ++ratio) {
       const double strength = own->strengths[ratio];
       auto column = own->variances.col(ratio).array();
-      column = 1 + 1.0 / design_.size() + strength * (prior - strength * column).max(0);
+      column = 1 + 1.0 / design_.size() + strength * (prior - strength * column).max(0.0);
     }
   }
 }
