@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from repcompare.archive import read_kernels, save_kernels
-from repcompare.errors import RepcompareError
+from repcompare import RepcompareError, read_kernels
+from repcompare.export import save_kernels
 from repcompare.labelled import labelled
 
 FIXTURES = Path(__file__).parents[2] / "tests/testthat/fixtures"

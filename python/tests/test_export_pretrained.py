@@ -11,7 +11,7 @@ import transformers
 from PIL import Image
 
 from helpers import assert_kernel_of, means
-from repcompare.archive import read_kernels
+from repcompare import read_kernels
 from repcompare.export import ExportError, load_pretrained, pretrained_kernels, save_kernels
 from repcompare.export.words import word_spans
 

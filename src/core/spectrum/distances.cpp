@@ -10,14 +10,6 @@
 namespace repcompare {
 namespace {
 
-Array exact_slopes(const Array& contrasts, Quantity quantity, double readouts) {
-  if (quantity == Quantity::kTvd) return exact_tvd_gradient(contrasts, readouts);
-  if (quantity == Quantity::kDivergence) return exact_divergence_gradient(contrasts, readouts);
-  const Array room = (1 - contrasts) * (1 + contrasts);
-  if (quantity == Quantity::kBhattacharyya) return readouts * contrasts / (2 * room);
-  return readouts * 4 * contrasts / room.square();
-}
-
 // Equal contrasts have arbitrary directions. Their true slopes are equal, so sampled ones must be
 // made so, or the gradient would depend on that choice.
 void average_over_ties(Array& slopes, const Array& contrasts) {
@@ -40,6 +32,14 @@ double exact_distance(const Array& contrasts, Quantity quantity, double readouts
   if (quantity == Quantity::kDivergence) return exact_divergence(contrasts, readouts);
   return readouts * (quantity == Quantity::kBhattacharyya ? std::abs(log_affinity(contrasts))
                                                           : symmetric_kl(contrasts));
+}
+
+Array exact_slopes(const Array& contrasts, Quantity quantity, double readouts) {
+  if (quantity == Quantity::kTvd) return exact_tvd_gradient(contrasts, readouts);
+  if (quantity == Quantity::kDivergence) return exact_divergence_gradient(contrasts, readouts);
+  const Array room = (1 - contrasts) * (1 + contrasts);
+  if (quantity == Quantity::kBhattacharyya) return readouts * contrasts / (2 * room);
+  return readouts * 4 * contrasts / room.square();
 }
 
 // Bisects between the bounds 1 - B^m <= TVD <= sqrt(1 - B^(2 m)) for m readouts, where B is the

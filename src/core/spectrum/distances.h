@@ -16,6 +16,7 @@ constexpr bool is_integral(Quantity quantity) {
 
 // Exact, for contrasts in any order.
 double exact_distance(const Array& contrasts, Quantity quantity, double readouts);
+Array exact_slopes(const Array& contrasts, Quantity quantity, double readouts);
 
 // The fewest readouts whose TVD reaches `tvd`, or infinity if a thousand million would not do.
 double fewest_readouts(const Array& contrasts, double tvd);
