@@ -25,8 +25,16 @@ core_metrics <- function() {
     .Call(`_repcompare_core_metrics`)
 }
 
-core_prepare <- function(comparison, stimuli, noise, limit, threads, progress) {
-    .Call(`_repcompare_core_prepare`, comparison, stimuli, noise, limit, threads, progress)
+core_prepare <- function(comparison, stimuli, noise, threads, progress) {
+    .Call(`_repcompare_core_prepare`, comparison, stimuli, noise, threads, progress)
+}
+
+core_gains_by_products <- function(comparison) {
+    .Call(`_repcompare_core_gains_by_products`, comparison)
+}
+
+core_digest <- function(comparison, sample, threads, progress) {
+    .Call(`_repcompare_core_digest`, comparison, sample, threads, progress)
 }
 
 core_compare <- function(comparison, samples, threads, progress) {

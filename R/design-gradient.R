@@ -24,7 +24,7 @@
 #' @inheritParams compare_kernels
 #' @return A list:
 #' * `estimate`, `se`: the distance and its Monte Carlo standard error, as [compare_kernels()] gives
-#'   them for the same seed.
+#'   them for the same seed. It always samples, also where that function would use random vectors.
 #' * `x`, `y`: the gradients, each with the shape and the order of stimuli of its input. If `g` is
 #'   the result, `sum(g$x * change)` is the derivative along a `change` of `x`, which for a kernel
 #'   must be symmetric.

@@ -28,8 +28,11 @@ settle_comparison <- function(set, pairs, entries, settings, sizes = set$size) {
   comparison
 }
 
+fewest_spooled_stimuli <- 1000
+
 # A comparison of batches, which `next_batch` returns as a list of representations for each side.
-prepare_batches <- function(next_batch, entries, settings, pairs) {
+# It may leave files in `folder`, and needs them until it has been evaluated.
+prepare_batches <- function(next_batch, entries, settings, pairs, folder) {
   sides <- next_batch()
   labels <- lapply(sides, names)
   listed <- list_pairs(labels[[1]], unlist(labels[-1]), pairs, length(entries), "features")
@@ -37,16 +40,23 @@ prepare_batches <- function(next_batch, entries, settings, pairs) {
   held <- list(members_of(sides))
   width <- sum(vapply(held[[1]], ncol, 1))
   stimuli <- nrow(held[[1]][[1]])
-  summable <- all(metric_field(entries, "from_span")) && width <= stimulus_limit()
+  spanned <- all(metric_field(entries, "from_span"))
+  wide <- width > stimulus_limit() || core_gains_by_products(list(
+    kernels = held[[1]], pairs = listed, entries = entries, settings = settings
+  ))
+  prepare_whole <- function(members) {
+    own <- seq_along(labels[[1]])
+    prepare_comparison(members[own], if (length(labels) > 1) members[-own], entries, settings, pairs)
+  }
   # Batches are held for as long as that takes less room than their moments would.
-  while (!summable || stimuli <= width) {
-    check_stimulus_limit(stimuli, "Batches need kernels for some metrics, or for many features.")
+  while (!spanned || wide || stimuli <= width) {
+    if (spanned && wide && stimuli >= min(fewest_spooled_stimuli, stimulus_limit())) {
+      return(prepare_whole(spool_batches(held, \() members_of(next_batch()), folder)))
+    }
+    check_stimulus_limit(stimuli, "Some of these metrics need kernels.")
     batch <- members_of(next_batch())
     if (is.null(batch)) {
-      bound <- Map(bind_batches, do.call(Map, c(list(list), held)), names(held[[1]]))
-      own <- seq_along(labels[[1]])
-      against <- if (length(labels) > 1) bound[-own]
-      return(prepare_comparison(bound[own], against, entries, settings, pairs))
+      return(prepare_whole(Map(bind_batches, do.call(Map, c(list(list), held)), names(held[[1]]))))
     }
     held <- c(held, list(batch))
     stimuli <- stimuli + nrow(batch[[1]])

@@ -14,15 +14,16 @@ run_on_workers <- function(comparison, samples, tally) {
   if (length(blocks) == 1 || any(vapply(comparison$kernels, is_streamed, NA))) {
     return(run_job(comparison, samples, tally))
   }
+  if (by_products(comparison) && is_all_stimuli(samples)) {
+    comparison$digests <- worker_digests(comparison, samples[[1]], workers)
+    if (tiles_stay_here(comparison)) {
+      return(run_job(comparison, samples, tally))
+    }
+  }
   needed <- own_metric_globals(comparison$entries)
   launch <- function(block) {
     arguments <- list(worker_share(comparison, block$pairs), samples[block$samples])
-    future::future(quote(do.call(.repcompare_run, .repcompare_arguments)),
-      substitute = FALSE, envir = globalenv(), packages = c("repcompare", needed$packages),
-      globals = c(needed$globals, .repcompare_run = run_on_worker,
-        .repcompare_arguments = list(arguments)
-      )
-    )
+    on_worker(run_quietly, arguments, needed)
   }
   shape <- c(length(comparison$pairs$from), length(samples), length(comparison$entries))
   progress <- tally(length(blocks), prod(shape) / length(blocks))
@@ -30,13 +31,25 @@ run_on_workers <- function(comparison, samples, tally) {
   gather(Map(c, blocks, index = seq_along(blocks)), shape, \(block) parts[[block$index]])
 }
 
+# A future of `task` for `arguments`, the first of which is a comparison. `needed` has any further
+# `globals` and `packages`.
+on_worker <- function(task, arguments, needed = NULL) {
+  future::future(quote(do.call(.repcompare_run, .repcompare_arguments)),
+    substitute = FALSE, envir = globalenv(), packages = c("repcompare", needed$packages),
+    globals = c(needed$globals, .repcompare_run = run_on_worker,
+      .repcompare_arguments = list(c(task, arguments))
+    )
+  )
+}
+
 # Unless told otherwise, a worker takes the share of its machine's cores that future grants it. An
 # interrupt must still return a value, or the worker would never be free again.
-run_on_worker <- function(comparison, samples) {
+run_on_worker <- function(task, comparison, ...) {
   threads <- thread_count(comparison$settings$requested_threads %||% parallelly::availableCores())
-  comparison <- with_settings(comparison, threads = threads)
-  tryCatch(run_job(comparison, samples, progress_tally(no_progress)), interrupt = \(i) NULL)
+  tryCatch(task(with_settings(comparison, threads = threads), ...), interrupt = \(i) NULL)
 }
+
+run_quietly <- function(comparison, samples) run_job(comparison, samples, progress_tally(no_progress))
 
 # Blocks of samples if there are enough, else tiles of the table of pairs, which need few members.
 worker_blocks <- function(pairs, samples, workers) {
@@ -60,6 +73,7 @@ worker_share <- function(comparison, pairs) {
     ends <- comparison$pairs[c("from", "to")]
     used <- unique(unlist(ends, use.names = FALSE))
     comparison[c("kernels", "pairs")] <- list(comparison$kernels[used], lapply(ends, match, used))
+    comparison$digests <- comparison$digests[used]
   }
   comparison
 }

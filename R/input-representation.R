@@ -7,10 +7,11 @@
 #'
 #' Duplicate, constant and all-zero features, large means and very different scales need no special
 #' care. The route through inner products cannot resolve distances below about 1e-7. It is taken if
-#' all representations in a call are features, and serves most [metrics]. The other metrics, the
-#' functions for brain data and those that return a kernel need kernels, which may have 20,000
-#' stimuli, or as many as the option `repcompare.max_stimuli` says. The same limit holds for the
-#' number of features in a pair.
+#' all representations in a call are features, and serves most [metrics]. Where stimuli and features
+#' are both many, TVD, JSD, CKA and RSA need neither kernels nor those inner products as a whole.
+#' The other metrics, `method = "exact"`, the functions for brain data and those that return a kernel
+#' need one of the two. It may have 20,000 rows, or as many as the option `repcompare.max_stimuli`
+#' says.
 #'
 #' Features are standardised first and normalised second, once and over all stimuli: subsets of the
 #' stimuli are not standardised again.

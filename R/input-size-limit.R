@@ -7,6 +7,9 @@ limit_option <- function(option, default) {
 
 stimulus_limit <- function() limit_option("repcompare.max_stimuli", 20000)
 
+# The core lowers this to the memory that the machine has.
+memory_limit <- function() limit_option("repcompare.max_memory", Inf)
+
 check_stimulus_limit <- function(stimuli, way_out = NULL) {
   way_out <- way_out %||% "`as_representation()` needs no kernel where stimuli outnumber features."
   if (stimuli > stimulus_limit()) within_memory(core_check_size(stimuli, stimulus_limit(), way_out))

@@ -9,9 +9,8 @@ rounding_tolerance <- 5e-6
 validate_members <- function(set, entries, settings, sizes = set$size) {
   set[c("entries", "settings")] <- list(entries, settings)
   noise <- min(vapply(sizes, noise_share, 1, noise = settings$noise))
-  found <- in_core(
-    "Preparing", core_prepare, set, max(sizes), noise, stimulus_limit(), settings$threads
-  )
+  set$limits <- list(stimuli = stimulus_limit(), bytes = memory_limit())
+  found <- in_core("Preparing", core_prepare, set, max(sizes), noise, settings$threads)
   for (k in which(lengths(found$formed) > 0)) {
     member <- set$kernels[[k]]
     formed <- found$formed[[k]]

@@ -25,11 +25,24 @@ print.repcompare_feature_file <- function(x, ...) {
   invisible(x)
 }
 
+check_unchanged <- function(x) {
+  is_same <- identical(try_or_null(suppressWarnings(npy_header(x$path))), x$header)
+  if (!is_same) fail("file", "{.file {x$path}} has changed or gone since it was opened.")
+}
+
+# Where the values lie, if the core can read them by itself. It seeks each stimulus, which pays only
+# for wide ones.
+plain_layout <- function(x) {
+  check_unchanged(x)
+  header <- x$header
+  plain <- header$kind == "f" && header$size >= 4 && header$endian == .Platform$endian
+  if (plain && !header$fortran && ncol(x) >= 256) c(x["path"], header[c("offset", "size")])
+}
+
 # `rows` and `columns` may be in any order. Further dimensions are flattened in the file's order.
 #' @rawNamespace S3method(feature_values, repcompare_feature_file, streamed_values)
 streamed_values <- function(features, name, rows, columns) {
-  is_same <- identical(try_or_null(suppressWarnings(npy_header(features$path))), features$header)
-  if (!is_same) fail("file", "{.file {features$path}} has changed or gone since it was opened.")
+  check_unchanged(features)
   if (features$header$fortran) {
     read_npy_runs(features, within = rows, runs = columns, stride = nrow(features))
   } else {

@@ -52,6 +52,7 @@
 #' | --- | --- | --- |
 #' | `repcompare.threads` | [parallelly::availableCores()] | Threads, unless `threads` is given |
 #' | `repcompare.max_stimuli` | `20000` | The most stimuli in a kernel |
+#' | `repcompare.max_memory` | The machine's | The bytes that the work on many stimuli may take |
 #' | `repcompare.max_values` | `5e8` | The most pairs x samples x metrics in a call |
 #' | `repcompare.max_file_bytes` | see [read_kernels()] | The most that a file may unpack to |
 #' | `cli.progress_show_after` | Set by cli | Seconds before a progress bar; `Inf` for none |

@@ -7,9 +7,13 @@
 #'
 #' @section Methods:
 #' * `"exact"` evaluates one-dimensional integrals to within 1e-8. It draws no random numbers and
-#'   is the fastest.
+#'   is the fastest up to about 1,500 stimuli.
 #' * `"monte_carlo"` samples where the two predictive distributions overlap. It is unbiased for TVD
-#'   and the divergence, and its standard errors hold near 0 and near 1.
+#'   and the divergence, and its standard errors hold near 0 and near 1. Where stimuli and features
+#'   are both in the thousands, it multiplies each representation with a few hundred random vectors
+#'   instead, and so avoids a time that grows with the cube of their number. `se` then covers all
+#'   of the error, and is about that of so many `draws` or less. Where that is out of reach, as with
+#'   little `noise`, the pair is sampled as usual.
 #' * `"paper"` is the sampler of Schütt (2024), with `draws` from each distribution. It warns where
 #'   its standard errors cannot be trusted.
 #'
@@ -33,14 +37,19 @@
 #' tenth of what a metric without the mean looks at. Warnings begin at 0.1% and at 2%. In double
 #' precision, rounding adds an error of up to about `n * 1e-15 / noise` for `n` stimuli.
 #'
+#' Where kernels are only multiplied with vectors, so is their check. It finds a negative eigenvalue
+#' from about a thousandth of the norm, and smaller ones if they are many. `method = "exact"` finds
+#' all.
+#'
 #' A centred kernel and one that keeps its mean are far apart for that reason alone, so a mix needs
 #' `center`. A centred kernel that has since lost stimuli is recognised by a mean far below chance.
 #' That fails once about half of the stimuli are gone, and sooner for kernels of low rank, so set
 #' `center = TRUE` whenever a kernel comes from an RDM.
 #'
 #' @section Limits:
-#' Kernels may have 20,000 stimuli. A call may compute 500 million values, counting pairs times
-#' metrics times any shuffles or subsets. [Options][repcompare-package] raise both limits.
+#' Kernels may have 20,000 stimuli. Features need none for the default metrics and method, and are
+#' then limited only by the memory. A call may compute 500 million values, counting pairs times
+#' metrics times any shuffles or subsets. [Options][repcompare-package] set these limits.
 #'
 #' @section Clusters:
 #' If you have set a [future::plan()], blocks of pairs or of repeats go to its workers, which need
@@ -56,7 +65,7 @@
 #' @param noise The noise's share of the readout's variance: a number from 0 to 1, or a function of
 #'   the number of stimuli such as [noise_weight()].
 #' @param method How TVD and JSD are computed: `"monte_carlo"`, `"exact"` or `"paper"`.
-#' @param draws The number of Monte Carlo draws. Memory does not grow with it.
+#' @param draws The number of Monte Carlo draws, which sets the precision.
 #' @param center `TRUE` removes the mean over stimuli from every representation, and `FALSE` from
 #'   none. `NULL` leaves them as they are: if all are centred, any subset of their stimuli is
 #'   centred too, and if only some are, or were before stimuli were dropped, it stops.

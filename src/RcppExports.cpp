@@ -84,17 +84,39 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_prepare
-Rcpp::List core_prepare(const Rcpp::List& comparison, int stimuli, double noise, double limit, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_prepare(SEXP comparisonSEXP, SEXP stimuliSEXP, SEXP noiseSEXP, SEXP limitSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+Rcpp::List core_prepare(const Rcpp::List& comparison, int stimuli, double noise, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_prepare(SEXP comparisonSEXP, SEXP stimuliSEXP, SEXP noiseSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type comparison(comparisonSEXP);
     Rcpp::traits::input_parameter< int >::type stimuli(stimuliSEXP);
     Rcpp::traits::input_parameter< double >::type noise(noiseSEXP);
-    Rcpp::traits::input_parameter< double >::type limit(limitSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_prepare(comparison, stimuli, noise, limit, threads, progress));
+    rcpp_result_gen = Rcpp::wrap(core_prepare(comparison, stimuli, noise, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_gains_by_products
+bool core_gains_by_products(const Rcpp::List& comparison);
+RcppExport SEXP _repcompare_core_gains_by_products(SEXP comparisonSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type comparison(comparisonSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_gains_by_products(comparison));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_digest
+Rcpp::List core_digest(const Rcpp::List& comparison, SEXP sample, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_digest(SEXP comparisonSEXP, SEXP sampleSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type comparison(comparisonSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sample(sampleSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_digest(comparison, sample, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -525,7 +547,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_repcompare_core_inverse_cholesky", (DL_FUNC) &_repcompare_core_inverse_cholesky, 3},
     {"_repcompare_core_eigen", (DL_FUNC) &_repcompare_core_eigen, 3},
     {"_repcompare_core_metrics", (DL_FUNC) &_repcompare_core_metrics, 0},
-    {"_repcompare_core_prepare", (DL_FUNC) &_repcompare_core_prepare, 6},
+    {"_repcompare_core_prepare", (DL_FUNC) &_repcompare_core_prepare, 5},
+    {"_repcompare_core_gains_by_products", (DL_FUNC) &_repcompare_core_gains_by_products, 1},
+    {"_repcompare_core_digest", (DL_FUNC) &_repcompare_core_digest, 4},
     {"_repcompare_core_compare", (DL_FUNC) &_repcompare_core_compare, 4},
     {"_repcompare_core_gradient", (DL_FUNC) &_repcompare_core_gradient, 4},
     {"_repcompare_core_explain", (DL_FUNC) &_repcompare_core_explain, 4},

@@ -42,6 +42,13 @@ Comparison view_comparison(const Rcpp::List& comparison) {
                   view_moments(field(comparison, "moments"))};
   if (SEXP center = field(settings, "center"); !Rf_isNull(center))
     view.options.center = Rf_asLogical(center);
+  SEXP limits = field(comparison, "limits");
+  view.options.max_stimuli = number(limits, "stimuli", view.options.max_stimuli);
+  view.options.max_bytes = std::min(number(limits, "bytes", HUGE_VAL), view.options.max_bytes);
+  for (const Rcpp::List digest : Rcpp::List(field(comparison, "digests"))) {
+    view.digests.push_back(
+        {{view_matrix(digest["factor"]), view_matrix(digest["images"])}, digest["squares"]});
+  }
   SEXP pairs = field(comparison, "pairs");
   const repcompare::Indices from = zero_based(field(pairs, "from")),
                             to = zero_based(field(pairs, "to"));
@@ -83,7 +90,7 @@ Rcpp::List core_metrics() {
         _["predictive"] = metric.predictive,
         _["mean"] = metric.follows_center ? "center" : "ignored",
         _["sampled"] = is_integral(metric.quantity), _["differentiable"] = metric.differentiable(),
-        _["from_span"] = metric.from_span,
+        _["from_span"] = metric.from_span, _["tiled"] = metric.form != nullptr,
         _["parameters"] = metric.parameter_name.empty()
                               ? Rcpp::List()
                               : Rcpp::List::create(_[metric.parameter_name] = metric.parameter));
@@ -92,10 +99,9 @@ Rcpp::List core_metrics() {
 
 // `formed` has what the core made for each member.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_prepare(const Rcpp::List& comparison, int stimuli, double noise, double limit,
-                        int threads, const Rcpp::Function& progress) {
+Rcpp::List core_prepare(const Rcpp::List& comparison, int stimuli, double noise, int threads,
+                        const Rcpp::Function& progress) {
   Comparison view = view_comparison(comparison);
-  view.options.max_stimuli = limit;
   Executor executor = make_executor(threads, progress);
   const repcompare::Findings findings = prepare(view, stimuli, noise, executor);
   const Rcpp::List formed = map_list(view.members, [](repcompare::Representation& member) -> SEXP {
@@ -109,6 +115,24 @@ Rcpp::List core_prepare(const Rcpp::List& comparison, int stimuli, double noise,
       _["formed"] = formed, _["route"] = static_cast<int>(view.route),
       _["moments"] = Rcpp::RObject(take_moments(view.moments)), _["center"] = *view.options.center,
       _["facts"] = to_columns(findings.facts), _["cautions"] = to_texts(findings.cautions));
+}
+
+// For the widths of its members, if stimuli were plentiful.
+// [[Rcpp::export(rng = false)]]
+bool core_gains_by_products(const Rcpp::List& comparison) {
+  return gains_by_products(view_comparison(comparison), 1e7);
+}
+
+// Of the first member.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_digest(const Rcpp::List& comparison, SEXP sample, int threads,
+                       const Rcpp::Function& progress) {
+  const Comparison view = view_comparison(comparison);
+  Executor executor = make_executor(threads, progress);
+  const repcompare::Digest made = digest(view, 0, view_sample(sample, view), executor);
+  return Rcpp::List::create(_["factor"] = to_matrix(made.sketch.factor),
+                            _["images"] = to_matrix(made.sketch.images),
+                            _["squares"] = made.squares);
 }
 
 // `estimate` and `se` are pairs x samples x entries.

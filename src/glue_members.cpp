@@ -12,8 +12,18 @@ Square view_square(SEXP matrix) {
   return Rf_isNull(matrix) ? Square{} : Square{REAL_RO(matrix), Rf_nrows(matrix)};
 }
 
-// Arrays and data frames are read where they lie, and R reads all else.
+// Arrays, data frames and most wide files are read where they lie, and R reads all else.
 Features view_source(SEXP values, const std::string& name, Index stimuli, Index width) {
+  if (Rf_inherits(values, "repcompare_feature_file")) {
+    const Rcpp::Function describe = Rcpp::Environment::namespace_env("repcompare")["plain_layout"];
+    const Rcpp::RObject layout = describe(values);
+    if (!layout.isNULL()) {
+      return repcompare::features_in_file(
+          name, stimuli, width,
+          {Rf_translateChar(STRING_ELT(field(layout, "path"), 0)),
+           static_cast<std::int64_t>(number(layout, "offset")), number(layout, "size") == 4});
+    }
+  }
   const bool listed = Rf_inherits(values, "data.frame");
   if (!listed && !Rf_isArray(values)) {
     const auto source = [=](const repcompare::Indices& rows, Index first,

@@ -11,6 +11,7 @@
 #include "linalg/eigensystem.h"
 #include "linalg/triangular.h"
 #include "readout/readout.h"
+#include "representation/feature_file.h"
 #include "representation/normalisation.h"
 #include "runtime/error.h"
 #include "runtime/executor.h"

@@ -44,10 +44,16 @@ struct Block {
   const Job& job;
   const Tile& tile;
   Index sample;
-  std::vector<Kernels> kernels;          // Of each side.
+  std::vector<Kernels> kernels;          // Of each side, unless the route is by products.
   std::vector<Array> squared_lengths{};  // Likewise, if the kernels are of coordinates in a span.
 
   const Readout& readout() const { return job.samples[sample].readout; }
+  const Representation& member(Index side) const {
+    return job.comparison.members[tile.sides[side].member];
+  }
+  Indices rows(Index side) const {
+    return tile.sides[side].rows(job.samples[sample], member(side).stimuli);
+  }
   Index size() const { return kernels[0].plain.size; }
 
   void write(Index request, Index pair, Estimate estimate) const {
@@ -85,7 +91,8 @@ inline bool is_shuffled(const std::vector<Sample>& samples) {
 }
 
 inline bool takes_moments(const Comparison& comparison, const Metric& metric) {
-  return metric.from_span && comparison.route != Route::kKernels;
+  return metric.from_span &&
+         (comparison.route == Route::kJointMoments || comparison.route == Route::kPairMoments);
 }
 
 inline bool are_concurrent(const std::vector<Representation>& members) {

@@ -4,7 +4,7 @@
 #include <map>
 #include <tuple>
 
-#include "engine/block.h"
+#include "engine/product_route.h"
 
 namespace repcompare {
 namespace {
@@ -104,9 +104,13 @@ void compare(const Comparison& comparison, const std::vector<Sample>& samples, c
     (metric.measure != nullptr ? job.of_measures : job.of_spectra).push_back(index);
   }
   const auto slab = static_cast<Index>(comparison.pairs.size() * samples.size());
-  executor.expect_units(slab * (count_passes(on_kernels) + count_passes(on_moments)));
-  if (count_passes(on_kernels) > 0) run_on_kernels(on_kernels);
-  if (count_passes(on_moments) > 0) run_on_moments(on_moments);
+  if (is_by_products(comparison.route)) {
+    run_by_products(on_kernels);
+  } else {
+    executor.expect_units(slab * (count_passes(on_kernels) + count_passes(on_moments)));
+    if (count_passes(on_kernels) > 0) run_on_kernels(on_kernels);
+    if (count_passes(on_moments) > 0) run_on_moments(on_moments);
+  }
 
   for (Index index = count - 1; index >= 0; --index) {  // Leaders come last.
     const Index from = leader_of(requests, index) * slab, to = index * slab;

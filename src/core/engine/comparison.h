@@ -10,6 +10,8 @@
 #include "metrics/registry.h"
 #include "representation/checks.h"
 #include "representation/moments.h"
+#include "runtime/memory.h"
+#include "spectrum/sketch.h"
 
 namespace repcompare {
 
@@ -28,10 +30,18 @@ struct Options {
   std::int64_t draws = 10000;
   std::optional<bool> center{};  // prepare() settles it.
   double max_stimuli = 20000;    // Of a kernel, and as many features in a Gram matrix.
+  double max_bytes = physical_memory();
 };
 
-// How the metrics that can do without kernels get at features.
-enum class Route { kKernels, kJointMoments, kPairMoments };
+// How the metrics that can do without kernels get at features. The first three factor matrices, and
+// the others go by products (see product_route.h).
+enum class Route { kKernels, kJointMoments, kPairMoments, kKernelTiles, kGramTiles };
+
+// A member's own part of the work on a route by products.
+struct Digest {
+  Sketch sketch;
+  double squares = kUndefined;  // Of its centred kernel's entries.
+};
 
 struct Comparison {
   std::vector<Representation> members;  // Of the same stimuli, in one order.
@@ -40,6 +50,7 @@ struct Comparison {
   Options options;
   Route route = Route::kKernels;
   Moments moments{};  // Joint ones. A host that has summed them batch by batch sets them.
+  std::vector<Digest> digests{};  // Of each member, if a host has had them made elsewhere.
 };
 
 struct Findings {
@@ -69,6 +80,12 @@ struct Values {
 // Leaves the values of a host's own metrics as they are.
 void compare(const Comparison& comparison, const std::vector<Sample>& samples, const Values& values,
              Executor& executor);
+
+// For a host that spreads one sample of all stimuli over machines, and only on a route by products.
+Digest digest(const Comparison& comparison, Index member, const Sample& sample, Executor& executor);
+
+// Whether a route by products would pay with so many stimuli. It reads none of the members' values.
+bool gains_by_products(const Comparison& comparison, double stimuli);
 
 // For the first request and two members, on all stimuli: the gradient of each with respect to its
 // features, or else to its kernel.

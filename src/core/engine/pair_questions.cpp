@@ -4,7 +4,7 @@
 #include <array>
 #include <functional>
 
-#include "engine/block.h"
+#include "engine/product_route.h"
 #include "representation/span.h"
 #include "spectrum/spectrum.h"
 
@@ -82,6 +82,10 @@ std::vector<double> ladder_rung(const Array& contrasts) {
 }  // namespace
 
 Gradients gradient(const Comparison& comparison, const Sample& sample, Executor& executor) {
+  if (is_by_products(comparison.route)) {
+    return gradient(on_factoring_route(comparison, comparison.members[0].stimuli, executor), sample,
+                    executor);
+  }
   const Request& request = comparison.requests[0];
   const Metric& metric = request.metric;
   if (!metric.differentiable()) throw Error("argument", quote(metric.name) + " has no gradient.");

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/block.h"
+#include "engine/product_route.h"
 
 namespace repcompare {
 namespace {
@@ -26,6 +26,12 @@ template <class Chosen>
 bool any_metric(const Comparison& comparison, const Chosen& chosen) {
   return std::any_of(comparison.requests.begin(), comparison.requests.end(),
                      [&](const Request& request) { return chosen(request.metric); });
+}
+
+// For a kernel that only rounding keeps from being symmetric. Products can do without.
+void symmetrise(Representation& member) {
+  const MatrixView kernel = member.kernels.plain.view();
+  member.kernels.plain = Square::holding(kernel / 2 + kernel.transpose() / 2);
 }
 
 // Roughly the arithmetic of each. Small kernels are quick and keep the digits that moments square
@@ -54,9 +60,15 @@ Route choose_route(double stimuli, const Indices& widths, const std::vector<Pair
   return joint <= pairwise ? Route::kJointMoments : Route::kPairMoments;
 }
 
-// Forms the kernels of features, or their joint moments, or both for a mix of metrics.
-void take_route(Comparison& comparison, Index sampled, Executor& executor) {
-  std::vector<Representation>& members = comparison.members;
+// The kernels of features are formed only if they have few more stimuli than the samples.
+struct Plan {
+  bool forms_kernels;
+  double operations;
+};
+
+// Chooses among the routes that factor, and refuses a kernel that would be too large.
+Plan plan_route(Comparison& comparison, Index sampled) {
+  const std::vector<Representation>& members = comparison.members;
   const auto stimuli = static_cast<double>(members[0].stimuli);
   const double limit = comparison.options.max_stimuli;
   Indices widths;
@@ -81,12 +93,31 @@ void take_route(Comparison& comparison, Index sampled, Executor& executor) {
   }
   const bool joint = comparison.route == Route::kJointMoments;
   const double width = std::accumulate(widths.begin(), widths.end(), 0.0);
-  executor.expect_operations(stimuli * width * ((forms ? stimuli : 0) + (joint ? width : 0)) +
-                             (members.size() - widths.size()) * std::pow(stimuli, 3) / 3);
-  if (joint) comparison.moments = with_stimuli({}, features_of(members), executor);
-  if (!forms) return;
+  return {forms, stimuli * width * ((forms ? stimuli : 0) + (joint ? width : 0)) +
+                     (members.size() - widths.size()) * std::pow(stimuli, 3) / 3};
+}
+
+// Forms the kernels of features, or their joint moments, or both for a mix of metrics.
+void take_route(Comparison& comparison, Index sampled, Executor& executor) {
+  std::vector<Representation>& members = comparison.members;
+  const Plan plan = plan_route(comparison, sampled);
+  executor.expect_operations(plan.operations);
+  if (comparison.route == Route::kJointMoments)
+    comparison.moments = with_stimuli({}, features_of(members), executor);
+  if (!plan.forms_kernels) return;
   executor.for_each_job(members.size(), are_concurrent(members),
                         [&](Index k) { members[k].kernels = members[k].kernels_on({}, executor); });
+}
+
+// Refuses at once what products cannot serve and is too large to factor.
+void take_product_route(Comparison& comparison, Route route, Index sampled) {
+  Comparison rest{comparison.members, comparison.pairs, {}, comparison.options};
+  for (const Request& request : comparison.requests) {
+    if (!is_sketched(comparison.options, request) && request.metric.form == nullptr)
+      rest.requests.push_back(request);
+  }
+  plan_route(rest, sampled);
+  comparison.route = route;
 }
 
 // Where the mean is removed anyway, features are described without it. Their kernels are valid by
@@ -102,17 +133,20 @@ std::vector<KernelFacts> inspect_members(const Comparison& comparison, bool must
       return inspect_moments(comparison.moments, k, drops_mean);
     if (member.has_kernel()) {
       const bool checks = must_be_valid && !member.features;
-      return inspect_kernel(member.kernels.view(drops_mean),
-                            checks ? Definiteness::kCheck : Definiteness::kSkip, executor);
+      const Definiteness work =
+          is_by_products(comparison.route) ? Definiteness::kProbe : Definiteness::kCheck;
+      return inspect_kernel(member.kernels.view(drops_mean), checks ? work : Definiteness::kSkip,
+                            executor);
     }
-    if (comparison.route == Route::kKernels) return inspect_features(*member.features, drops_mean);
+    if (comparison.route != Route::kPairMoments)
+      return inspect_features(*member.features, drops_mean, executor);
     return inspect_moments(with_stimuli({}, {*member.features}, executor), 0, drops_mean);
   };
   const auto task = [&](Index k) {
     facts[k] = inspect(k);
     if (members[k].features) facts[k].lowest_eigenvalue = 0;
   };
-  if (members[0].has_kernel()) {
+  if (members[0].has_kernel() && !is_by_products(comparison.route)) {
     executor.for_each_matrix(members[0].stimuli, members.size(), task);
   } else {
     executor.for_each_job(members.size(), false, task);
@@ -122,10 +156,26 @@ std::vector<KernelFacts> inspect_members(const Comparison& comparison, bool must
 
 }  // namespace
 
+Comparison on_factoring_route(Comparison comparison, Index stimuli, Executor& executor) {
+  comparison.route = Route::kKernels;
+  for (Representation& member : comparison.members) {
+    const MatrixView kernel = member.kernels.plain.view();
+    if (kernel != kernel.transpose()) symmetrise(member);
+  }
+  take_route(comparison, stimuli, executor);
+  return comparison;
+}
+
 Findings prepare(Comparison& comparison, Index most_stimuli, double least_noise,
                  Executor& executor) {
-  if (!comparison.moments.gram.empty()) comparison.route = Route::kJointMoments;
-  if (comparison.moments.gram.empty()) take_route(comparison, most_stimuli, executor);
+  if (!comparison.moments.gram.empty()) {
+    comparison.route = Route::kJointMoments;
+  } else if (const std::optional<Route> route =
+                 choose_product_route(comparison, most_stimuli, least_noise)) {
+    take_product_route(comparison, *route, most_stimuli);
+  } else {
+    take_route(comparison, most_stimuli, executor);
+  }
 
   std::vector<Representation>& members = comparison.members;
   std::optional<bool>& center = comparison.options.center;
@@ -135,6 +185,8 @@ Findings prepare(Comparison& comparison, Index most_stimuli, double least_noise,
   for (std::size_t k = 0; k < members.size(); ++k) {
     check_kernel(members[k], findings.facts[k], center.value_or(false));
     check_definite(members[k].name, findings.facts[k], strict);
+    if (findings.facts[k].asymmetry > 0 && !is_by_products(comparison.route))
+      symmetrise(members[k]);
   }
   if (!center) {
     center = any_metric(comparison, [](const Metric& metric) { return metric.follows_center; }) &&

@@ -38,6 +38,8 @@ struct Product {
   Update update = Update::kAssign;
 };
 
+constexpr Index kThinRows = 16;
+
 // Entry (i, j) is data[i * down + j * across].
 struct Strided {
   const double* data;
@@ -92,6 +94,8 @@ struct Routines {
   const char* name;
   void (*multiply)(const Product& product);
   void (*multiply_packed)(const PackedProduct& product, const Tile& tile);
+  // C += A B for a B that needs no padding, and a multiple of kThinRows rows. It knows no shapes.
+  void (*multiply_thin)(const Product& product);
   // Factors the mean of two lower triangles into that of `factor`, which may be both of them, and
   // spoils its upper one. False if the mean is not positive definite.
   bool (*cholesky)(Index size, const double* first, const double* second, double* factor,

@@ -5,6 +5,7 @@
 
 #include <memory>
 
+#include "representation/overlaps.h"
 #include "spectrum/distances.h"
 
 namespace repcompare::measures {
@@ -40,12 +41,19 @@ using Prepare = Prepared(const Input& input, Executor& executor);
 // The distance, and its gradients with respect to the two kernels.
 using Differentiate = Gradients(const Input& first, const Input& second, Executor& executor);
 
+// Where a measure is the chord between vectors that are linear in the centred kernels: the squared
+// length of one, up to a factor. That serves without the vectors where stimuli are many.
+using Form = double(const CentredSums& sums);
+
 // alignment.cpp
 Prepare alignment;
 
 // embeddings.cpp: the chords between unit vectors.
 Prepare kernel_chord, u_centred_chord, rdm_chord, centred_rdm_chord, distance_chord, rbf_chord;
 Differentiate kernel_chord_gradients;
+
+// quadratic_forms.cpp
+Form kernel_form, u_centred_form, rdm_form, centred_rdm_form;
 
 // gulp.cpp
 Prepare gulp;

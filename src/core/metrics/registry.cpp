@@ -56,6 +56,7 @@ struct Declare : Metric {
   Declare& with(measures::Differentiate* its_gradient) {
     return set(&Metric::gradient, its_gradient);
   }
+  Declare& with(measures::Form* its_form) { return set(&Metric::form, its_form); }
   Declare& with(const char* its_name, double value) {
     return set(&Metric::parameter_name, its_name).set(&Metric::parameter, value);
   }
@@ -84,12 +85,15 @@ std::vector<Metric> declare_metrics() {
       Declare("cka_distance", "1 - CKA", kernel_chord, 1, kOneLessCosine)
           .any_kernel(2)
           .spanned()
+          .with(kernel_form)
           .with(kernel_chord_gradients),
       Declare("cka_angle", "CKA angle", kernel_chord, kPi / 2, kAngle)
           .any_kernel(kPi)
           .spanned()
+          .with(kernel_form)
           .with(kernel_chord_gradients),
       Declare("debiased_cka_distance", "1 - debiased CKA", u_centred_chord, 2, kOneLessCosine)
+          .with(u_centred_form)
           .correlation()
           .spanned(),
       Declare("rbf_cka_distance", "1 - RBF CKA", rbf_chord, 1, kOneLessCosine).with("width", 1),
@@ -99,8 +103,12 @@ std::vector<Metric> declare_metrics() {
           .factors(kKernels | kPairs),
       Declare("gulp", "GULP", gulp, kNoEnd).spanned().factors(kKernels).with("lambda", 0.01),
 
-      Declare("rsa_angle", "RSA angle", rdm_chord, kPi / 2, kAngle).any_kernel(kPi).spanned(),
+      Declare("rsa_angle", "RSA angle", rdm_chord, kPi / 2, kAngle)
+          .with(rdm_form)
+          .any_kernel(kPi)
+          .spanned(),
       Declare("rsa_distance", "1 - RSA correlation", centred_rdm_chord, 2, kOneLessCosine)
+          .with(centred_rdm_form)
           .correlation()
           .spanned(),
       Declare("rsa_spearman_distance", "1 - RSA rank correlation", ranked_rdm_chord, 2,

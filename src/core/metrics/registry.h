@@ -29,6 +29,7 @@ struct Metric {
   measures::Differentiate* gradient = nullptr;
   unsigned factoring = kNeither;
   Transform transform{};
+  measures::Form* form = nullptr;
 
   bool takes_indefinite = false;
   bool predictive = false;      // It depends on the noise and the number of readouts.

@@ -92,9 +92,9 @@ void compare_alike(const Belief& first, const Belief& second, const Indices& pla
     const Array above = second.variances[place] * (1 + system.values).max(kEpsilon) / 2;
     const Array contrasts = ((above - below) / (above + below)).min(1 - kEpsilon).max(kEpsilon - 1);
     const Array shifts = gaps.col(col).array().square() / (above + below);
-    if (result.tvd.size() > 0) result.tvd(place, pair) = shifted_tvd(contrasts, shifts);
+    if (result.tvd.size() > 0) result.tvd(place, pair) = exact_tvd(contrasts, 1, shifts);
     if (result.divergence.size() > 0) {
-      result.divergence(place, pair) = shifted_divergence(contrasts, shifts);
+      result.divergence(place, pair) = exact_divergence(contrasts, 1, shifts);
     }
   });
 }

@@ -24,7 +24,7 @@ MeanSize mean_size(const KernelFacts& facts, Index stimuli) {
 
 }  // namespace
 
-void check_kernel(Representation& member, const KernelFacts& facts, bool centred) {
+void check_kernel(const Representation& member, const KernelFacts& facts, bool centred) {
   const std::string subject =
       (member.features ? "Representation " : "Kernel ") + quote(member.name);
   const MatrixView kernel = member.kernels.plain.view();
@@ -42,8 +42,6 @@ void check_kernel(Representation& member, const KernelFacts& facts, bool centred
     throw Error("distances", quote(member.name) + " holds distances, not a kernel.",
                 "In R, `rdm_to_kernel()` converts it.");
   }
-  if (facts.asymmetry > 0)
-    member.kernels.plain = Square::holding(kernel / 2 + kernel.transpose() / 2);
 }
 
 bool is_indefinite(const KernelFacts& facts) {
@@ -56,10 +54,9 @@ void check_definite(const std::string& name, const KernelFacts& facts,
   const std::string others =
       "That rules out " + ruled_out + ". CKA, RSA and the alignment take such a kernel as it is.\n";
   throw Error("indefinite",
-              text("Kernel ", quote(name),
-                   " is not positive semi-definite: it has the negative eigenvalue ",
-                   facts.lowest_eigenvalue * facts.largest_entry, " beside a norm of ",
-                   facts.norm * facts.largest_entry, "."),
+              text("Kernel ", quote(name), " is not positive semi-definite: it has the eigenvalue ",
+                   facts.lowest_eigenvalue * facts.largest_entry,
+                   " or a lower one, beside a norm of ", facts.norm * facts.largest_entry, "."),
               text(ruled_out.empty() ? "" : others,
                    "If it was saved with fewer than six digits, save it with more.\n",
                    "If it is a noisy estimate, `nearest_kernel()` in R makes it valid."));

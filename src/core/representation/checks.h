@@ -14,9 +14,8 @@ namespace repcompare {
 
 // checks.cpp
 
-// Refuses what is no kernel, and makes one exactly symmetric if only rounding kept it from that.
-// Features may have been inspected `centred`.
-void check_kernel(Representation& member, const KernelFacts& facts, bool centred);
+// Refuses what is no kernel. Features may have been inspected `centred`.
+void check_kernel(const Representation& member, const KernelFacts& facts, bool centred);
 
 bool is_indefinite(const KernelFacts& facts);
 

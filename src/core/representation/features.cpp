@@ -48,17 +48,24 @@ void Features::read(Index row, Index col, Target block, bool check) const {
   source(rows, col, block);
   if (check) check_finite(block, "Representation " + quote(name), rows, col);
   for (const auto& step : steps) {
-    const bool by_row = step->axis == Axis::kStimuli;
     for (Index j = 0; j < block.cols(); ++j) {
+      if (step->axis == Axis::kFeatures) {
+        block.col(j) = (block.col(j).array() - step->shift[col + j]) * step->scale[col + j];
+        continue;
+      }
       for (Index i = 0; i < block.rows(); ++i) {
-        const Index line = by_row ? rows[i] : col + j;
-        block(i, j) = (block(i, j) - step->shift[line]) * step->scale[line];
+        block(i, j) = (block(i, j) - step->shift[rows[i]]) * step->scale[rows[i]];
       }
     }
   }
 }
 
 void Features::read(Index row, Index col, Target block, Executor& executor) const {
+  if (shares_rows) {
+    return for_column_blocks(block.cols(), block.rows(), executor, [&](Index first, Index count) {
+      read(row + first, col, block.middleRows(first, count));
+    });
+  }
   if (!concurrent) return read(row, col, block);
   for_column_blocks(block.rows(), block.cols(), executor, [&](Index first, Index count) {
     read(row, col + first, block.middleCols(first, count));
@@ -97,7 +104,7 @@ Features features_in_place(std::string name, Index stimuli, std::vector<Column> 
       if (doubles != nullptr && is_run) {
         // Short runs end before the processor would fetch ahead by itself.
         const double* next = (*shared)[first + std::min(j + 1, block.cols() - 1)].doubles;
-        for (Index i = 0; next != nullptr && i < count; i += kLine)
+        for (Index i = 0; next != nullptr && count < 512 && i < count; i += kLine)
           __builtin_prefetch(next + rows[i]);
         std::copy_n(doubles + rows[0], count, &block(0, j));
         continue;
@@ -111,6 +118,12 @@ Features features_in_place(std::string name, Index stimuli, std::vector<Column> 
     }
   };
   return {std::move(name), stimuli, width, source, true};
+}
+
+Features columns_in_place(const MatrixView& matrix) {
+  std::vector<Column> columns(matrix.cols());
+  for (Index j = 0; j < matrix.cols(); ++j) columns[j] = {matrix.col(j).data(), nullptr};
+  return features_in_place("", matrix.rows(), std::move(columns));
 }
 
 Array line_sums(const Features& features, Axis axis) {

@@ -29,6 +29,7 @@ struct Features {
   bool concurrent;  // Whether any thread may call the source, or only the one that called the core.
   std::shared_ptr<const Indices> order{};            // The source's rows, if not all in order.
   std::vector<std::shared_ptr<const Step>> steps{};  // Their stimuli are the source's.
+  bool shares_rows = false;  // Whether threads may read long rows, if it is not `concurrent`.
 
   // These copy no values.
   Features subset(Indices rows) const;
@@ -54,6 +55,9 @@ struct Column {
 };
 
 Features features_in_place(std::string name, Index stimuli, std::vector<Column> columns);
+
+// The matrix must outlive them.
+Features columns_in_place(const MatrixView& matrix);
 
 // For each stimulus or feature, the sum of its values, or of their squares.
 Array line_sums(const Features& features, Axis axis);

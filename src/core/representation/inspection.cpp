@@ -5,9 +5,11 @@
 
 #include "linalg/column_blocks.h"
 #include "linalg/constants.h"
+#include "linalg/lowest_eigenvalue.h"
 #include "linalg/triangular.h"
 #include "linalg/tridiagonal.h"
 #include "linalg/tuned.h"
+#include "representation/thin_products.h"
 
 namespace repcompare {
 namespace {
@@ -48,7 +50,8 @@ double asymmetry_of(const MatrixView& kernel, double scale, Executor& executor) 
   return std::sqrt(squares.sum() / 2);
 }
 
-// The antisymmetric part, the centred part and the means are orthogonal, so their squares add up.
+// The centred part and the means are orthogonal, so their squares add up. A matrix that is not
+// symmetric to within rounding gets only rough facts, and is refused anyway.
 void measure(const MatrixView& symmetric, KernelFacts& facts, Executor& executor) {
   const Index size = symmetric.rows();
   const double count = static_cast<double>(size), scale = 1 / facts.largest_entry;
@@ -63,7 +66,7 @@ void measure(const MatrixView& symmetric, KernelFacts& facts, Executor& executor
   });
   facts.trace = (symmetric.diagonal() * scale).sum();
   facts.centred_trace = (symmetric.diagonal().array() * scale - corner - means).sum();
-  facts.centred_norm = std::hypot(std::sqrt(squares.sum()), facts.asymmetry);
+  facts.centred_norm = std::sqrt(squares.sum());
   facts.offset = std::sqrt(count * (means + corner).square().sum());
   facts.norm = std::sqrt(std::pow(facts.centred_norm, 2) + 2 * std::pow(facts.offset, 2) -
                          std::pow(count * (means.mean() + corner), 2));
@@ -71,7 +74,6 @@ void measure(const MatrixView& symmetric, KernelFacts& facts, Executor& executor
 
 double lowest_eigenvalue(const MatrixView& symmetric, const KernelFacts& facts,
                          Definiteness definiteness, Executor& executor) {
-  if (definiteness == Definiteness::kSkip) return kUndefined;
   const Index size = symmetric.rows();
   PaddedMatrix scaled(size, size);
   const auto fill = [&] {
@@ -89,6 +91,46 @@ double lowest_eigenvalue(const MatrixView& symmetric, const KernelFacts& facts,
   return eigenvalues(tridiagonalise(scaled, executor)).minCoeff();
 }
 
+// No submatrix or subspace has an eigenvalue below the whole matrix's lowest. Products find one
+// that is large, and a part that is factored finds many small ones, as noise leaves them.
+double probed_eigenvalue(const MatrixView& kernel, const KernelFacts& facts, Executor& executor) {
+  const Index size = kernel.rows();
+  const auto times = [&](const Eigen::MatrixXd& vectors, Executor& threads) {
+    return kernel_times(kernel, vectors / facts.largest_entry, threads);
+  };
+  Indices rows(std::min<Index>({size, 512 + size / 12, 2048}));
+  for (Index i = 0, count = rows.size(); i < count; ++i) rows[i] = i * size / count;
+  const Square part = Square{kernel.data(), size}.subset(rows);
+  return std::min({0.0, lowest_ritz_value(times, size, executor),
+                   lowest_eigenvalue(part.view(), facts, Definiteness::kCheck, executor)});
+}
+
+// The square of a kernel's norm over that of its trace is the mean squared cosine between two
+// stimuli, if each is drawn in proportion to its squared length.
+double norm_over_trace(const Features& features, Executor& executor) {
+  constexpr Index kDrawn = 128;
+  const Array squares = squared_lengths(features, executor), shares = squares / squares.sum();
+  Indices rows;
+  std::vector<double> weights;
+  double passed = 0.5;
+  for (Index row = 0; row < shares.size(); ++row) {
+    double hits = 0;
+    passed = std::modf(passed + kDrawn * shares[row], &hits);
+    if (hits == 0) continue;
+    rows.push_back(row);
+    weights.push_back(hits / kDrawn);
+  }
+  const Kernels kernels = form_kernels(features.subset(rows), executor);
+  const MatrixView drawn = kernels.plain.view();
+  double sum = shares.square().sum();
+  for (Index j = 0; j < drawn.cols(); ++j) {
+    for (Index i = 0; i < j; ++i) {
+      sum += 2 * weights[i] * weights[j] * std::pow(drawn(i, j), 2) / (drawn(i, i) * drawn(j, j));
+    }
+  }
+  return std::sqrt(sum);
+}
+
 }  // namespace
 
 KernelFacts inspect_kernel(const MatrixView& kernel, Definiteness definiteness,
@@ -99,11 +141,13 @@ KernelFacts inspect_kernel(const MatrixView& kernel, Definiteness definiteness,
   if (!std::isnormal(facts.largest_entry)) return facts;
 
   facts.asymmetry = asymmetry_of(kernel, 1 / facts.largest_entry, executor);
+  measure(kernel, facts, executor);
+  if (definiteness == Definiteness::kProbe)
+    facts.lowest_eigenvalue = probed_eigenvalue(kernel, facts, executor);
+  if (definiteness == Definiteness::kProbe || definiteness == Definiteness::kSkip) return facts;
   Eigen::MatrixXd part;
   if (facts.asymmetry > 0) part = kernel / 2 + kernel.transpose() / 2;
-  const MatrixView symmetric(facts.asymmetry > 0 ? part.data() : kernel.data(), kernel.rows(),
-                             kernel.cols());
-  measure(symmetric, facts, executor);
+  const MatrixView symmetric = facts.asymmetry > 0 ? view_of(part) : kernel;
   facts.lowest_eigenvalue = lowest_eigenvalue(symmetric, facts, definiteness, executor);
   return facts;
 }
@@ -119,14 +163,14 @@ KernelFacts inspect_moments(const Moments& moments, Index member, bool drops_mea
   return {1, norm, gram.norm(), 0, gram.trace() + mean_part, gram.trace(), offset, 0};
 }
 
-KernelFacts inspect_features(const Features& features, bool drops_mean) {
-  Step step = centring(features, Axis::kFeatures);
-  const double scale = unit_scale(largest_value(features));
-  step.scale *= scale;
-  const double centred = line_squares(features.adjusted(step), Axis::kFeatures).sum();
-  const double mean_part = drops_mean ? 0 : features.stimuli * (step.shift * scale).square().sum();
-  const double trace = centred + mean_part;
-  return {1, trace, kUndefined, 0, trace, centred, std::sqrt(trace * mean_part), 0};
+KernelFacts inspect_features(const Features& features, bool drops_mean, Executor& executor) {
+  const Survey survey = survey_features(features, executor);
+  const double centred = survey.centred_trace, trace = drops_mean ? centred : survey.trace;
+  const double mean_part =
+      drops_mean ? 0 : features.stimuli * (survey.means * survey.scale).square().sum();
+  const double centred_norm =
+      centred > 0 ? centred * norm_over_trace(survey.standard(features, true), executor) : 0;
+  return {1, trace, centred_norm, 0, trace, centred, std::sqrt(trace * mean_part), 0};
 }
 
 }  // namespace repcompare

@@ -20,6 +20,7 @@ struct KernelFacts {
 // What becomes of the lowest eigenvalue.
 enum class Definiteness {
   kSkip,   // It is undefined.
+  kProbe,  // It is the least that products and parts of the matrix show, or zero if that is less.
   kCheck,  // It is zero if a Cholesky factor shows that it is not negative beyond rounding.
   kLowest  // It is computed.
 };
@@ -27,8 +28,8 @@ enum class Definiteness {
 KernelFacts inspect_kernel(const MatrixView& kernel, Definiteness definiteness, Executor& executor);
 
 // The facts of a member's kernel without forming it, from its moments or else from passes over
-// its features, which give only an upper bound on `norm` and no `centred_norm`.
+// its features. Those give only an upper bound on `norm`, and a rough `centred_norm`.
 KernelFacts inspect_moments(const Moments& moments, Index member, bool drops_mean);
-KernelFacts inspect_features(const Features& features, bool drops_mean);
+KernelFacts inspect_features(const Features& features, bool drops_mean, Executor& executor);
 
 }  // namespace repcompare

@@ -13,6 +13,8 @@ constexpr const char* kLargeMeanHint =
     "A large mean costs no digits if you pass the features with `as_representation()`, or centre "
     "them before forming the kernel.";
 
+constexpr Index kLargestFactoredForRounding = 2000;
+
 // A kernel's rounding error, as a share of the least variance that it predicts.
 double rounding_over_noise(const KernelFacts& facts, double stimuli, double noise, bool center) {
   const double gain = (1 - noise) * stimuli / (center ? facts.centred_trace : facts.trace);
@@ -54,7 +56,8 @@ double rounding_norm(const MatrixView& kernel, const KernelFacts& facts, double 
   const double most_by_depth = kCoarseRounding * facts.norm * std::sqrt(kernel.rows()) / 2;
   if (std::max(by_digits, most_by_depth) <= harmless) return facts.asymmetry;
   // With ample digits, only negative eigenvalues matter, and a factor rules those out sooner.
-  const Definiteness work = by_digits > harmless ? Definiteness::kLowest : Definiteness::kCheck;
+  Definiteness work = by_digits > harmless ? Definiteness::kLowest : Definiteness::kCheck;
+  if (kernel.rows() > kLargestFactoredForRounding) work = Definiteness::kProbe;
   const double depth = -inspect_kernel(kernel, work, executor).lowest_eigenvalue;
   // Exact kernels of counts have few digits too. Rounding would not have left one singular, unless
   // it left hardly any different entries, and those with many digits.

@@ -51,6 +51,12 @@ class Executor {
   void expect_units(double total) { per_unit_ = 100 / total; }
   void expect_operations(double total) { units_per_operation_ = 100 / (total + 1); }
 
+  // For work that turns out to be needed after all that was expected.
+  void restart_progress() {
+    done_ = units_per_operation_ = 0;
+    per_unit_ = 1;
+  }
+
   void report_done(double units) {
     double done = done_;
     while (!done_.compare_exchange_weak(done, done + units * per_unit_)) {

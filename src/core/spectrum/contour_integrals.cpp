@@ -4,12 +4,10 @@
 #include <cmath>
 #include <complex>
 #include <stdexcept>
-#include <utility>
 #include <vector>
 
 #include "linalg/constants.h"
 #include "runtime/executor.h"
-#include "spectrum/spectrum.h"
 
 namespace repcompare {
 namespace {
@@ -20,29 +18,30 @@ struct Node {
   Complex t, weight;
 };
 
-// log H(t) = readouts * sum(log(1 - r^2) / 4 + i t atanh(r) - log(1 + 2 i t r) / 2), which is
-// analytic off the imaginary axis. Each shift adds -(1/4 + t^2) shift / (1 + 2 i t r) to the sum.
+// log H(t) = sum(repeats * (log(1 - r^2) / 4 + i t atanh(r) - log(1 + 2 i t r) / 2)), which is
+// analytic off the imaginary axis. Each shift adds -(1/4 + t^2) shift / (1 + 2 i t r) to its term.
 class LogAffinity {
  public:
-  LogAffinity(const Array& contrasts, double readouts, Array shifts = {})
+  LogAffinity(const Array& contrasts, const Repeats& repeats, const Array& shifts = {})
       : contrasts_(contrasts),
-        shifts_(std::move(shifts)),
-        readouts_(readouts),
-        at_zero_(log_affinity(contrasts)),
-        phase_rate_(half_log_determinant(contrasts)) {}
+        repeats_(repeats.of(contrasts)),
+        shifts_(shifts * repeats_.head(shifts.size())),
+        at_zero_((repeats_ * (-contrasts.square()).log1p()).sum() / 4),
+        phase_rate_(
+            (repeats_ * contrasts.unaryExpr([](double r) { return std::atanh(r); })).sum()) {}
 
   Complex operator()(Complex t) const {
     throw_if_cancelled();
     double log_modulus = 0, angle = 0;
     for (Index i = 0; i < contrasts_.size(); ++i) {
       const double real = -2 * t.imag() * contrasts_[i], imaginary = 2 * t.real() * contrasts_[i];
-      log_modulus += std::log1p(real * (2 + real) + imaginary * imaginary) / 2;
-      angle += std::atan2(imaginary, 1 + real);
+      log_modulus += repeats_[i] * std::log1p(real * (2 + real) + imaginary * imaginary) / 2;
+      angle += repeats_[i] * std::atan2(imaginary, 1 + real);
     }
     Complex apart = 0;
     for (Index i = 0; i < shifts_.size(); ++i) apart += shifts_[i] * inverse_term(i, t);
-    return readouts_ * (at_zero_ + Complex(0, phase_rate_) * t - Complex(log_modulus, angle) / 2.0 -
-                        (0.25 + t * t) * apart);
+    return at_zero_ + Complex(0, phase_rate_) * t - Complex(log_modulus, angle) / 2.0 -
+           (0.25 + t * t) * apart;
   }
 
   // The next straight piece of a path from t: downhill for |H| but within 45 degrees of the real
@@ -52,8 +51,8 @@ class LogAffinity {
     double curvature = 0, nearness = 0;
     for (Index i = 0; i < contrasts_.size(); ++i) {
       const Complex pull = contrasts_[i] / (1.0 + Complex(0, 2 * contrasts_[i]) * t);
-      slope -= Complex(0, 1) * pull;
-      curvature += 2 * std::norm(pull);
+      slope -= Complex(0, repeats_[i]) * pull;
+      curvature += 2 * repeats_[i] * std::norm(pull);
       nearness = std::max(nearness, 2 * std::abs(pull));
     }
     for (Index i = 0; i < shifts_.size(); ++i) {
@@ -61,8 +60,7 @@ class LogAffinity {
       slope -= shifts_[i] * inverse * (2.0 * t - (0.25 + t * t) * turn * inverse);
       curvature += 2 * shifts_[i] * std::norm(inverse) * std::sqrt(std::norm(inverse));
     }
-    const double resolution = std::max(
-        {nearness, readouts_ * std::abs(slope) / 10, std::sqrt(readouts_ * curvature) / 2});
+    const double resolution = std::max({nearness, std::abs(slope) / 10, std::sqrt(curvature) / 2});
     const double angle = t == 0.0 ? 0 : std::atan2(slope.imag(), std::abs(slope.real()));
     return std::polar(1 / resolution, std::clamp(angle, -kPi / 4, kPi / 4));
   }
@@ -75,8 +73,8 @@ class LogAffinity {
   }
 
   const Array& contrasts_;
-  Array shifts_;
-  double readouts_, at_zero_, phase_rate_;
+  Array repeats_, shifts_;
+  double at_zero_, phase_rate_;
 };
 
 // Gauss-Legendre on [0, 1], by Newton's method on the Legendre polynomial.
@@ -149,9 +147,10 @@ double integrate(const std::vector<Node>& nodes, const LogAffinity& log_h) {
   return total.real();
 }
 
-// d log H / dr = -2 r readouts (1/4 + t^2) / ((1 - r^2) (1 + 2 i t r))
-Array differentiate(const std::vector<Node>& nodes, const Array& contrasts, double readouts) {
-  const LogAffinity log_h(contrasts, readouts);
+// d log H / dr = -2 r repeats (1/4 + t^2) / ((1 - r^2) (1 + 2 i t r))
+Array differentiate(const std::vector<Node>& nodes, const Array& contrasts,
+                    const Repeats& repeats) {
+  const LogAffinity log_h(contrasts, repeats);
   Array integrals = Array::Zero(contrasts.size());
   for (const Node& node : nodes) {
     const Complex weighted = node.weight * std::exp(log_h(node.t));
@@ -159,41 +158,33 @@ Array differentiate(const std::vector<Node>& nodes, const Array& contrasts, doub
     integrals += (weighted.real() * real + weighted.imag() * imaginary) /
                  (real.square() + imaginary.square());
   }
-  return 2 * readouts * contrasts * integrals / ((1 - contrasts) * (1 + contrasts));
+  return 2 * repeats.of(contrasts) * contrasts * integrals / ((1 - contrasts) * (1 + contrasts));
 }
 
 bool all_zero(const Array& contrasts) { return contrasts.abs().maxCoeff() < 1e-100; }
 
 }  // namespace
 
-double exact_tvd(const Array& contrasts, double readouts) {
-  return shifted_tvd(contrasts, {}, readouts);
-}
-
-double exact_divergence(const Array& contrasts, double readouts) {
-  return shifted_divergence(contrasts, {}, readouts);
-}
-
-double shifted_tvd(const Array& contrasts, const Array& shifts, double readouts) {
+double exact_tvd(const Array& contrasts, const Repeats& repeats, const Array& shifts) {
   if (all_zero(contrasts) && shifts.sum() < 1e-200) return 0;
-  const LogAffinity log_h(contrasts, readouts, shifts);
+  const LogAffinity log_h(contrasts, repeats, shifts);
   const Path path = tvd_path(log_h);
   if (path.nodes.empty()) return 1;
   const double beyond = 2 * std::atan(0.5 / path.end).real() / kPi;
   return std::min(1.0, integrate(path.nodes, log_h) + beyond);
 }
 
-double shifted_divergence(const Array& contrasts, const Array& shifts, double readouts) {
-  return std::min(1.0, integrate(divergence_nodes(), LogAffinity(contrasts, readouts, shifts)));
+double exact_divergence(const Array& contrasts, const Repeats& repeats, const Array& shifts) {
+  return std::min(1.0, integrate(divergence_nodes(), LogAffinity(contrasts, repeats, shifts)));
 }
 
-Array exact_tvd_gradient(const Array& contrasts, double readouts) {
+Array exact_tvd_gradient(const Array& contrasts, const Repeats& repeats) {
   if (all_zero(contrasts)) return Array::Zero(contrasts.size());
-  return differentiate(tvd_path(LogAffinity(contrasts, readouts)).nodes, contrasts, readouts);
+  return differentiate(tvd_path(LogAffinity(contrasts, repeats)).nodes, contrasts, repeats);
 }
 
-Array exact_divergence_gradient(const Array& contrasts, double readouts) {
-  return differentiate(divergence_nodes(), contrasts, readouts);
+Array exact_divergence_gradient(const Array& contrasts, const Repeats& repeats) {
+  return differentiate(divergence_nodes(), contrasts, repeats);
 }
 
 }  // namespace repcompare

@@ -6,6 +6,7 @@
 #include "linalg/tuned/elementary.h"
 #include "linalg/tuned/product.h"
 #include "linalg/tuned/packed.h"
+#include "linalg/tuned/thin.h"
 #include "linalg/tuned/passes.h"
 #include "linalg/tuned/substitution.h"
 #include "linalg/tuned/householder.h"
@@ -16,7 +17,7 @@
 // clang-format on
 
 inline constexpr Routines kRoutines = {
-    kName,        multiply,         multiply_packed,   cholesky,
-    substitute,   tridiagonalise,   eliminate,         chase_bulge,
-    determinants, squared_distance, largest_magnitude, rescale,
-    draw_squares, sum_tilted_terms, sum_paper_terms};
+    kName,       multiply,     multiply_packed,  multiply_thin,
+    cholesky,    substitute,   tridiagonalise,   eliminate,
+    chase_bulge, determinants, squared_distance, largest_magnitude,
+    rescale,     draw_squares, sum_tilted_terms, sum_paper_terms};
