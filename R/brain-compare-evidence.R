@@ -29,8 +29,9 @@
 #' * Against noise alone, set `permutations`. The test's score is the slope of the evidence at no
 #'   signal, from pairs of trials in different runs, so that no noise within runs can bias it. With
 #'   six runs or more, the signs of whole runs are flipped. That is exact, and a subject's least
-#'   p-value is 1/32 for six runs and halves with each further one. With fewer runs, the signs of
-#'   whitened trials are flipped. A single run needs its noise to follow the fitted autocorrelation.
+#'   p-value is 1/32 for six runs and halves with each further one. With fewer runs, twelve
+#'   stretches of whitened trials are flipped, which is approximate. In a single run they take the
+#'   place of runs.
 #'
 #' @section The mixture:
 #' `mixture = TRUE` adds the model `"mixture"`, a sum of the kernels with weights of at least zero.
@@ -57,7 +58,8 @@
 #'   * `pooled`: a data frame with each `model`'s `log_evidence`, its `posterior`, and the `noise`
 #'     share that was learned (under a prior, the mean of the voxels' posterior means). The log
 #'     evidence is in nats and relative to noise alone, so 0 means that nothing was explained.
-#'     * `permutations` add the `p_value`, and `p_adjusted`, which allows for trying all the kernels.
+#'     * `permutations` add the `p_value`, and `p_adjusted`, which allows for trying all the
+#'       kernels.
 #'     * With several subjects, `log_evidence` is their sum and `noise` their mean. `behind` is how
 #'       far the model trails the best one per subject, `behind_se` its standard error between
 #'       subjects, and `best_in` the number of subjects in which the model comes or ties first.
@@ -158,7 +160,8 @@ weigh_subjects <- function(subjects, kernels, options) {
 check_differences <- function(noise, models) {
   if (anyNA(noise)) {
     fail("zero", c(
-      "Kernel {.val {models[is.na(noise)][1]}} predicts no difference between the stimuli of any run.",
+      "Kernel {.val {models[is.na(noise)][1]}} predicts no difference between the stimuli of any
+       run.",
       i = "Leave it out: noise alone always has a log evidence of 0."
     ))
   }

@@ -100,7 +100,8 @@ evidence_notes <- function(x) {
   c(
     if (any(x$voxels != "used")) paste("Voxels left out:", format_left_out(x$voxels)),
     if (any(x$autocorrelation != 0)) {
-      paste("Autocorrelation of the noise:", paste(unique(round(range(x$autocorrelation), 2)), collapse = " to "))
+      ends <- unique(round(range(x$autocorrelation), 2))
+      paste("Autocorrelation of the noise:", paste(ends, collapse = " to "))
     },
     if (!any(clear, na.rm = TRUE)) "No model is clearly better than noise alone.",
     if (!is.null(x$weights)) {
@@ -124,5 +125,6 @@ format_evidence_settings <- function(x) {
     paste("fixed at", signif(prior, 3)),
     "from a prior"
   )
-  paste0(count_of(sum(x$voxels == "used"), "voxel"), ", ", format_trials(x$settings), ", noise ", noise)
+  voxels <- count_of(sum(x$voxels == "used"), "voxel")
+  paste0(voxels, ", ", format_trials(x$settings), ", noise ", noise)
 }

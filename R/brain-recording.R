@@ -55,7 +55,8 @@ has_contrast <- function(positions, runs) {
 recording_sizes <- function(recordings) {
   count <- function(measure) vapply(recordings, \(x) measure(x, x$stimuli > 0), 1L)
   list(
-    trials = count(\(x, used) sum(used)), stimuli = count(\(x, used) length(unique(x$stimuli[used]))),
+    trials = count(\(x, used) sum(used)),
+    stimuli = count(\(x, used) length(unique(x$stimuli[used]))),
     runs = count(\(x, used) length(unique(x$runs[used])))
   )
 }
@@ -64,7 +65,8 @@ format_trials <- function(sizes) {
   if (length(sizes$trials) > 1) {
     return(count_of(length(sizes$trials), "subject"))
   }
-  paste(count_of(sizes$trials, "trial"), "of", count_stimuli(sizes$stimuli), "in", count_of(sizes$runs, "run"))
+  trials <- count_of(sizes$trials, "trial")
+  paste(trials, "of", count_stimuli(sizes$stimuli), "in", count_of(sizes$runs, "run"))
 }
 
 format_left_out <- function(status) {

@@ -16,9 +16,9 @@
 #'   and a column per readout. If they carry the names of stimuli, they are matched by name.
 #' @param noise The noise's share of the readout's variance: a number from 0 to 1, or a function of
 #'   the number of stimuli in `kernel` such as [noise_weight()].
-#' @param center `TRUE` removes the representation's mean over all stimuli, and fits an intercept for
-#'   each readout. `FALSE` takes the kernel as it is, with no intercept. So does `NULL`, which stops
-#'   if the responses have a baseline that the kernel cannot account for.
+#' @param center `TRUE` removes the representation's mean over all stimuli, and fits an intercept
+#'   for each readout. `FALSE` takes the kernel as it is, with no intercept. So does `NULL`, which
+#'   stops if the responses have a baseline that the kernel cannot account for.
 #' @inheritParams compare_kernels
 #' @return A list that describes the stimuli that were not observed:
 #' * `stimuli`: their positions in `kernel`.
@@ -58,11 +58,11 @@ posterior_predictive <- function(kernel, observed, responses, noise = noise_weig
   )
 }
 
-# `statistics` are the readouts' F for an intercept. Responses that follow the model fail this in one
-# call of 10,000.
+# `statistics` are the readouts' F for an intercept. Responses that follow the model fail this in
+# one call of 10,000.
 check_no_baseline <- function(statistics, observed) {
-  limit <- if (observed > 2) stats::qf(1e-4 / length(statistics), 1, observed - 1, lower.tail = FALSE)
-  if (any(statistics > limit, na.rm = TRUE)) {
+  p_values <- if (observed > 2) stats::pf(statistics, 1, observed - 1, lower.tail = FALSE)
+  if (any(p_values < 1e-4 / length(statistics), na.rm = TRUE)) {
     fail("center", c(
       "{.arg responses} have a baseline that the kernel cannot account for.",
       i = "{.code center = TRUE} fits an intercept.",

@@ -24,7 +24,7 @@
 plot.repcompare_readout <- function(x, type = "models", models = NULL, ...) {
   check_dots(...)
   check_choice(type, c("models", "outputs", "variance"))
-  if (is.null(x$r2)) fail("argument", "There are no held-out scores to plot: fit with {.arg folds}.")
+  if (is.null(x$r2)) fail("argument", "There are no scores to plot: fit with {.arg folds}.")
   if (!is.null(models)) {
     models <- colnames(x$r2)[find_names(as_text(models), colnames(x$r2), "models", "x", "models")]
   }
@@ -81,7 +81,7 @@ plot_readout_outputs <- function(x, models) {
   ahead <- round(100 * mean(points$first > points$second))
   ggplot2::ggplot(points, ggplot2::aes(.data$first, .data$second)) +
     ggplot2::geom_abline(colour = "grey45", linetype = 2) +
-    pair_points(nrow(points), colour = group_palette(1), stroke = 0.2) +
+    pair_points(nrow(points), colour = group_palette(1)) +
     ggplot2::coord_equal(xlim = limits, ylim = limits) +
     ggplot2::labs(
       x = titles[[1]], y = titles[[2]],
@@ -98,7 +98,7 @@ plot_readout_variance <- function(x, models) {
   shares$alone <- unname(gains[shares$model])
   models <- intersect(models %||% shares$model, shares$model)
   shares <- shares[match(models, shares$model), ]
-  parts <- stats::setNames(group_palette(5)[c(1, 5)], c("unique", "shared with others"))
+  parts <- stats::setNames(group_palette(5)[c(1, 5)], c("unique", "shared"))
   bar <- function(mapping) ggplot2::geom_col(mapping, width = 0.7, orientation = "y")
   ggplot2::ggplot(shares, ggplot2::aes(y = .data$model)) +
     bar(ggplot2::aes(.data$alone, fill = names(parts)[2])) +

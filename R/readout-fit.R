@@ -40,10 +40,10 @@
 #' @param kernels The models: a named list of kernels or of features in [as_representation()], or
 #'   one of them. They may hold stimuli that have no responses. Features that are fewer than the
 #'   stimuli are fitted without a kernel.
-#' @param responses A matrix of trials by outputs, a vector, or a factor to classify. Trials that are
-#'   missing in every output are left out. Outputs that have other missing values or are constant
-#'   give `NA`. For several subjects, a list; `stimuli`, `runs` and `folds` then hold for all, or are
-#'   lists too.
+#' @param responses A matrix of trials by outputs, a vector, or a factor to classify. Trials that
+#'   are missing in every output are left out. Outputs that have other missing values or are
+#'   constant give `NA`. For several subjects, a list; `stimuli`, `runs` and `folds` then hold for
+#'   all, or are lists too.
 #' @inheritParams compare_evidence
 #' @param folds How many folds to hold out in turn, a label for each trial, or 0 for no held-out
 #'   scores. A count never splits a stimulus's repeats.
@@ -55,14 +55,14 @@
 #'   * `r2`: the held-out \eqn{R^2}.
 #'   * `unique`: how far that of `"combined"` falls when it is fitted without each model.
 #'   * `weights`: each model's share of the signal of `"combined"`.
-#'   * `noise`, `scale` and `log_evidence`: the noise's share of the variance, the standard deviation
-#'     of single trials, and the evidence in nats over noise alone.
+#'   * `noise`, `scale` and `log_evidence`: the noise's share of the variance, the standard
+#'     deviation of single trials, and the evidence in nats over noise alone.
 #'   * `intercept` and `ceiling`, which have one column.
 #'
 #'   The rest sums them up. What does not apply is `NULL`.
 #'   * `models`: a data frame with each `model`'s mean \eqn{R^2} as its `estimate`, with `se`,
-#'     `lower`, `upper`, `p_value` and `p_adjusted`. For a factor the `estimate` is the accuracy, and
-#'     `r2` follows. Without folds it has the mean `log_evidence` and `noise`.
+#'     `lower`, `upper`, `p_value` and `p_adjusted`. For a factor the `estimate` is the accuracy,
+#'     and `r2` follows. Without folds it has the mean `log_evidence` and `noise`.
 #'   * `differences`, `unique_shares` and `subjects`: the same for each pair of models, for each
 #'     model's unique share, and for each subject's own scores.
 #'   * `accuracy`, for a factor: each model's share of held-out trials that it classifies rightly.

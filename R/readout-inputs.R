@@ -12,7 +12,8 @@ readout_models <- function(kernels, threads) {
     entry <- list(needs = "valid_kernel", mean = "ignored", predictive = FALSE)
     settings <- comparison_settings(center = TRUE, threads = threads)
     square <- validate_members(align_members(members[!is_tall]), list(readout = entry), settings)
-    members[!is_tall] <- lapply(square$kernels, \(x) if (is.matrix(x)) x else x$centred %||% x$kernel)
+    kernel_of <- function(x) if (is.matrix(x)) x else x$centred %||% x$kernel
+    members[!is_tall] <- lapply(square$kernels, kernel_of)
   }
   set$kernels <- core_models(members, !is_tall)
   set
@@ -25,7 +26,11 @@ readout_recording <- function(responses, stimuli, runs, folds, set, threads) {
   if (!is.null(classes)) responses <- class_indicators(classes)
   responses <- as_responses(trials_first(responses, NROW(stimuli)))
   positions <- trial_positions(stimuli, responses, set)
-  recording <- new_recording(responses, positions, runs, NULL, threads)
+  # A label that is NA asks for a prediction, and is nothing to report.
+  recording <- suppressMessages(
+    new_recording(responses, positions, runs, NULL, threads),
+    classes = if (!is.null(classes)) "repcompare_message_trials" else character()
+  )
   sizes <- recording_sizes(list(recording))
   if (sizes$trials - sizes$runs < 3) {
     fail("stimuli", "A readout needs at least three more trials than runs, but there are
@@ -78,8 +83,9 @@ trial_folds <- function(folds, recording, classes) {
     return(if (folds > 0) spread_folds(recording$stimuli, classes, folds))
   }
   labels <- as.integer(as_trial_factor(folds, recording$responses, "folds"))
-  if (length(unique(labels[used])) < 2) fail("argument", "{.arg folds} must have at least two labels.")
-  ifelse(used, match(labels, unique(labels[used])), 0L)
+  distinct <- unique(labels[used])
+  if (length(distinct) < 2) fail("argument", "{.arg folds} must have at least two labels.")
+  ifelse(used, match(labels, distinct), 0L)
 }
 
 # Steps by the golden ratio share every stretch of the stimuli evenly among the folds, and fall in

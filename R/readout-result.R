@@ -10,9 +10,9 @@ readout_outputs <- function(fits, inputs) {
     if (all(lengths(parts) == 0)) {
       return(NULL)
     }
-    rows <- Map(\(fit, own) matrix(own %||% NA_real_, nrow(fit$noise), length(columns)), fits, parts)
+    filled <- function(fit, own) matrix(own %||% NA_real_, nrow(fit$noise), length(columns))
     values <- matrix(NA_real_, length(status), length(columns))
-    values[status == "used", ] <- do.call(rbind, rows)
+    values[status == "used", ] <- do.call(rbind, Map(filled, fits, parts))
     `dimnames<-`(values, list(names(status), columns))
   }
   errors <- function(fit, columns) fit$held_out$errors[, columns]
@@ -34,7 +34,9 @@ as.data.frame.repcompare_readout <- function(x, ...) as.data.frame(x$models, ...
 #' @export
 print.repcompare_readout <- function(x, n = 20, digits = 3, ...) {
   header <- paste("Readout:", format_readout_settings(x))
-  left_out <- if (any(x$outputs != "used")) paste("Outputs that give NA:", format_left_out(x$outputs))
+  left_out <- if (any(x$outputs != "used")) {
+    paste("Outputs that give NA:", format_left_out(x$outputs))
+  }
   if (is.null(x$r2)) {
     notes <- c("Means over outputs; log_evidence is in nats over noise alone.", left_out)
     print_result(x$models[order(-x$models$log_evidence), ], header, notes, n, digits)
@@ -52,14 +54,12 @@ print.repcompare_readout <- function(x, n = 20, digits = 3, ...) {
 }
 
 readout_notes <- function(x, digits) {
+  limits <- c(Chance = x$chance[[1]], Ceiling = x$mean_ceiling)
   c(
     paste(format_readout_intervals(x), "p_adjusted: better than chance?"),
-    if (nrow(x$models) > 1) "beats: the models that it is significantly better than; see $differences.",
+    if (nrow(x$models) > 1) "beats: how many models are significantly worse; see $differences.",
     if (!is.null(x$unique)) "unique: the R^2 that is lost without the model; see $unique_shares.",
-    paste0(
-      "Chance: ", format(x$chance[[1]], digits = digits), ".",
-      if (!is.null(x$mean_ceiling)) paste0(" Ceiling: ", format(x$mean_ceiling, digits = digits), ".")
-    )
+    paste0(names(limits), ": ", signif(limits, digits), ".", collapse = " ")
   )
 }
 

@@ -3,11 +3,10 @@
 
 readout_tables <- function(fits, inputs, level) {
   readouts <- readout_names(inputs)
-  subject_means <- function(part) do.call(rbind, lapply(fits, \(fit) colMeans(as.matrix(part(fit)))))
   if (is.null(fits[[1]]$held_out)) {
-    means <- function(entry) colMeans(subject_means(\(fit) fit[[entry]]))
-    table <- data.frame(model = readouts, log_evidence = means("log_evidence"), noise = means("noise"))
-    return(list(models = table))
+    mean_of <- function(entry) rowMeans(do.call(cbind, lapply(fits, \(fit) colMeans(fit[[entry]]))))
+    columns <- lapply(c(log_evidence = "log_evidence", noise = "noise"), mean_of)
+    return(list(models = data.frame(model = readouts, columns)))
   }
   scores <- held_out_scores(fits, inputs)
   main <- stats::setNames((scores$accuracy %||% scores$r2)[seq_along(readouts)], readouts)
@@ -35,7 +34,7 @@ readout_tables <- function(fits, inputs, level) {
 held_out_scores <- function(fits, inputs) {
   shown <- lapply(inputs$subjects, \(subject) sort(unique(subject$stimuli[subject$stimuli > 0])))
   stimuli <- sort(unique(unlist(shown)))
-  # `sums(held_out, subject)` has a row for each stimulus shown, and its first column divides the rest.
+  # `sums(held_out, subject)` has a row per stimulus shown, and its first column is the divisor.
   ratios <- function(sums) {
     each <- Map(function(fit, subject, own) {
       left_out_ratios(sums(fit$held_out, subject), match(stimuli, own))
@@ -67,7 +66,9 @@ left_out_ratios <- function(sums, rows) {
   whole + sqrt(2) * (ratios - whole)
 }
 
-infer_scores <- function(scores) mean_errors(scores, if (nrow(scores[[1]]) > 1) "both" else "stimuli", 1)
+infer_scores <- function(scores) {
+  mean_errors(scores, if (nrow(scores[[1]]) > 1) "both" else "stimuli", unit = 1)
+}
 
 with_holm <- function(table, p_value) {
   cbind(table, p_value, p_adjusted = stats::p.adjust(p_value, "holm"))

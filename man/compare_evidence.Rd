@@ -56,7 +56,8 @@ A list of class \code{repcompare_evidence}, which \link[=plot.repcompare_evidenc
 share that was learned (under a prior, the mean of the voxels' posterior means). The log
 evidence is in nats and relative to noise alone, so 0 means that nothing was explained.
 \itemize{
-\item \code{permutations} add the \code{p_value}, and \code{p_adjusted}, which allows for trying all the kernels.
+\item \code{permutations} add the \code{p_value}, and \code{p_adjusted}, which allows for trying all the
+kernels.
 \item With several subjects, \code{log_evidence} is their sum and \code{noise} their mean. \code{behind} is how
 far the model trails the best one per subject, \code{behind_se} its standard error between
 subjects, and \code{best_in} the number of subjects in which the model comes or ties first.
@@ -105,8 +106,9 @@ they do depends on how the voxels depend on one another, which these two allow f
 \item Against noise alone, set \code{permutations}. The test's score is the slope of the evidence at no
 signal, from pairs of trials in different runs, so that no noise within runs can bias it. With
 six runs or more, the signs of whole runs are flipped. That is exact, and a subject's least
-p-value is 1/32 for six runs and halves with each further one. With fewer runs, the signs of
-whitened trials are flipped. A single run needs its noise to follow the fitted autocorrelation.
+p-value is 1/32 for six runs and halves with each further one. With fewer runs, twelve
+stretches of whitened trials are flipped, which is approximate. In a single run they take the
+place of runs.
 }
 }
 

@@ -21,10 +21,10 @@ fit_readout(
 one of them. They may hold stimuli that have no responses. Features that are fewer than the
 stimuli are fitted without a kernel.}
 
-\item{responses}{A matrix of trials by outputs, a vector, or a factor to classify. Trials that are
-missing in every output are left out. Outputs that have other missing values or are constant
-give \code{NA}. For several subjects, a list; \code{stimuli}, \code{runs} and \code{folds} then hold for all, or are
-lists too.}
+\item{responses}{A matrix of trials by outputs, a vector, or a factor to classify. Trials that
+are missing in every output are left out. Outputs that have other missing values or are
+constant give \code{NA}. For several subjects, a list; \code{stimuli}, \code{runs} and \code{folds} then hold for
+all, or are lists too.}
 
 \item{stimuli}{The stimulus of each trial: its name in the kernels or, failing that, its position
 in them. \code{NULL} takes the row names of \code{responses}, or else one row per stimulus.}
@@ -51,16 +51,16 @@ These entries are matrices of outputs by models, where subjects' outputs follow 
 \item \code{r2}: the held-out \eqn{R^2}.
 \item \code{unique}: how far that of \code{"combined"} falls when it is fitted without each model.
 \item \code{weights}: each model's share of the signal of \code{"combined"}.
-\item \code{noise}, \code{scale} and \code{log_evidence}: the noise's share of the variance, the standard deviation
-of single trials, and the evidence in nats over noise alone.
+\item \code{noise}, \code{scale} and \code{log_evidence}: the noise's share of the variance, the standard
+deviation of single trials, and the evidence in nats over noise alone.
 \item \code{intercept} and \code{ceiling}, which have one column.
 }
 
 The rest sums them up. What does not apply is \code{NULL}.
 \itemize{
 \item \code{models}: a data frame with each \code{model}'s mean \eqn{R^2} as its \code{estimate}, with \code{se},
-\code{lower}, \code{upper}, \code{p_value} and \code{p_adjusted}. For a factor the \code{estimate} is the accuracy, and
-\code{r2} follows. Without folds it has the mean \code{log_evidence} and \code{noise}.
+\code{lower}, \code{upper}, \code{p_value} and \code{p_adjusted}. For a factor the \code{estimate} is the accuracy,
+and \code{r2} follows. Without folds it has the mean \code{log_evidence} and \code{noise}.
 \item \code{differences}, \code{unique_shares} and \code{subjects}: the same for each pair of models, for each
 model's unique share, and for each subject's own scores.
 \item \code{accuracy}, for a factor: each model's share of held-out trials that it classifies rightly.

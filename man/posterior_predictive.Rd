@@ -25,9 +25,9 @@ and a column per readout. If they carry the names of stimuli, they are matched b
 \item{noise}{The noise's share of the readout's variance: a number from 0 to 1, or a function of
 the number of stimuli in \code{kernel} such as \code{\link[=noise_weight]{noise_weight()}}.}
 
-\item{center}{\code{TRUE} removes the representation's mean over all stimuli, and fits an intercept for
-each readout. \code{FALSE} takes the kernel as it is, with no intercept. So does \code{NULL}, which stops
-if the responses have a baseline that the kernel cannot account for.}
+\item{center}{\code{TRUE} removes the representation's mean over all stimuli, and fits an intercept
+for each readout. \code{FALSE} takes the kernel as it is, with no intercept. So does \code{NULL}, which
+stops if the responses have a baseline that the kernel cannot account for.}
 
 \item{...}{Must be empty.}
 }

@@ -23,7 +23,8 @@ smooth_noise <- function(runs, columns, rho) {
 plain_readout <- function(kernel, responses, stimuli, runs, targets) {
   ratios <- c(0, exp(3 * sinh(seq(-2, 2.6, by = 0.1))))
   basis <- qr.Q(qr(outer(runs, unique(runs), "==")), TRUE)[, -seq_along(unique(runs))]
-  centring <- diag(nrow(kernel)) - rep(tabulate(stimuli, nrow(kernel)), each = nrow(kernel)) / length(runs)
+  shares <- tabulate(stimuli, nrow(kernel)) / length(stimuli)
+  centring <- diag(nrow(kernel)) - rep(shares, each = nrow(kernel))
   kernel <- centring %*% kernel %*% t(centring)
   kernel <- kernel / mean(diag(crossprod(basis, kernel[stimuli, stimuli] %*% basis)))
   y <- crossprod(basis, responses)

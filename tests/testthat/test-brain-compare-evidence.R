@@ -172,7 +172,7 @@ test_that("autocorrelated noise is whitened out of responses, kernels and nuisan
   expect_bad_argument(do.call(compare_evidence, c(data, autocorrelation = 1)), "autocorrelation")
 })
 
-test_that("the autocorrelation is found with and without repeats, and a signal is not taken for it", {
+test_that("the autocorrelation is told from a signal, with and without repeats", {
   set.seed(12)
   runs <- rep(1:4, each = 12)
   for (stimuli in list(rep(1:12, 4), 1:48)) {
@@ -200,7 +200,10 @@ test_that("with six runs the test is that of all flips of whole runs", {
   outputs <- tcrossprod(scale(centred, FALSE)) * outer(runs, runs, "!=")
   signs <- as.matrix(expand.grid(rep(list(c(1, -1)), 6)))[, runs]
   scores <- rowSums(signs %*% (outputs * kernel[stimuli, stimuli]) * signs)
-  result <- compare_evidence(kernel, responses, stimuli, runs, permutations = 99, autocorrelation = 0)
+  result <- compare_evidence(
+    kernel, responses, stimuli, runs,
+    permutations = 99, autocorrelation = 0
+  )
   expect_equal(result$pooled$p_value, mean(scores >= scores[1] - 1e-9))
 })
 
@@ -213,7 +216,8 @@ test_that("smooth and uneven noise in a fixed order passes no test, and an effec
     p_value <- function(effect) {
       noise <- smooth_noise(runs, 60, 0.5) * (1 + (stimuli <= 4))
       responses <- noise + effect * outer(category[stimuli], rnorm(60))
-      compare_evidence(tcrossprod(category), responses, stimuli, runs, permutations = 39)$pooled$p_value
+      result <- compare_evidence(tcrossprod(category), responses, stimuli, runs, permutations = 39)
+      result$pooled$p_value
     }
     expect_lte(mean(replicate(50, p_value(0)) <= 0.05), 0.12)
     expect_lte(p_value(1), 0.05)

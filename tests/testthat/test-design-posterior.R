@@ -42,7 +42,8 @@ test_that("a baseline is fitted, or refused where the kernel cannot account for 
   expect_refused(predicted(100), "center", "baseline")
   expect_equal(predicted(0), predicted(0, center = FALSE))
   expect_length(predicted(100, center = FALSE), 3)
-  expect_near(predicted(100, tcrossprod(cbind(features, 100)), noise = 1e-6), 100 + features[10:12, 1], 0.1)
+  with_constant <- tcrossprod(cbind(features, 100))
+  expect_near(predicted(100, with_constant, noise = 1e-6), 100 + features[10:12, 1], 0.1)
 })
 
 test_that("stimuli can be given in any way, and the kernel's scale does not matter", {

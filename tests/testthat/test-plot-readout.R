@@ -26,7 +26,7 @@ test_that("unique shares are drawn within what each model explains alone", {
   drawn <- plot(fit, "variance")
   expect_equal(ggplot2::layer_data(drawn, 1)$xmax[3], mean(fit$r2[, 3]) - fit$chance[["r2"]])
   expect_equal(ggplot2::layer_data(drawn, 2)$xmax[3], mean(fit$unique[, 3]))
-  expect_drawn(drawn, c("unique", "shared with others"))
+  expect_drawn(drawn, c("unique", "shared"))
   expect_bad_argument(plot(plotted_readout(), "variance"), "combine")
   expect_bad_argument(plot(plotted_readout(folds = 0)), "folds")
 })

@@ -25,9 +25,11 @@ test_that("units, baselines, routes, rounding and threads change nothing", {
   }
   expected <- scores(as_models(features), threads = 1)
   expect_identical(scores(as_models(features), threads = 2), expected)
-  expect_equal(scores(list(a = 1e150 * tcrossprod(features$a), b = tcrossprod(features$b + 3))), expected)
+  kernels <- list(a = 1e150 * tcrossprod(features$a), b = tcrossprod(features$b + 3))
+  expect_equal(scores(kernels), expected)
   mixed <- list(a = as_representation(1e-200 * (features$a + 1e4)), b = tcrossprod(features$b))
-  expect_equal(scores(mixed, sweep(responses + 50, 2, 10^seq(-200, 200, length.out = 300), "*")), expected)
+  units <- 10^seq(-200, 200, length.out = 300)
+  expect_equal(scores(mixed, sweep(responses + 50, 2, units, "*")), expected)
   wide <- cbind(features$b + 1e7, matrix(1, 60, 70))
   expect_equal(scores(as_models(list(a = features$a, b = wide))), expected, tolerance = 1e-6)
   rounded <- lapply(features, \(x) signif(tcrossprod(x), 6))
@@ -112,9 +114,20 @@ test_that("each output gets its own model, however many blocks they fill", {
   expect_gt(mean((fit$weights[, "a"] > 0.5) == (seq_len(5000) <= 2500)), 0.97)
 })
 
+test_that("duplicated stimuli do not pass for an absence of noise, and an exact relation does", {
+  set.seed(9)
+  features <- random_features(60, 80) %*% diag(1 / 1:80)
+  responses <- simulate_outputs(features, 50, 0.5)
+  noise <- function(x, y) mean(fit_readout(as_representation(x), y, folds = 0)$noise)
+  twice <- c(1:60, 1:10)
+  expect_near(noise(features[twice, ], responses[twice, ]), noise(features, responses), 0.1)
+  expect_lt(noise(features[, 1:30], simulate_outputs(features[, 1:30], 5, 0)), 1e-6)
+})
+
 test_that("a factor is classified", {
   labels <- replace(iris$Species, c(1, 150), NA)
-  models <- as_models(list(flower = iris[1:4], noise = withr::with_seed(1, random_features(150, 4))))
+  set.seed(1)
+  models <- as_models(list(flower = iris[1:4], noise = random_features(150, 4)))
   folds <- rep_len(1:3, 150)
   fit <- fit_readout(models, labels, folds = folds)
   right <- unlist(lapply(1:3, function(fold) {
@@ -137,7 +150,8 @@ test_that("constant and missing outputs give NA and a count, and missing trials 
   responses[, 2] <- 7
   responses[3, 4] <- Inf
   responses[20, ] <- NA
-  expect_warning(fit <- fit_readout(model, responses), "1 constant, 1 missing")
+  expect_warning(fit <- fit_readout(model, responses), "1 constant, 1 missing") |>
+    expect_message("1 trial")
   expect_equal(c(is.na(fit$r2)), c(FALSE, TRUE, FALSE, TRUE))
   expect_equal(fit$r2[c(1, 3), ], c(fit_readout(model, responses[-20, c(1, 3)], 1:19)$r2))
   expect_equal(c(is.na(predict(fit)$sd)), c(FALSE, TRUE, FALSE, TRUE))
@@ -166,7 +180,9 @@ test_that("stimuli and subjects are matched by name", {
 test_that("bad input is refused with its cause", {
   models <- as_models(feature_models(12, c(a = 2, b = 2)))
   y <- random_features(12, 2)
-  for (folds in list(1, -2, 2.5, NA)) expect_bad_argument(fit_readout(models, y, folds = folds), "folds")
+  for (count in list(1, -2, 2.5, NA)) {
+    expect_bad_argument(fit_readout(models, y, folds = count), "folds")
+  }
   expect_bad_argument(fit_readout(models, y, folds = rep(1, 12)), "two labels")
   expect_bad_argument(fit_readout(models["a"], y, combine = TRUE), "at least two")
   expect_bad_argument(fit_readout(models, rep("a", 12)), "two classes")
@@ -176,5 +192,6 @@ test_that("bad input is refused with its cause", {
   expect_refused(fit_readout(models, y, rep(1:2, 6)), "stimuli", "hold out runs")
   expect_refused(fit_readout(models, y * 0 + 1), "missing", "constant")
   expect_refused(fit_readout(-diag(12), y), "indefinite", "negative")
-  expect_refused(fit_readout(setNames(models, c("a", "combined")), y, combine = TRUE), "names", "rename")
+  names(models)[2] <- "combined"
+  expect_refused(fit_readout(models, y, combine = TRUE), "names", "rename")
 })

@@ -1,7 +1,8 @@
 test_that("95% of new responses lie within 1.96 standard deviations", {
   set.seed(1)
   features <- feature_models(140, c(few = 5, many = 200))
-  responses <- 3 + do.call(cbind, Map(simulate_outputs, features[c(1, 1, 2)], 200, c(0.1, 0.9, 0.4)))
+  groups <- Map(simulate_outputs, features[c(1, 1, 2)], 200, c(0.1, 0.9, 0.4))
+  responses <- 3 + do.call(cbind, groups)
   fit <- fit_readout(as_models(features), responses[1:70, ], 1:70, folds = 0, combine = TRUE)
   for (model in c("few", "many", "combined")) {
     predicted <- predict(fit, model = model)

@@ -44,13 +44,33 @@ MatrixXd joint_odds(const OutputBlock& block, const Indices& mixtures, Array& to
   return odds;
 }
 
+// Duplicated stimuli, or means that were taken out beforehand, leave a few dimensions in which
+// neither the model nor an output varies. These would pass for proof that there is no noise, so
+// they are not counted. Where such dimensions are many, the output does follow the model exactly.
+void ignore_empty_dimensions(const Mixture& mixture, const MatrixXd& squares,
+                             const Array& remainder, Likelihood& found) {
+  const Array& values = mixture.axes.values();
+  const double freedom = mixture.axes.freedom();
+  const VectorXd faint = (values * freedom < 1e-5 * values.sum()).cast<double>();
+  const double empty = freedom - values.size() + faint.sum();
+  if (empty <= 0 || 3 * empty > freedom || freedom - empty < 3) return;
+  const Array volumes = (mixture.shrinkage.array().log().colwise() * faint.array()).colwise().sum();
+  for (Index col = 0; col < squares.cols(); ++col) {
+    if (remainder[col] + faint.dot(squares.col(col)) > 1e-7 * empty / freedom) continue;
+    found.logs.col(col).array() += (empty * found.forms.col(col).array().log() - volumes) / 2;
+    found.forms.col(col) *= (freedom - 2) / (freedom - empty - 2);
+  }
+}
+
 OutputBlock::Weighed weigh_outputs(const Mixture& mixture, const Summary& summary,
                                    Executor& executor) {
   Projection data = mixture.axes.project(summary.sums, executor);
   // An output that is constant in the training trials speaks for no hypothesis.
   data.remainder = (summary.lengths > 0).select(data.remainder, 1);
-  Likelihood found = likelihood(mixture.shrinkage, data.coordinates.cwiseAbs2(), data.remainder,
-                                mixture.axes.freedom(), executor);
+  const MatrixXd squares = data.coordinates.cwiseAbs2();
+  Likelihood found =
+      likelihood(mixture.shrinkage, squares, data.remainder, mixture.axes.freedom(), executor);
+  ignore_empty_dimensions(mixture, squares, data.remainder, found);
   Array tops(found.logs.cols());
   for (Index col = 0; col < tops.size(); ++col) {
     auto logs = found.logs.col(col).array();

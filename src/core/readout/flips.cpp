@@ -2,7 +2,7 @@
 // the sum over pairs of trials of the model's covariance times the outputs'. Only pairs from
 // different runs count, so the score is 0 on average whatever the noise does within runs. Flipping
 // the signs of whole runs then gives its exact distribution. Where runs are too few for that,
-// whitened trials are flipped one by one.
+// stretches of whitened trials are flipped, and in a single run these take the place of runs.
 
 #include <algorithm>
 #include <cmath>
@@ -20,6 +20,9 @@ namespace {
 
 // Fewer runs cannot reach p < 0.05.
 constexpr Index kRunsToFlip = 6;
+
+// Enough for p < 0.001. Longer stretches keep more of what whitening has missed.
+constexpr Index kStretches = 12;
 
 using Flip = std::vector<bool>;
 
@@ -43,8 +46,10 @@ FlipPlan plan_flips(const Recording& recording, const Design& design) {
   Indices runs;
   for (const Index trial : trials) runs.push_back(informative[recording.runs[trial]]);
   if (count >= kRunsToFlip) return {runs, runs, count};
-  const Indices each = index_range(0, design.size());
-  return {each, count > 1 ? runs : each, design.size()};
+  Indices stretches;
+  const Index wanted = std::min(kStretches, design.size());
+  for (Index t = 0; t < design.size(); ++t) stretches.push_back(t * wanted / design.size());
+  return {stretches, count > 1 ? runs : stretches, wanted};
 }
 
 // The first flips nothing. Flipping everything changes no score, so the first unit always stays.
@@ -77,6 +82,7 @@ MatrixXd score_terms(const MatrixXd& model, const MatrixXd& outputs, const FlipP
       terms(plan.units[i], plan.units[j]) += model(i, j) * outputs(i, j);
     }
   }
+  terms.diagonal().setZero();
   const double spread = std::sqrt(2.0) * terms.norm();
   const bool is_rounding = spread <= 1e-10 * model.diagonal().dot(outputs.diagonal());
   return terms *= is_rounding ? 0 : 1 / spread;
