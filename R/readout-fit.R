@@ -15,7 +15,8 @@
 #' The mixtures are each model alone, equal parts of all, parts in proportion to what each explains
 #' alone and, for up to five models, every pair. Each takes the time and memory of one model.
 #'
-#' A factor is fitted as one indicator per class, and the largest prediction names the class.
+#' A factor is fitted as one indicator per class, and the largest prediction names the class. With
+#' very few features, that can overlook a class that lies between others.
 #'
 #' @section Held-out scores:
 #' Each fold is predicted by a fit to the other folds alone, its prior and mixtures included.

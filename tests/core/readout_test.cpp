@@ -64,7 +64,7 @@ TEST_F(ReadoutCore, AModelAgreesWithItsKernel) {
 
 TEST_F(ReadoutCore, AShiftAloneHasTheNormalDistance) {
   for (const double gap : {1e-6, 0.5, 8.0}) {
-    const double tvd = shifted_tvd(Array::Zero(2), Array::Constant(2, gap * gap / 4));
+    const double tvd = exact_tvd(Array::Zero(2), 1, Array::Constant(2, gap * gap / 4));
     EXPECT_NEAR(tvd / std::erf(gap / std::sqrt(8.0)), 1, 1e-9) << gap;
   }
 }
