@@ -27,7 +27,7 @@ recorded_trials <- function(responses) {
   }
   if (length(blank) == nrow(responses)) fail("missing", "Every trial is missing or zero.")
   if (length(blank) > 0) {
-    notify("trials", "Left out {length(blank)} trial{?s} that {?is/are} missing or zero in every
+    notify("trials", "Left out {length(blank)} trial{?s} that {?is/are} missing, or zero in every
                       voxel: {first_few(blank)}.")
   }
   !seq_len(nrow(responses)) %in% blank

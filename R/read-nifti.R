@@ -34,6 +34,7 @@ open_nifti <- function(path) {
     if (!is.double(values[1] + 0) || inherits(values[1], "rgbArray")) {
       fail("file", "It holds colours or complex numbers.")
     }
+    if (prod(dim(values)) >= 2^31) fail("file", "It has over 2 billion values: split it by run.")
     affine <- RNifti::xform(values, useQuaternionFirst = FALSE)
     millimetres <- switch(RNifti::pixunits(values)[1], m = 1e3, um = 1e-3, 1)
     list(values = values, space = list(
@@ -51,7 +52,10 @@ volumes_at <- function(image, places, space, path) {
   }
   size <- prod(image$space$size)
   values <- matrix(0, prod(dim(image$values)) / size, length(cells))
-  for (k in seq_len(nrow(values))) values[k, ] <- image$values[cells + (k - 1) * size]
+  volumes <- seq_len(nrow(values))
+  for (block in split(volumes, volumes %/% 16)) {
+    values[block, ] <- image$values[rep(cells, each = length(block)) + (block - 1) * size]
+  }
   values
 }
 

@@ -6,6 +6,7 @@ library(repcompare)
 source("bench/measuring.R")
 options(repcompare.threads = 1)
 set.seed(1)
+invisible(loadNamespace("RNifti"))
 folder <- tempfile()
 dir.create(folder)
 path <- file.path(folder, "betas.nii")
@@ -26,6 +27,8 @@ from_file <- function(radius, ...) {
   searchlight(linear_kernel(features), betas, trial %% 92 + 1, trial %/% 92, radius, ...)
 }
 
+processor_seconds <- function(code) sum(system.time(code)[c("user.self", "sys.self")])
+
 # 1,728 spheres of up to 93 voxels, in 4 runs.
 write_betas(c(12, 12, 12), 4)
 for (distance in c("crossnobis", "correlation")) {
@@ -35,14 +38,15 @@ for (distance in c("crossnobis", "correlation")) {
   )
   report("rsatoolbox", distance, as.numeric(taken))
 }
-for (metric in c("contrast", "rsa_distance")) {
-  report("package", metric, seconds(from_file(2.9, metric = metric)))
-}
+report("package", "contrast", processor_seconds(from_file(2.9)))
+report("package", "rsa_distance", processor_seconds(map <- from_file(2.9, metric = "rsa_distance")))
 theirs <- scan(file.path(folder, "crossnobis.csv"), quiet = TRUE)
-ours <- 1 - from_file(2.9, metric = "rsa_distance")$estimate
-report("difference", "rsa_distance from crossnobis", max(abs(ours - theirs)))
+report("difference", "from crossnobis", max(abs(1 - map$estimate - theirs), na.rm = TRUE))
 
 # 50,400 spheres of up to 123 voxels, in 8 runs.
 write_betas(c(40, 36, 35), 8)
-report_cost("whole brain", from_file(3))
-report_cost("whole brain with a test", from_file(3, permutations = 999))
+for (permutations in c(0, 999)) {
+  setting <- paste("whole brain with", permutations, "permutations")
+  report_cost(setting, taken <- processor_seconds(from_file(3, permutations = permutations)))
+  report("package", setting, taken)
+}
