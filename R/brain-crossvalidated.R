@@ -39,7 +39,7 @@
 #'   [rank_models()] accepts and TVD does not; see [nearest_kernel()].
 #'
 #'   Its rows are named by the stimuli, in the order of a factor's levels or else sorted, with
-#'   `"s2"` before `"s10"`. Models without names must have that order.
+#'   `"s2"` before `"s10"`. [matching] says how models are matched to them.
 #'
 #'   With `sites`, an array of stimuli by stimuli by sites for [compare_sites()], named like the
 #'   times or the list. A site without a usable voxel is `NA`.

@@ -46,7 +46,18 @@ print.repcompare_sites <- function(x, n = 20, digits = 4, ...) {
     if (undefined > 0) paste(count_of(undefined, "site"), "without a score."),
     "Scores of one subject, without their uncertainty: see searchlight() and test_sites()."
   )
-  print_result(x, paste("Scores at", format_sites(x)), footer, n, digits)
+  print_sites(x, paste("Scores at", format_sites(x)), footer, n, digits)
+}
+
+# A map's first rows are a corner of the brain, so its best ones are shown instead.
+print_sites <- function(x, header, footer, n, digits) {
+  if (is.null(attr(x, "space")) || length(lost_columns(x)) > 0 || nrow(x) < 2) {
+    return(print_result(x, header, footer, n, digits))
+  }
+  gains <- advantage(x$estimate, stored_metrics(x)[[1]])
+  best <- order(x[["p_adjusted"]] %||% -gains, -gains)
+  print_result(x[best, ], paste0(header, ", best first"), footer, n, digits)
+  invisible(x)
 }
 
 format_sites <- function(x) {
@@ -62,7 +73,7 @@ print.repcompare_site_tests <- function(x, n = 10, digits = 3, ...) {
   }
   header <- paste("Tests of", count_of(settings$subjects, "subject"), "at", format_sites(x))
   found <- if (length(lost_columns(x)) == 0) site_findings(plain_rows(x), settings)
-  print_result(x, header, c(found, site_test_notes(settings)), n, digits)
+  print_sites(x, header, c(found, site_test_notes(settings)), n, digits)
 }
 
 # A line for each model.

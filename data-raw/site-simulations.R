@@ -1,5 +1,6 @@
-# How often the tests of time courses find something in noise as experiments have it.
-# vignette("brains") shows the result. From the package's folder, in about two minutes:
+# How often the tests of time courses find something in noise as experiments have it. A study
+# has 8 stimuli, 3 models, and 12 channels at 6 times, and each row pools the four `designs`.
+# vignette("brains") shows the result. From the package's folder, in about four minutes:
 #   Rscript data-raw/site-simulations.R
 library(repcompare)
 options(repcompare.threads = 1, cli.progress_show_after = Inf)

@@ -42,7 +42,7 @@ A centred kernel, averaged over voxels. Being unbiased, it is often indefinite, 
 \code{\link[=rank_models]{rank_models()}} accepts and TVD does not; see \code{\link[=nearest_kernel]{nearest_kernel()}}.
 
 Its rows are named by the stimuli, in the order of a factor's levels or else sorted, with
-\code{"s2"} before \code{"s10"}. Models without names must have that order.
+\code{"s2"} before \code{"s10"}. \link{matching} says how models are matched to them.
 
 With \code{sites}, an array of stimuli by stimuli by sites for \code{\link[=compare_sites]{compare_sites()}}, named like the
 times or the list. A site without a usable voxel is \code{NA}.

@@ -34,3 +34,9 @@ test_that("a readout's held-out scores go back to their voxels", {
   expect_equal(matrix(read_map(write_map(fit, path)), 60)[60:31, ], unname(fit$r2))
   expect_bad_argument(write_map(fit, path, "unique"), "r2")
 })
+
+test_that("a map prints its best sites first", {
+  map <- small_map()
+  map$estimate[map$site == "4_3_2" & map$model == "b"] <- 100
+  expect_output(print(map, n = 1), "best first.*4_3_2 .* b ")
+})
