@@ -24,7 +24,8 @@
 #' @inheritParams compare_kernels
 #' @return A list:
 #' * `estimate`, `se`: the distance and its Monte Carlo standard error, as [compare_kernels()] gives
-#'   them for the same seed. It always samples, also where that function would use random vectors.
+#'   them for the same seed. The two differ for thousands of stimuli and features, where that
+#'   function uses random vectors and this one still samples.
 #' * `x`, `y`: the gradients, each with the shape and the order of stimuli of its input. If `g` is
 #'   the result, `sum(g$x * change)` is the derivative along a `change` of `x`, which for a kernel
 #'   must be symmetric.

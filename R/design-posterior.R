@@ -17,8 +17,9 @@
 #' @param noise The noise's share of the readout's variance: a number from 0 to 1, or a function of
 #'   the number of stimuli in `kernel` such as [noise_weight()].
 #' @param center `TRUE` removes the representation's mean over all stimuli, and fits an intercept
-#'   for each readout. `FALSE` takes the kernel as it is, with no intercept. So does `NULL`, which
-#'   stops if the responses have a baseline that the kernel cannot account for.
+#'   for each readout. `FALSE` takes the kernel as it is, with no intercept. `NULL` means `TRUE` for
+#'   a centred kernel. For any other it means `FALSE`, but stops if the responses have a baseline
+#'   that the kernel cannot account for.
 #' @inheritParams compare_kernels
 #' @return A list that describes the stimuli that were not observed:
 #' * `stimuli`: their positions in `kernel`.

@@ -21,10 +21,11 @@
 #'   eigenvector \eqn{v}. Many stimuli with few features have only the directions that those span.
 #' * `stimuli`: a data frame, in the order of `x`, of each `stimulus` and its `influence`: how much
 #'   the distance falls if its response is not observed.
-#' * `parts`: a data frame of the `tvd` and `bhattacharyya` distances for each `part`. They are a
-#'   ladder, not a sum. `"as given"` follows `center`, and `"centred"` leaves out the means. Of
-#'   that, `"spectra alone"` is what would remain if both had the same principal components in the
-#'   same order, and `"shuffled"` is the mean if their stimuli had nothing in common.
+#' * `parts`: a data frame of the `tvd` and `bhattacharyya` distances for each `part`. These are
+#'   four versions of the distance, and do not add up. `"as given"` follows `center`, and
+#'   `"centred"` leaves out the means. `"spectra alone"` is the centred distance that would remain
+#'   if both had the same principal components in the same order. `"shuffled"` is the mean centred
+#'   distance over shuffles of the stimuli.
 #' @seealso [describe_kernels()], and `vignette("language")` for a real case.
 #' @examples
 #' # Only the second representation knows which words are animals.

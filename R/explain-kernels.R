@@ -11,12 +11,12 @@
 #' | A few stimuli | any are `dominant` | leave them out, or `normalize = "cosine"` |
 #'
 #' The [alignment()] is little affected by the first two. Tables of distances on ten or more stimuli
-#' point those two out in their footers and captions, except where the rank itself is low: a model
-#' with two features hides nothing. A dominant component may also be what you are looking for, such
-#' as a classifier's output.
+#' point those two out in their footers and captions, unless the rank itself is low, as for a model
+#' with two features. A dominant component may also be what you are looking for, such as a
+#' classifier's output.
 #'
-#' @param kernels A named list of kernels or [as_representation()]s, a 3-D array, or a single one. They
-#'   may be indefinite, and need not share their stimuli.
+#' @param kernels A named list of kernels or of features in [as_representation()], a 3-D array, or a
+#'   single one. They may be indefinite, and need not share their stimuli.
 #' @inheritParams compare_kernels
 #' @return A data frame with a row for each `kernel`. With \eqn{\lambda} the eigenvalues of the
 #'   centred kernel, its other columns are:

@@ -6,7 +6,7 @@
 #'
 #' @param x A [table of distances][distances], as from [compare_kernels()] or [jackknife()].
 #' @param metrics The metrics to match by. The default is all in `x`.
-#' @param tied For a [jackknife()], `TRUE` adds the candidates that these stimuli cannot tell from
+#' @param tied For a [jackknife()], `TRUE` adds the candidates that are not significantly worse than
 #'   the best: those for which the interval of [jackknife_difference()] includes zero, at the
 #'   table's `level`. It makes no allowance for the number of comparisons.
 #' @param ... Must be empty.
@@ -17,7 +17,8 @@
 #' * `estimate`: their distance.
 #' * `margin`: how much further away the nearest other candidate is. It is negative for a tied
 #'   candidate, and `NA` if there is no other.
-#' * `clear`, for a jackknife: whether the stimuli tell the best match from every other candidate.
+#' * `clear`, for a jackknife: whether the best match is significantly nearer than every other
+#'   candidate.
 #' @examples
 #' kernels <- lapply(example_kernels(), function(kernel) kernel[1:40, 1:40])
 #' small <- kernels[c(6, 8, 10, 12)]

@@ -1,9 +1,9 @@
 #' The metrics
 #'
 #' All are dissimilarities, smaller for more similar representations, and none changes when the
-#' features are rotated or all rescaled. [compare_kernels()] and the functions built on it take any
-#' of them; a function that takes fewer, such as [distance_gradient()], says which. [metric()] sets
-#' the parameter shown in brackets, and [new_metric()] adds your own.
+#' features are rotated or all multiplied by one number. [compare_kernels()] and the functions built
+#' on it take any of them; a function that takes fewer, such as [distance_gradient()], says which.
+#' [metric()] sets the parameter shown in brackets, and [new_metric()] adds your own.
 #'
 #' | Your question | Start with |
 #' | --- | --- |
@@ -37,9 +37,9 @@
 #' `readouts` or `method`.
 #'
 #' @section Between centred kernels:
-#' These ignore the features' mean, and so `center`. \eqn{C} is the kernel with its row and column
-#' means removed, \eqn{\cos}{cos} is the cosine between two matrices or lists taken as vectors, and
-#' angles are in radians.
+#' These ignore the features' mean, so `center` makes no difference. \eqn{C} is the kernel with its
+#' row and column means removed, \eqn{\cos}{cos} is the cosine between two matrices or lists taken
+#' as vectors, and angles are in radians.
 #'
 #' | Name | Formula | Source |
 #' | --- | --- | --- |
@@ -85,9 +85,9 @@
 #' to break ties, so an RDM with ties is not at zero from itself, and a constant one is at 1.
 #'
 #' @section Between single patterns:
-#' These average over stimuli, so that a few long patterns cannot dominate, and ignore any change
-#' that keeps the patterns' directions. All follow `center`. The first three take each stimulus's
-#' `k = 10` nearest neighbours by cosine, and need more than `k` stimuli.
+#' These average over stimuli, so that a few long patterns cannot dominate. They compare the
+#' patterns' directions, which depend on the features' mean, so all four follow `center`. The first
+#' three take each stimulus's `k = 10` nearest neighbours by cosine, and need more than `k` stimuli.
 #'
 #' | Name | 1 - the mean of | Source |
 #' | --- | --- | --- |
@@ -96,9 +96,9 @@
 #' | `"second_order_cosine_distance"` | \eqn{\cos(s_1, s_2)} | Klabunde et al. (2025) |
 #' | `"aligned_cosine_distance"` | \eqn{\cos(x_1 Q, x_2)} | Klabunde et al. (2025) |
 #'
-#' * Stimuli that tie for the last places share them equally, and two neighbourhoods have the lesser
-#'   share in common. Unrelated representations have about \eqn{k / (n - 1)} in common, so compare
-#'   values only at the same \eqn{k} and \eqn{n}.
+#' * Stimuli that tie for the last places each get an equal fraction of them. A stimulus counts as
+#'   common to two neighbourhoods with the smaller of its two fractions. Unrelated representations
+#'   have about \eqn{k / (n - 1)} in common, so compare values only at the same \eqn{k} and \eqn{n}.
 #' * \eqn{s} lists 1 - the cosine with each neighbour from either representation.
 #' * \eqn{x} is the stimulus's pattern, and \eqn{Q} the rotation that best matches all patterns. It
 #'   depends on their lengths, and leaves out zero patterns.
@@ -107,21 +107,22 @@
 #' * **Indefinite kernels**, as from behavioural or cross-validated RDMs, suit the alignment, linear
 #'   and debiased CKA and all metrics between RDMs. CKA can then be negative. All others need
 #'   positive semi-definite kernels.
-#' * **Any number of stimuli** is possible, from features, for all metrics between predictions, the
-#'   alignment, linear and debiased CKA, `"procrustes_angle"`, `"gulp"`, `"rsa_angle"` and
+#' * **Any number of stimuli** is possible, from few features, for all metrics between predictions,
+#'   the alignment, linear and debiased CKA, `"procrustes_angle"`, `"gulp"`, `"rsa_angle"` and
 #'   `"rsa_distance"`. The others need kernels, which have a [size limit][repcompare-package].
-#' * **Chance is at 1**, whatever the spectra, for the alignment, debiased CKA and the four
-#'   correlations between RDMs. [rank_models()] takes only those.
+#'   [as_representation()] says what is possible if the features are many too.
+#' * **Chance is at 1** for the alignment, debiased CKA and the four correlations between RDMs: that
+#'   is their mean over shuffles of the stimuli, whatever the spectra. Noise with a structure of its
+#'   own can still bias them. Of the metrics here, [rank_models()] takes only these.
 #' * **The triangle inequality** holds for `"tvd"`, `"jsd"`, `"hellinger"`, `"wasserstein"`,
 #'   `"gulp"` and the three angles, counting equivalent representations as one.
 #'
 #' @section Values from other software:
 #' | Software | Its measure | In terms of ours |
 #' | --- | --- | --- |
-#' | BayesCompare | TVD, Bhattacharyya, Wasserstein | the same |
+#' | BayesCompare | TVD, Hellinger, Bhattacharyya, Wasserstein | the same |
 #' | | JSD | `js_divergence` |
 #' | | KL divergence, symmetrised | `symmetric_kl / 2` |
-#' | | Hellinger | `sqrt(2) * hellinger` |
 #' | | CKA, RSA correlation, Jaccard | 1 - the distance |
 #' | | RSA by ranks | `1 - rsa_rho_a_distance` |
 #' | | distance correlation | `sqrt(1 - cka_distance)` |
@@ -134,9 +135,9 @@
 #' | | `cosine` | `cos(rsa_angle)` |
 #' | | `cosine_cov` | `1 - cka_distance` |
 #'
-#' BayesCompare can scale and add noise before any measure, while only our metrics between
-#' predictions include `noise`. The rows for rsatoolbox hold where its RDMs are read as squared
-#' distances.
+#' Before January 2026, BayesCompare's Hellinger distance was `sqrt(2) * hellinger`. BayesCompare
+#' can scale and add noise before any measure, while only our metrics between predictions include
+#' `noise`. The rows for rsatoolbox hold where its RDMs are read as squared distances.
 #'
 #' @references Schütt, H. H. (2024). Bayesian comparisons between representations.
 #'   \doi{10.48550/arXiv.2411.08739}

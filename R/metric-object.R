@@ -8,9 +8,9 @@
 #' `"jaccard_distance(k = 5)"`. That text stands for the metric too.
 #'
 #' Your own metric gets the two kernels as they were given, neither scaled nor centred, with their
-#' stimuli in the same order. Resampling gives it their subsets, and an [as_representation()] arrives as
-#' its [linear_kernel()]. It runs in R, on one thread or on the workers of a [future::plan()]. Any
-#' random numbers that it draws follow [set.seed()].
+#' stimuli in the same order. Resampling gives it their subsets, and an [as_representation()]
+#' arrives as its [linear_kernel()]. It runs in R, on one thread or on the workers of a
+#' [future::plan()]. Any random numbers that it draws follow [set.seed()].
 #'
 #' @param name For `metric()`, a name from [metrics]. For `new_metric()`, any other name.
 #' @param ... For `metric()`, the parameter, by name. For `new_metric()`, must be empty.

@@ -15,8 +15,8 @@
 #' @param metrics The metrics for the vertical axes. The default is all others in `x`.
 #' @param reference The metric for the horizontal axis.
 #' @return A ggplot. Its `$data` has a row for each pair and metric, with the columns `from`, `to`,
-#'   `metric`, `estimate` and `se`; the reference's `reference_estimate` and `reference_se`; and the
-#'   metric's `correlation` and `correlation_se`.
+#'   `metric`, `estimate` and `se`, the standard error behind the bars; the reference's
+#'   `reference_estimate` and `reference_se`; and the metric's `correlation` and `correlation_se`.
 #' @family plots
 #' @examples
 #' agreement <- plot_metrics(compare_kernels(example_kernels()[2:12], method = "exact"))

@@ -4,7 +4,7 @@
 #' of up to 16 pairs, as in Figure 2 of Schütt (2024). The line follows the rule in `noise`. A good
 #' rule runs along a band of even colour, where distances depend little on the number of stimuli.
 #'
-#' Each size takes the first so many stimuli, so shuffle yours if they are sorted. The left axis is
+#' A size of `n` takes the first `n` stimuli, so shuffle yours if they are sorted. The left axis is
 #' the variance of the noise for a signal of variance 1, and the right axis is the noise's share.
 #'
 #' @inheritParams compare_kernels
@@ -14,7 +14,7 @@
 #' @param metric One of the [metrics].
 #' @param noise The rule to draw: a function of the number of stimuli, or a constant share.
 #' @return A ggplot. Its `$data` has a row for each pair and cell, with the columns `from`, `to`,
-#'   `size`, `noise` (the share), `estimate` and `se`.
+#'   `size`, `noise` (the share), `estimate` and its Monte Carlo standard error `se`.
 #' @family plots
 #' @examples
 #' layers <- example_kernels()[c("resnet18/layer1.0", "resnet18/layer2.0")]

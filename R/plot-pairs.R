@@ -16,10 +16,10 @@
 #' * `"curve"` shows accuracy against readouts. It is the default for [readout_power()] and
 #'   [readouts_needed()] with several of them.
 #'
-#' Where names would overlap, lines have every second or third, and other types as many as the
-#' figure holds. Very long ones lose their middle.
+#' Where names would overlap, a line plot shows every second or third, and other types show as many
+#' as fit. Very long names are shortened in the middle.
 #'
-#' Where the names do not say which model they belong to, as `"gpt2/h.0"` does, the axes are titled
+#' Names like `"gpt2/h.0"` say which model they belong to. If yours do not, the axes are titled
 #' after the arguments of your call.
 #'
 #' @section Best matches:
@@ -27,10 +27,10 @@
 #' match one model's layers with another's, give the second as `against`. [best_matches()] gives the
 #' same as a table.
 #'
-#' For a [jackknife()], dashed frames mark the matches that cannot be told from the best: those for
-#' which the interval of [jackknife_difference()] includes zero, at the table's `level`. That is
-#' more sensitive than asking whether two intervals overlap. It makes no allowance for the number of
-#' comparisons.
+#' For a [jackknife()], dashed frames mark the matches that are not significantly worse than the
+#' best: those for which the interval of [jackknife_difference()] includes zero, at the table's
+#' `level`. That is more sensitive than asking whether two intervals overlap. It makes no allowance
+#' for the number of comparisons.
 #'
 #' @param x A [table of pairs][distances].
 #' @param metrics The metrics to draw. The default is all in `x`.

@@ -7,8 +7,8 @@
 #' @section Get kernels:
 #' * [linear_kernel()] from features, and [rdm_to_kernel()] from dissimilarities.
 #' * [as_representation()] for features in the place of a kernel.
-#' * [read_kernels()] and [read_features()] from NumPy, safetensors, MATLAB, HDF5, Excel, text and
-#'   `.rds` files.
+#' * [read_kernels()] and [read_features()] from NumPy, safetensors, MATLAB, HDF5, NetCDF, NIfTI,
+#'   Excel, text and `.rds` files.
 #' * [example_kernels()] of three image networks.
 #' * [matching] says how the rows of different inputs are matched.
 #'
@@ -28,6 +28,7 @@
 #' * [stability()] and [stability_table()] from subsets of a pool.
 #' * [permutation_baseline()] for the distance expected by chance.
 #' * [compare_conditions()] for differences between training runs.
+#' * [distances] says what `se` and the other errors mean in each result.
 #'
 #' @section Plot:
 #' * `plot()` for [tables of pairs][plot.repcompare_distances] and nearly every other result.

@@ -2,8 +2,8 @@
 #'
 #' Tests whether runs that were trained under the same condition, such as several seeds of one
 #' optimiser, are nearer to one another than to the runs of other conditions. Distances that share a
-#' run are not independent, so the test deals the labels out again to whole runs. It tries every
-#' way to do so if there are few enough, and is then exact.
+#' run are not independent, so the test shuffles the labels among whole runs. It tries every
+#' relabelling if there are few enough, and is then exact.
 #'
 #' @section Runs and layers:
 #' A run is one kernel, or all those whose names start with its name and a `/`, as in
@@ -21,7 +21,7 @@
 #' which bounds the chance of any false finding where the conditions do not differ.
 #'
 #' Few runs cannot give a small p-value: three against three reach 0.1, and four against four 0.029.
-#' The test speaks of these stimuli; [jackknife()] says how distances would change with others.
+#' The test holds for these stimuli only; [jackknife()] says how distances would change with others.
 #'
 #' @param x A table of [distances] between all the runs.
 #' @param conditions A label for each run, in their order or [named by them][matching].

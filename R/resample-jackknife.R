@@ -8,10 +8,10 @@
 #'
 #' None of this is Monte Carlo error: distances are always computed exactly here.
 #'
-#' A clear difference need not mean what you hope. TVD and JSD also differ where only means or
-#' spectra do, and then just as clearly for shuffled stimuli. To ask which representation has the
-#' more similar structure, use `metrics = "alignment_distance"`, and to test models against a group
-#' of subjects, [rank_models()].
+#' A clear difference in TVD or JSD may come from the means or spectra alone, and would then be just
+#' as clear for shuffled stimuli. To ask which representation has the more similar structure, use
+#' `metrics = "alignment_distance"`, and to test models against a group of subjects,
+#' [rank_models()].
 #'
 #' @section What the interval covers:
 #' Distances depend on the number of stimuli. The interval is for the mean distance over samples of

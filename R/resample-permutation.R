@@ -11,10 +11,10 @@
 #' label in `blocks`, or test over subjects with [rank_models()]. `vignette("experiments")` gives
 #' the rates of false findings.
 #'
-#' The best of many pairs beats chance by luck alone. `p_adjusted` allows for having picked it: it
-#' is the share of orders in which *any* pair lies as many standard deviations below its own chance
-#' level (Westfall and Young's maximum statistic). It covers the pairs of one metric, not the choice
-#' of metric.
+#' The best of many pairs may beat chance by luck alone. `p_adjusted` allows for having picked it:
+#' it is the share of orders in which *any* pair lies as many standard deviations below its own
+#' chance level (Westfall and Young's maximum statistic). It covers the pairs of one metric, not the
+#' choice of metric.
 #'
 #' All pairs and metrics share their permutations, which follow [set.seed()]. A sampling `method`
 #' uses the same draws for the observed and for every shuffled order, so the test stays valid
@@ -24,7 +24,8 @@
 #' @param permutations The number of shuffles. The smallest p-value is `1 / (permutations + 1)`.
 #' @param keep_null Whether to return the shuffled distances too.
 #' @param blocks Optionally, a label for each stimulus, in their order or [named by them][matching].
-#'   Only stimuli with the same label change places, so what they share is part of chance.
+#'   Only stimuli with the same label change places, so differences between blocks do not count as a
+#'   finding.
 #' @return A data frame with one row per pair and metric. Beside the columns of
 #'   [compare_kernels()], whose `se` is the Monte Carlo error of the observed distance, it has the
 #'   mean `chance` and the standard deviation `chance_sd` of the shuffled distances, the `p_value`

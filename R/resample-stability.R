@@ -5,14 +5,15 @@
 #' summarises the result as in Table 1 of Schütt (2024).
 #'
 #' Random subsets of one pool overlap, so they vary less than fresh samples would. The pool is
-#' therefore dealt out into subsets that share no stimulus, again and again, and `sd` is the spread
-#' within each deal. Subsets of more than half the pool must overlap: they are dealt in pairs, and
-#' `sd` is then an upper estimate. With a sampling `method`, `sd` includes Monte
-#' Carlo error.
+#' therefore split repeatedly into subsets that share no stimulus, and `sd` is the spread within
+#' each split. Subsets of more than half the pool must overlap: they are drawn in pairs that overlap
+#' as little as possible, and `sd` is then an upper estimate. With a sampling `method`, `sd`
+#' includes Monte Carlo error.
 #'
 #' @inheritParams compare_kernels
 #' @param sizes The numbers of stimuli in a subset, each smaller than the pool. Default sizes above
-#'   half the pool are dropped with a message. If that leaves none, the size is half the pool.
+#'   half the pool are dropped with a message. If that leaves none, the size is half the pool. With
+#'   `correct = FALSE`, only those that the pool cannot supply are dropped.
 #' @param repeats The number of subsets of each size.
 #' @param correct `FALSE` draws each subset on its own and ignores their overlap, as the paper does.
 #' @return A data frame of class `repcompare_stability` with the columns `size`, `from`, `to`,

@@ -1,13 +1,14 @@
 #' Distances straight from features
 #'
-#' Gives the same table as [compare_kernels()] from the features themselves, as if each were a
-#' [as_representation()]. Where stimuli outnumber features it makes one pass over them and keeps only
-#' the inner products between features, so a million stimuli need no more memory than a thousand.
-#' Thousands of features take a dozen passes instead, and 2 kB for each stimulus and representation.
+#' Gives the same table as [compare_kernels()] from the features themselves, as if each were wrapped
+#' in [as_representation()]. Where stimuli outnumber features it makes one pass over them and keeps
+#' only the inner products between features, so a million stimuli need no more memory than a
+#' thousand. Thousands of features take a dozen passes instead, and 2 kB for each stimulus and
+#' representation.
 #'
-#' @param features A named list of feature matrices, each as [as_representation()] takes or returns it.
-#'   For data that do not fit in memory, a function without arguments that returns such a list for
-#'   the next batch of stimuli each time it is called, and `NULL` after the last. Batches with
+#' @param features A named list of feature matrices, each as [as_representation()] takes or returns
+#'   it. For data that do not fit in memory, a function without arguments that returns such a list
+#'   for the next batch of stimuli each time it is called, and `NULL` after the last. Batches with
 #'   thousands of features are kept in [tempdir()] during the call, at 8 bytes a value.
 #' @param against A second set of features, or a single matrix. If `features` is a function, another
 #'   one that returns the same stimuli in each batch.

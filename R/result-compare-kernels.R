@@ -10,10 +10,10 @@
 #'   is the fastest up to about 1,500 stimuli.
 #' * `"monte_carlo"` samples where the two predictive distributions overlap. It is unbiased for TVD
 #'   and the divergence, and its standard errors hold near 0 and near 1. Where stimuli and features
-#'   are both in the thousands, it multiplies each representation with a few hundred random vectors
-#'   instead, and so avoids a time that grows with the cube of their number. `se` then covers all
-#'   of the error, and is about that of so many `draws` or less. Where that is out of reach, as with
-#'   little `noise`, the pair is sampled as usual.
+#'   are both in the thousands, it works from each representation's products with a few hundred
+#'   random vectors, so that its time does not grow with the cube of their number. `se` then
+#'   includes the error of that approximation, and is about what `draws` draws would give, or less.
+#'   A pair for which that precision is out of reach, as with little `noise`, is sampled as usual.
 #' * `"paper"` is the sampler of Schütt (2024), with `draws` from each distribution. It warns where
 #'   its standard errors cannot be trusted.
 #'
@@ -31,44 +31,49 @@
 #' Stimuli are matched by name, or by position where a kernel has no names and only one order is
 #' possible. [matching] has the rule.
 #'
-#' Asymmetry and negative eigenvalues up to 5e-6 of the Frobenius norm pass as rounding from single
-#' precision or six printed digits. A call stops where rounding would swamp the result: where it
-#' exceeds 5% of the noise, or where a large mean has used up the digits, so that rounding is over a
-#' tenth of what a metric without the mean looks at. Warnings begin at 0.1% and at 2%. In double
-#' precision, rounding adds an error of up to about `n * 1e-15 / noise` for `n` stimuli.
+#' Asymmetry and negative eigenvalues up to 5e-6 of the Frobenius norm are accepted as rounding,
+#' since single precision or six printed digits leave that much. In double precision, rounding adds
+#' an error of up to about `n * 1e-15 / noise` for `n` stimuli. Rounding that would swamp the result
+#' is an error:
 #'
-#' Where kernels are only multiplied with vectors, so is their check. It finds a negative eigenvalue
-#' from about a thousandth of the norm, and smaller ones if they are many. `method = "exact"` finds
-#' all.
+#' | Rounding, as a share of | Warning from | Error from |
+#' | --- | --- | --- |
+#' | the noise, for metrics between predictions | 0.1% | 5% |
+#' | what is left of a kernel once a large mean is removed | 2% | 10% |
 #'
-#' A centred kernel and one that keeps its mean are far apart for that reason alone, so a mix needs
-#' `center`. A centred kernel that has since lost stimuli is recognised by a mean far below chance.
-#' That fails once about half of the stimuli are gone, and sooner for kernels of low rank, so set
-#' `center = TRUE` whenever a kernel comes from an RDM.
+#' Kernels of thousands of stimuli get a quicker check where random vectors are used. It finds a
+#' negative eigenvalue from about a thousandth of the norm, and smaller ones if they are many. With
+#' `method = "exact"` all are found.
+#'
+#' A centred kernel and one that keeps its mean are far apart for that reason alone. Such a mix is
+#' therefore an error unless you set `center`, or no metric depends on the mean. A centred kernel
+#' that has since lost some stimuli is recognised by a mean far below chance. That fails once about
+#' half of the stimuli are gone, and sooner for kernels of low rank, so set `center = TRUE` whenever
+#' a kernel comes from an RDM.
 #'
 #' @section Limits:
-#' Kernels may have 20,000 stimuli. Features need none for the default metrics and method, and are
-#' then limited only by the memory. A call may compute 500 million values, counting pairs times
+#' Kernels may have 20,000 stimuli. With the default metrics and method, features need no kernel and
+#' are limited only by the memory. A call may compute 500 million values, counting pairs times
 #' metrics times any shuffles or subsets. [Options][repcompare-package] set these limits.
 #'
 #' @section Clusters:
 #' If you have set a [future::plan()], blocks of pairs or of repeats go to its workers, which need
 #' this package installed. `vignette("performance")` shows the set-up.
 #'
-#' @param kernels A named list of kernels or [as_representation()]s, or a 3-D array with kernels
-#'   along its last dimension.
+#' @param kernels A named list of kernels or of features in [as_representation()], or a 3-D array
+#'   with kernels along its last dimension.
 #' @param against A second set of kernels, or a single one. Each of `kernels` is then compared with
 #'   each of these.
 #' @param metrics Names from [metrics], a result of [metric()] or [new_metric()], or a list of
 #'   these. The default is the six that the paper compares.
-#' @param x,y Kernels or [as_representation()]s.
+#' @param x,y Kernels, or features in [as_representation()].
 #' @param noise The noise's share of the readout's variance: a number from 0 to 1, or a function of
 #'   the number of stimuli such as [noise_weight()].
 #' @param method How TVD and JSD are computed: `"monte_carlo"`, `"exact"` or `"paper"`.
 #' @param draws The number of Monte Carlo draws, which sets the precision.
 #' @param center `TRUE` removes the mean over stimuli from every representation, and `FALSE` from
-#'   none. `NULL` leaves them as they are: if all are centred, any subset of their stimuli is
-#'   centred too, and if only some are, or were before stimuli were dropped, it stops.
+#'   none. `NULL` keeps them as they come. If all are centred, subsets of their stimuli are centred
+#'   again. A mix of centred and uncentred ones is an error.
 #' @param readouts The number of independent readouts observed, such as voxels or probes.
 #' @param threads The number of threads. The default is the option `repcompare.threads`, or else
 #'   [parallelly::availableCores()].
@@ -78,7 +83,7 @@
 #' @param ... Must be empty.
 #' @return A data frame of [distances] with one row per pair and metric, and the columns `from`,
 #'   `to`, `metric`, `estimate` and `se`: the Monte Carlo standard error, or 0 where nothing was
-#'   sampled.
+#'   sampled. It leaves out the uncertainty from the choice of stimuli, which [jackknife()] gives.
 #' @inherit metrics references
 #' @examples
 #' kernels <- example_kernels()

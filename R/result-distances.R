@@ -11,19 +11,26 @@
 #' differ, or if they hold different metrics of one name. Rows that arrive in another way, as by
 #' `dplyr::bind_rows()`, cannot be checked, so the table then states no settings.
 #'
-#' Version 2.0 defined the [alignment()] in another way. Tables that it saved say so when printed or
-#' plotted. Where one is bound with a newer table, its rows become `"alignment_distance_2.0"`.
+#' Version 2.0 defined the [alignment()] in another way. Tables saved by that version say so when
+#' printed or plotted. Where one is bound with a newer table, its rows become
+#' `"alignment_distance_2.0"`.
 #'
 #' @section What the errors mean:
 #' | Column | In | How much the value would change with |
 #' | --- | --- | --- |
-#' | `se` | [compare_kernels()], [permutation_baseline()], [readout_power()] | another seed |
+#' | `se` | [compare_kernels()], [compare_features()], [tvd()], [jsd()] | another seed |
+#' | `se` | [permutation_baseline()], [readout_power()], [distance_gradient()] | another seed |
+#' | `se` | [rank_models()] | other subjects, other stimuli or both, as `over` says |
+#' | `se` | [fit_readout()] | other stimuli, and other subjects if there are several |
 #' | `stimulus_se` | [jackknife()], [jackknife_difference()] | as many other stimuli |
+#' | `subject_se` | [compare_group()], [test_sites()] | as many other subjects |
+#' | `ceiling_se` | [compare_group()] | as many other subjects |
+#' | `behind_se` | [compare_evidence()] | as many other subjects |
 #' | `sd` | [stability()] | another `size` stimuli |
 #' | `chance_sd` | [permutation_baseline()] | another shuffle of the stimuli |
 #'
-#' So `se`, and the intervals that `confint()` makes of it, describe Monte Carlo error alone. It is
-#' 0 where nothing was sampled, and is usually far smaller than `stimulus_se`.
+#' In a table of pairs, `se` and the intervals that `confint()` makes of it are thus Monte Carlo
+#' error alone. It is 0 where nothing was sampled, and is usually far smaller than `stimulus_se`.
 #'
 #' @param x,m,object A table of pairs.
 #' @param metric The metric to take. The default is the table's first.
@@ -38,9 +45,9 @@
 #' @param diag,upper See [stats::as.dist()].
 #' @param ... Must be empty, except in `print()`, which ignores it.
 #' @return `as.matrix()` gives a symmetric matrix, or `kernels` by `against` if that was given, with
-#'   `NA` for pairs that are not in the table. The symmetric one's diagonal is not computed: it has
-#'   a distance of 0 by convention. `as.dist()` gives the default matrix as a `dist`.
-#'   `confint()` gives the table with the columns `lower` and `upper` in place of `se`.
+#'   `NA` for pairs that are not in the table. The symmetric one's diagonal is not computed, and has
+#'   a distance of 0. `as.dist()` gives the default matrix as a `dist`. `confint()` gives the table
+#'   with the columns `lower` and `upper` in place of `se`.
 #' @examples
 #' distances <- compare_kernels(example_kernels()[2:6], metrics = c("tvd", "cka_angle"))
 #' as.matrix(distances, "cka_angle")
