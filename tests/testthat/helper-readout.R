@@ -1,17 +1,18 @@
 # Outputs that read out `features` with the given share of noise, and have a variance of 1.
 simulate_outputs <- function(features, outputs, noise, stimuli = seq_len(nrow(features))) {
-  weights <- random_features(ncol(features), outputs) / sqrt(mean(rowSums(features^2)))
+  weights <- matrix(rnorm(ncol(features) * outputs), ncol = outputs)
+  weights <- weights / sqrt(mean(rowSums(features^2)))
   sqrt(1 - noise) * (features %*% weights)[stimuli, , drop = FALSE] +
-    sqrt(noise) * random_features(length(stimuli), outputs)
+    sqrt(noise) * rnorm(length(stimuli) * outputs)
 }
 
-feature_models <- function(stimuli, widths) lapply(widths, \(width) random_features(stimuli, width))
+feature_models <- function(stimuli, widths) lapply(widths, \(p) matrix(rnorm(stimuli * p), stimuli))
 
 as_models <- function(features) lapply(features, as_representation)
 
 # Trials by columns, each trial correlating by `rho` with the one before it in its run.
 smooth_noise <- function(runs, columns, rho) {
-  noise <- random_features(length(runs), columns)
+  noise <- matrix(rnorm(length(runs) * columns), ncol = columns)
   for (t in which(c(FALSE, diff(runs) == 0))) {
     noise[t, ] <- rho * noise[t - 1, ] + sqrt(1 - rho^2) * noise[t, ]
   }
