@@ -10,7 +10,7 @@ says which block of its teacher each block of a distilled model started from.
 import argparse
 import random
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -64,7 +64,7 @@ def ancestry(student: torch.nn.Module, teacher: torch.nn.Module) -> np.ndarray:
 
 def block_kernels(
     model: torch.nn.Module, name: str, prefix: str, sets: list[list[str]]
-) -> list[Kernels]:
+) -> list[Mapping[str, np.ndarray]]:
     tokenizer = AutoTokenizer.from_pretrained(name)
     layers = {f"{prefix}/{i}": block for i, block in enumerate(blocks_of(model), 1)}
     return [
