@@ -94,7 +94,7 @@ Eigen::ArrayXXd SketchedPencil::contrast_shifts(Executor& executor) const {
   };
   const Eigen::ArrayXXd probes = along(kProbes), mean = probes * along(kMean);
   return (probes * along(kSlope) - mean.colwise() * contrasts_).colwise() /
-         (1 + mean.rowwise().mean().max(0));
+         (1 + mean.rowwise().mean().max(0.0));
 }
 
 double SketchedPencil::spread() const {
