@@ -22,7 +22,7 @@ check_only_data <- function(values, table) {
 
 # The rows at either end among which one is the sum, mean or standard deviation of the rest. The
 # fewer columns there are to tell by, the closer it must be.
-summary_rows <- function(values, most = 5) {
+summary_rows <- function(values, most = 8) {
   firsts <- lapply(seq_len(min(most, (nrow(values) - 1) / 2)), seq_len)
   blocks <- c(lapply(firsts, function(first) nrow(values) + 1 - rev(first)), firsts)
   misfits <- vapply(blocks, function(block) {

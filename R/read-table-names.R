@@ -64,8 +64,8 @@ starts_with_names <- function(table) {
 # `cells` are the first row or column, and the rows of `rest` are those that follow it. A corner
 # may mark them as names. A column's `title` may be that of a feature.
 are_names <- function(cells, rest, is_marked, table, title) {
-  is_odd <- is_numbering(cells) && !is_integral(rest) && (length(cells) > 1 || cells == 0)
-  is_series <- has_even_steps(cells) && !has_even_steps(rest[1, ])
+  is_odd <- are_ids(cells) && !is_integral(rest) && (length(cells) > 1 || cells == 0)
+  is_series <- is_scale(cells) && !is_scale(rest[1, ])
   spare <- if (table$square) nrow(rest) - ncol(rest) + 1 else NA
   is_index <- is_odd && length(cells) > 2 && all(cells == seq_along(cells) - 1) &&
     !spare %in% 0 && (missing(title) || all(is_number_cell(title)))
@@ -85,9 +85,12 @@ is_corner <- function(cell) {
 }
 
 is_integral <- function(x) all(x == round(x), na.rm = TRUE)
+are_ids <- function(x) are_counts(x, -Inf, Inf) && !anyDuplicated(x)
 
-# 1, 2, 3 or 0.1, 0.2, 0.3. Two numbers are a series only if they count.
-has_even_steps <- function(x) {
+# Numbers that rise in even steps, or that are round and too many to rise by chance. Two numbers are
+# a scale only if they count.
+is_scale <- function(x) {
   step <- if (length(x) > 2) x[2] - x[1] else if (is_integral(x)) 1 else 0
-  length(x) > 1 && isTRUE(step > 0 && all(abs(diff(x) / step - 1) < 0.01))
+  is_round <- length(x) > 3 && is_integral(signif(20 * x, 12))
+  length(x) > 1 && isTRUE(all(diff(x) > 0) && (is_round || all(abs(diff(x) / step - 1) < 0.01)))
 }

@@ -15,8 +15,9 @@ grid_table <- function(grid, options) {
   pair_frame(table) %||% labelled_values(table)
 }
 
-# The rows with most numbers show the table's `width` and which columns hold numbers. Against
-# those, each row is sorted by what it could be. The first typical row of data is the `anchor`.
+# The rows with most numbers show the table's `width` and which columns hold numbers. The first of
+# them, without gaps if it has a name, is the `anchor`. What a row has in those columns sorts it:
+# data are mostly values, a wordy row is mostly text, and prose is text that does not fill them.
 survey_rows <- function(grid, rows, columns) {
   whole <- tally_cells(grid, 1, columns)
   typical <- rows[whole$number[rows] >= max(whole$number[rows]) / 2]
@@ -31,11 +32,13 @@ survey_rows <- function(grid, rows, columns) {
   is_prose <- text > 0 & whole$word >= whole$number & is.na(grid$numbers[, columns[1]]) & !is_full
   is_comment <- grepl("^# ", grid$text[, 1]) & (text > 0 | values == 0 | grid$counts != width)
   is_data <- values >= pmax(1, text) & !is_prose & !is_comment
-  c(mget(c("grid", "width", "columns", "labels", "is_prose", "is_comment", "is_data")), list(
-    rows = rows[whole$filled[rows] > 0], anchor = typical[which.max(is_data[typical])],
-    is_wordy = text > values, is_named = tally_cells(grid, 1, labels)$filled > 0,
-    paragraph = cumsum(whole$filled == 0)
-  ))
+  is_named <- tally_cells(grid, 1, labels)$filled > 0
+  list(
+    grid = grid, rows = rows[whole$filled[rows] > 0], columns = columns, labels = labels,
+    width = width, anchor = typical[which.max((is_data * (1 + (is_full | !is_named)))[typical])],
+    is_data = is_data, is_prose = is_prose, is_comment = is_comment, is_named = is_named,
+    is_wordy = text > values, paragraph = cumsum(whole$filled == 0)
+  )
 }
 
 label_columns <- function(grid, rows, columns) {
@@ -54,7 +57,8 @@ with_body <- function(table) {
   is_stair <- table$distances & table$is_named[rows] & rows == data[1] - 1 &
     grid$counts[rows] == 1 & grid$counts[data[1]] == 2 & sum(grid$numbers[data[1], -1][1]) != 0
   first <- min(data, rows[is_stimulus[rows] & !is.null(table$top) | is_stair], na.rm = TRUE)
-  is_attached <- table$paragraph == table$paragraph[max(data)] & (table$is_named | !table$is_prose)
+  is_attached <- table$is_named & table$is_wordy & !table$is_prose |
+    table$paragraph == table$paragraph[max(data)] & (table$is_named | !table$is_prose)
   rows <- rows[rows >= first & rows <= max(data, rows[is_attached[rows]])]
   notes <- grid$lines[setdiff(table$rows, c(table$top, rows))]
   if (length(notes) > 0) notify("skipped", "Took line {first_few(notes)} for titles or notes.")
@@ -103,11 +107,15 @@ labelled_values <- function(table) {
   left_out <- setdiff(labels, labels[named])
   if (length(left_out) > 0) notify("skipped", "Left out labels in column {first_few(left_out)}.")
   if (!table$keep_all && length(values) > 0) check_only_data(values, table)
-  if (table$square && nrow(values) == ncol(values)) match_margins(values) else values
+  if (table$square && nrow(values) == ncol(values)) match_margins(values, table) else values
 }
 
 # Gives a square table the same names, in the same order, on both sides where they allow it.
-match_margins <- function(values) {
+match_margins <- function(values, table) {
+  is_one_sided <- is.null(rownames(values)) != is.null(colnames(values))
+  if (is_one_sided && !table$distances && !is_symmetric(values)) {
+    fail("file", "It is not symmetric, and has no names on both sides that could put it in order.")
+  }
   values <- match_columns_to_rows(values)
   plain <- lapply(dimnames(values), function(names) tolower(make.names(names, unique = TRUE)))
   is_alike <- any(vapply(dimnames(values), is_automatic, NA), length(unique(plain)) == 1)

@@ -73,8 +73,8 @@ plain_grid <- function(path, options, reading, first = 8) {
   start <- bytes_at(path, 0, 2^20)
   top <- text_grid(start[1:grepRaw("\n", start, fixed = TRUE, all = TRUE)[first]], options, reading)
   is_text <- replace(is.na(top$numbers[first, ]), 1, TRUE)
-  # Any warning becomes an error within fread(), which then tidies up after itself.
-  columns <- withCallingHandlers(warning = function(w) stop(), data.table::fread(
+  # With this option fread() stops at any warning. A handler would leave its file open.
+  columns <- rlang::with_options(warn = 2, .expr = data.table::fread(
     file = path, sep = top$separator, dec = top$decimal, skip = first - 1, header = FALSE,
     colClasses = list(character = which(is_text)), na.strings = NULL, integer64 = "double",
     encoding = "UTF-8", data.table = FALSE, showProgress = FALSE

@@ -7,6 +7,10 @@ test_that("numbers that could be names or data are an error until the user says 
     expect_identical(unname(text_features(c(top, body), header = TRUE)), clean)
     expect_identical(nrow(text_features(c(top, body), header = FALSE)), 4L)
   }
+  wide <- paste0(body, c(",.5,.3", ",.8,.2", ",.1,.6"))
+  for (top in c("ms,-100,0,50,200", "Hz,0.5,1,2,4")) {
+    expect_file_error(text_features(c(top, wide)), "first row.*`header`")
+  }
   for (top in c(",u,u", "word,u,", "word,7,v")) {
     expect_identical(unname(text_features(c(top, body), header = TRUE, keep_all = TRUE)), clean)
   }
@@ -43,6 +47,12 @@ test_that("summaries are found by arithmetic, and `omit` or `keep_all` settles t
     expect_gt(length(text_features(table[[1]], keep_all = TRUE)), length(clean))
   }
   expect_identical(nrow(text_features(c(",u,v", body, "Total,.2,.7"))), 4L)
+})
+
+test_that("a title may have a number, and a stimulus of words is no note", {
+  expect_identical(unname(quiet_features(c("Exported,2024,", "word,u,v", body))), clean)
+  expect_file_error(text_features(c("word,u,v", body, "", "z,n.d.,n.d.")), "line 6")
+  expect_file_error(text_features(c("word,u,v", "z,n.d.,lost", body)), "line 2")
 })
 
 test_that("a column of dressed numbers is not dropped as text", {
