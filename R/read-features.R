@@ -22,9 +22,9 @@ feature_slices <- function(entry, options) {
   along <- if (is.numeric(options$along)) options$along else known
   stack <- if (length(shape) > 2) options$stack
   axes <- setdiff(union(along, seq_along(shape)), stack)
-  if (!entry$requested && (identical(entry$holds, "kernel") || grepl("descriptors/", entry$path))) {
+  if (!entry$requested && any(entry$holds == "kernel", grepl("descriptors/", entry$path))) {
     if (is.null(entry$holds)) "describes the data" else "is a kernel"
-  } else if (max(axes, stack) > length(shape) || length(axes) < 2) {
+  } else if (any(c(axes, stack) > length(shape), length(axes) < 2)) {
     "has too few dimensions for that `stack` or `along`"
   } else if (is.null(c(options$along, along, stack)) && may_count_layers(entry, shape)) {
     refuse_part("{.val {entry$path}} is {format_shape(value)}. Set {.code stack = 1} if its first

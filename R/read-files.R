@@ -136,10 +136,9 @@ read_kernels <- function(path, ..., variable = NULL, field = NULL, where = NULL,
       if (!is.null(distance)) refuse_folder("A folder holds features, not RDMs.")
       return(read_folder(path, options, linear_kernel))
     }
-    options$stack_last <- format %in% c("mat", "rds")
     entries <- read_entries(path, format, options)
     are_rdms <- !is.null(distance) || any(vapply(entries, records_distance, NA))
-    (if (are_rdms) kernels_of_rdms else kernels_of)(entries, path, options)
+    (if (are_rdms) kernels_of_rdms else kernels_of)(entries, path, c(options, format = format))
   })
 }
 

@@ -11,7 +11,7 @@ new_grid <- function(text, decimal, numbers = array(NA_real_, dim(text)),
   open <- open[is.na(parsed)]
   at <- arrayInd(open, dim(text))
   others <- list2DF(list(row = at[, 1], column = at[, 2], kind = cell_kinds(trimws(text[open]))))
-  mget(c("text", "numbers", "others", "counts", "lines", "decimal"))
+  rlang::dots_list(text, numbers, others, counts, lines, decimal, .named = TRUE)
 }
 
 fits_mark <- function(cells, decimal) {
@@ -81,7 +81,7 @@ cell_numbers <- function(grid, rows, columns) {
     at <- paste(c("line", "column"), c(grid$lines[bad$row[1]], bad$column[1]))
     fail("file", "{.val {grid$text[bad$row[1], bad$column[1]]}} on {at[1]}, {at[2]}, is not a number
       with the decimal mark {.val {grid$decimal}}. For names, set {.arg header} or {.arg row_names}.
-      To leave it out, set {.arg omit} to {.or {.val {at}}}.")
+      To leave it out, set {.arg omit} to {.or {.val {at}}}.", places = at)
   }
   grid$numbers[rows, columns, drop = FALSE]
 }

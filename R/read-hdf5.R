@@ -14,9 +14,9 @@ read_hdf5 <- function(path, reading, read_node = read_hdf5_node) {
 
 # The library reports its call stack, with the cause last if R has not cut it off.
 refuse_hdf5 <- function(error) {
-  said <- c(conditionMessage(error), find_all("line [0-9]+: \\K.*", conditionMessage(error)))
+  said <- sub("(?s).*line [0-9]+: ([^\n]*).*", "\\1", conditionMessage(error), perl = TRUE)
   fail("file", "It is damaged, still open for writing, or too new for hdf5r, which h5py's
-    {.code libver='earliest'} avoids. HDF5 says: {said[length(said)]}.")
+    {.code libver='earliest'} avoids. HDF5 says: {said}.", cause = said)
 }
 
 read_hdf5_children <- function(group, key, reading, read_node, names = hdf5_names(group)) {

@@ -46,10 +46,10 @@ rdm_grade <- function(entry, owners) {
   } else if (is.matrix(first)) {
     is_kernel <- isTRUE(mean(diag(first)) > mean(first))
     if (is_hollow(first)) "certain" else if (is_kernel) "never" else "unlikely"
-  } else if (is_bookkeeping || length(first) > 3 && isFALSE(is.unsorted(first, strictly = TRUE))) {
+  } else if (is_bookkeeping || isTRUE(all(length(first) > 3, diff(first) > 0))) {
     "never"
-  } else if (is_whole(first) || length(first) <= 3) {
-    if (length(first) > 3 && is_numbering(first)) "unlikely" else "possible"
+  } else if (any(is_whole(first), length(first) <= 3)) {
+    if (all(length(first) > 3, is_numbering(first))) "unlikely" else "possible"
   } else {
     if (is.null(entry$used)) "likely" else "certain"
   }

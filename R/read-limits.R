@@ -3,7 +3,8 @@
 # `wanted(key, bytes)` lets a reader leave alone what is neither within a chosen variable, nor on
 # the way to one, nor likely to name the stimuli. `reserve(bytes)` is called before each allocation.
 new_reading <- function(path, variable = NULL) {
-  limit <- left <- limit_option("repcompare.max_file_bytes", max(5e8, 200 * file.size(path)))
+  limit <- limit_option("repcompare.max_file_bytes", max(5e8, 200 * file.size(path)))
+  left <- limit
   list(
     wanted = function(key, bytes = Inf) {
       is.null(variable) || any(is_within(key, variable) | is_within(variable, key)) ||

@@ -5,7 +5,7 @@ square_slices <- function(value, options) {
   shape <- dim(value)
   choices <- lapply(seq_len(length(shape) - 1), `+`, 0:1)
   # Python stacks along the first dimensions, and MATLAB and R along the last.
-  if (!options$stack_last) choices <- rev(choices)
+  if (!options$format %in% c("mat", "rds")) choices <- rev(choices)
   if (!is.null(options$stack) && (length(shape) > 2 || options$distances)) {
     choices <- list(spanned_axes(shape, options$stack))
   }
@@ -48,8 +48,8 @@ condensed_slices <- function(entry, options) {
   # doubt where the rows are far too few to be its pairs.
   last <- shape[max(fitting)]
   others <- max(0, shape[fitting][-length(fitting)])
-  is_by_row <- others %in% c(0, 3) && last > others || others < 100 && last > 1000
-  is_toolbox <- length(shape) == 3 && shape[1] == 1 && length(fitting) > 1
+  is_by_row <- others %in% c(0, 3) & last > others | others < 100 & last > 1000
+  is_toolbox <- all(length(shape) == 3, shape[1] == 1, length(fitting) > 1)
   if (!is_toolbox && !is_by_row) refuse_either_way(value)
   lapply(slices_along(value, if (is_toolbox) 2 else max(fitting)), c)
 }

@@ -14,9 +14,10 @@ check_only_data <- function(values, table) {
   if (!table$square) doubts[[2]] <- union(doubts[[2]], describing_columns(values, table$row_names))
   omit <- unlist(Map(`[`, places, doubts))
   if (length(omit) > 0) {
+    shown <- unlist(Map(`[`, Map(paste0, places, names), doubts))
     fail("file", "It may have totals, means, headings or labels in place of data, in
-      {first_few(unlist(Map(`[`, Map(paste0, places, names), doubts)))}. Leave them out with
-      {.code omit = {deparse1(omit)}}, or set {.code keep_all = TRUE}.")
+      {first_few(shown)}. Leave them out with {.code omit = {deparse1(omit)}}, or set
+      {.code keep_all = TRUE}.", omit = omit, places = shown)
   }
 }
 

@@ -64,14 +64,14 @@ starts_with_names <- function(table) {
 # `cells` are the first row or column, and the rows of `rest` are those that follow it. A corner
 # may mark them as names. A column's `title` may be that of a feature.
 are_names <- function(cells, rest, is_marked, table, title) {
-  is_odd <- are_ids(cells) && !is_integral(rest) && (length(cells) > 1 || cells == 0)
+  is_odd <- are_ids(cells) && !is_integral(rest) && any(length(cells) > 1, cells == 0)
   is_series <- is_scale(cells) && !is_scale(rest[1, ])
   spare <- if (table$square) nrow(rest) - ncol(rest) + 1 else NA
-  is_index <- is_odd && length(cells) > 2 && all(cells == seq_along(cells) - 1) &&
-    !spare %in% 0 && (missing(title) || all(is_number_cell(title)))
-  is_spare <- spare %in% 1 && is_numbering(cells) && length(cells) > 1
-  is_sure <- any(is_spare, is_index, is_marked & (is_odd | is_series))
-  is_doubtful <- !is_sure && any(is_marked, is_odd, is_series & !spare %in% 0)
+  is_untitled <- missing(title) || all(is_number_cell(title))
+  is_index <- all(is_odd, is_untitled, length(cells) > 2, cells == seq_along(cells) - 1)
+  is_spare <- all(spare %in% 1, is_numbering(cells), length(cells) > 1)
+  is_sure <- any(is_spare, is_index & !spare %in% 0, is_marked & (is_odd | is_series))
+  is_doubtful <- !is_sure & any(is_marked, is_odd, is_series & !spare %in% 0)
   margin <- if (missing(title)) c("row", "header") else c("column", "row_names")
   is_sure || is_doubtful && table[[margin[2]]] %||% fail("file", "Its first {margin[1]}
     ({first_few(label_text(cells))}) could be names or data: set {.arg {margin[2]}} to {.code TRUE}

@@ -74,7 +74,7 @@ check_row_lengths <- function(table) {
     odd <- which.max(counts != table$width)
     line <- paste("line", table$grid$lines[table$rows[odd]])
     fail("file", "The table is ragged: {line} has {counts[odd]} cell{?s}, and others have
-      {table$width}. If it is a note, set {.arg omit} to {.val {line}}.")
+      {table$width}. If it is a note, set {.arg omit} to {.val {line}}.", places = line)
   }
 }
 

@@ -70,7 +70,7 @@ find_separator <- function(lines, options) {
 plain_grid <- function(path, options, reading, first = 8) {
   size <- file.size(path)
   stopifnot(size > 2^16, options$encoding == "UTF-8", bytes_at(path, size - 1, 1) != 0)
-  start <- bytes_at(path, 0, 2^20)
+  start <- bytes_at(path, 0, 2^22)
   top <- text_grid(start[1:grepRaw("\n", start, fixed = TRUE, all = TRUE)[first]], options, reading)
   is_text <- replace(is.na(top$numbers[first, ]), 1, TRUE)
   # With this option fread() stops at any warning. A handler would leave its file open.

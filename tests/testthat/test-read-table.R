@@ -62,19 +62,17 @@ test_that("a column of dressed numbers is not dropped as text", {
   }
 })
 
+chance <- function(p) runif(1) < p
+
 # A table of `values` as someone might save it. Those with `harmless` decorations only must be read.
 random_table <- function(values) {
-  chance <- function(p) runif(1) < p
   is_square <- isSymmetric(values)
   words <- c("cat", "big dog", "# of eggs", "run", "Mean", "NA", "a,b", "x;y", "caf\u00e9", "owl 2")
   names <- list(sample(words, nrow(values)), seq_len(nrow(values)) - 1, sample(999, nrow(values)))
   top <- list(paste0("u", seq_len(ncol(values))), seq_len(ncol(values)) - chance(0.5))
   kind <- sample(3, 1, prob = c(3, 1, 1))
   has_total <- chance(0.2)
-  summary <- if (has_total) sample(c(sum, mean), 1)[[1]]
-  is_below <- chance(0.5)
-  if (has_total && !is_below) values <- cbind(values, apply(values, 1, summary))
-  if (has_total && is_below) values <- rbind(values, apply(values, 2, summary))
+  if (has_total) values <- with_summary(values)
   separator <- sample(c(",", ";", "\t", "|", " "), 1)
   cells <- array(sprintf("%.4f", values), dim(values))
   if (separator %in% c(";", "\t") && chance(0.5)) cells[] <- chartr(".", ",", cells)
@@ -84,16 +82,25 @@ random_table <- function(values) {
     corner <- if (!is.null(header)) sample(c("", "stimulus", "Wort"), 1)
     cells <- cbind(c(corner, names[[kind]], "Gesamt")[seq_len(nrow(cells))], cells)
   }
+  list(lines = decorated_lines(cells, separator), harmless = all(kind == 1, !has_total))
+}
+
+with_summary <- function(values, summary = sample(c(sum, mean), 1)[[1]]) {
+  is_below <- chance(0.5)
+  (if (is_below) rbind else cbind)(values, apply(values, 1 + is_below, summary))
+}
+
+decorated_lines <- function(cells, separator) {
   if (chance(0.3)) cells[] <- toupper(cells)
   is_quoted <- grepl("[ ,;]", cells) & !is_number_cell(cells) | cells == "" | chance(0.2)
   cells[is_quoted] <- paste0("\"", cells[is_quoted], "\"")
   lines <- apply(cells, 1, paste, collapse = separator)
-  padding <- if (separator != " " && chance(0.5)) strrep(separator, ncol(cells) - 1)
+  padding <- if (all(separator != " ", chance(0.5))) strrep(separator, ncol(cells) - 1)
   if (chance(0.3)) lines <- append(lines, paste0("", padding), sample(length(lines), 1))
   if (chance(0.4)) lines <- c(paste0("\"Study 2, 2024\"", padding), if (chance(0.5)) "", lines)
   if (chance(0.3)) lines <- c(lines, "", paste0("\"Source: lab 7\"", padding))
-  if (separator != " " && chance(0.2)) lines <- paste0(lines, separator)
-  list(lines = paste0(lines, if (chance(0.3)) "\r"), harmless = kind == 1 && !has_total)
+  if (all(separator != " ", chance(0.2))) lines <- paste0(lines, separator)
+  paste0(lines, if (chance(0.3)) "\r")
 }
 
 test_that("a decorated table reads as the clean one, or stops", {
