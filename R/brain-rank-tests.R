@@ -90,7 +90,8 @@ test_scores <- function(scores, upper, study, options) {
     ),
     ceiling = against_chance(infer(list(ceiling)), entry, options$level)
   )
-  tables$ceiling[c("estimate", "upper_ceiling")] <- list(mean(scores$ceiling[, 1]), mean(upper$best))
+  tables$ceiling$estimate <- mean(scores$ceiling[, 1])
+  tables$ceiling$upper_ceiling <- mean(upper$best)
   tables
 }
 

@@ -66,7 +66,8 @@ batch_contrasts <- function(batch, study) {
 }
 
 # Kernels x (models x samples), the models varying fastest. All are lists of symmetric matrices in
-# one order of stimuli. Each sample leaves out the stimuli in its entry of `absent`.
+# one order of stimuli, and the `kernels` lack the same cells. Each sample leaves out the stimuli in
+# its entry of `absent`.
 contrast_scores <- function(kernels, models, control, threads, absent = list(NULL),
                             progress = no_progress) {
   absent <- lapply(absent, function(stimuli) as.integer(stimuli) - 1L)

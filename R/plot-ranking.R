@@ -45,8 +45,8 @@ plot.repcompare_ranking <- function(x, sort = TRUE, ...) {
 
 gain_label <- function(settings) {
   label <- ranked_label(settings)
-  if (settings$chance == 1 && startsWith(label, "1 - ")) {
-    label <- substring(label, 5)
+  if (settings$chance == 1 && grepl("^1 - |^Alignment distance", label)) {
+    label <- sub("^1 - |(?<=^Alignment) distance", "", label, perl = TRUE)
   } else if (!isTRUE(settings[["larger_is_better"]])) {
     label <- paste(settings$chance, "-", label)
   }

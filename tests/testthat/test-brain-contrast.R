@@ -66,6 +66,6 @@ test_that("a missing stimulus is one that was never shown", {
   without <- function(rows) {
     vapply(models, function(model) contrast_of(kernel[-rows, -rows], model[-rows, -rows]), 1)
   }
-  scores <- contrast_scores(list(lacking, kernel), models, NULL, 2L, list(3, 5:6))
-  expect_equal(scores, rbind(c(without(3), without(c(3, 5:6))), c(without(3), without(5:6))))
+  scores <- contrast_scores(list(lacking, 2 * lacking), models, NULL, 2L, list(NULL, 5:6))
+  expect_equal(scores, outer(1:2, c(without(3), without(c(3, 5:6)))))
 })

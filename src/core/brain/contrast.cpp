@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <limits>
-#include <map>
 
 namespace repcompare {
 namespace {
@@ -106,22 +105,6 @@ Eigen::MatrixXd weights_on_pairs(const MatrixView& model, const std::vector<Matr
   return weights.matrix();
 }
 
-// The positions of the kernels that lack the same entries, and so can share their weights.
-std::vector<std::vector<Index>> kernels_by_gaps(const std::vector<MatrixView>& kernels) {
-  std::map<std::vector<Index>, std::vector<Index>> found;
-  for (std::size_t k = 0; k < kernels.size(); ++k) {
-    std::vector<Index> gaps;
-    for (Index entry = 0; entry < kernels[k].size(); ++entry) {
-      if (!std::isfinite(kernels[k](entry))) gaps.push_back(entry);
-    }
-    found[gaps].push_back(static_cast<Index>(k));
-  }
-  std::vector<std::vector<Index>> sets;
-  sets.reserve(found.size());
-  for (auto& [gaps, members] : found) sets.push_back(std::move(members));
-  return sets;
-}
-
 }  // namespace
 
 Eigen::MatrixXd contrast_weights(const MatrixView& model, const std::vector<MatrixView>& controls,
@@ -138,20 +121,17 @@ double contrast_score(const Eigen::MatrixXd& weights, const MatrixView& kernel) 
 }
 
 Eigen::MatrixXd contrast_scores(const ContrastJob& job, Executor& executor) {
-  const std::vector<std::vector<Index>> sets = kernels_by_gaps(job.kernels);
   const auto models = static_cast<Index>(job.models.size());
-  const Index columns = models * static_cast<Index>(job.absent.size());
-  Eigen::MatrixXd scores(static_cast<Index>(job.kernels.size()), columns);
-  executor.for_each(columns * static_cast<Index>(sets.size()), [&](Index task) {
-    const std::vector<Index>& members = sets[task / columns];
-    const Index column = task % columns;
-    PairTable known = known_pairs(job.kernels[members.front()]);
+  Eigen::MatrixXd scores(static_cast<Index>(job.kernels.size()),
+                         models * static_cast<Index>(job.absent.size()));
+  executor.for_each(scores.cols(), [&](Index column) {
+    PairTable known = known_pairs(job.kernels.front());
     leave_out_stimuli(known, job.absent[column / models]);
     const Eigen::MatrixXd weights =
         weights_on_pairs(job.models[column % models], job.controls, std::move(known));
-    for (const Index member : members) {
+    for (Index row = 0; row < scores.rows(); ++row) {
       throw_if_cancelled();
-      scores(member, column) = contrast_score(weights, job.kernels[member]);
+      scores(row, column) = contrast_score(weights, job.kernels[row]);
       executor.report_done(1);
     }
   });

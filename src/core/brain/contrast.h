@@ -26,8 +26,8 @@ struct ContrastJob {
   std::vector<std::vector<Index>> absent{{}};  // The stimuli that each sample leaves out.
 };
 
-// Kernels x (models x samples), the models varying fastest. Each kernel is scored on the pairs that
-// it has. A unit of work is one score.
+// Kernels x (models x samples), the models varying fastest. All kernels must lack the same cells.
+// A unit of work is one score.
 Eigen::MatrixXd contrast_scores(const ContrastJob& job, Executor& executor);
 
 }  // namespace repcompare
