@@ -15,6 +15,8 @@ objects <- function(file, distance) {
 alexnet <- objects("modelRDMs_A2020.mat", "squared_euclidean")
 alexnet <- alexnet[endsWith(names(alexnet), "complete")]
 names(alexnet) <- sub(" .*", "", names(alexnet))
+classic <- objects("92_modelRDMs.mat", "squared_euclidean")
+it <- objects("fmri_IT_RDMs.npz", "correlation")
 scans <- objects("92_brainRDMs.mat", "correlation")
 four_subjects <- average_kernels(scans, by = sub(" \\| Session.*", "", names(scans)))
 
@@ -27,18 +29,20 @@ names(models) <- c("muscles", "natural use", "somatotopy")
 subjects <- Map(crossvalidated_kernel, trials$Y, trials$condVec, trials$partVec)
 
 set.seed(1)
-evidence <- compare_evidence(
-  c(models, list(identity = diag(5))), trials$Y, trials$condVec, trials$partVec,
-  mixture = TRUE, permutations = 199
-)
+weigh <- function(...) {
+  kernels <- c(models, list(identity = diag(5)))
+  compare_evidence(kernels, trials$Y, trials$condVec, trials$partVec, ...)
+}
+evidence <- weigh(mixture = TRUE, permutations = 199)
 # The single voxels' values would take most of a megabyte.
 evidence[c("log_evidence", "posterior")] <- NULL
 
 results <- list(
   early_visual = rank_models(alexnet, objects("fmri_EVC_RDMs.npz", "correlation")),
-  it = rank_models(alexnet, objects("fmri_IT_RDMs.npz", "correlation")),
-  classic = rank_models(objects("92_modelRDMs.mat", "squared_euclidean"), four_subjects),
+  it = rank_models(alexnet, it),
+  beyond_animacy = rank_models(alexnet[c("conv1", "fc7")], it, control = classic["animacy"]),
+  classic = rank_models(classic, four_subjects),
   fingers = rank_models(models, subjects, over = "subjects"),
-  finger_evidence = evidence
+  finger_evidence = evidence, independent_noise = weigh(autocorrelation = 0)$pooled
 )
 saveRDS(results, "inst/extdata/brain-results.rds", compress = "xz")
