@@ -13,7 +13,7 @@ namespace {
 template <class Value>
 void read_file_rows(const FeatureFile& file, Index width, const Indices& rows, Index first,
                     Target& block) {
-  constexpr Index kRowsAtOnce = 32;
+  constexpr Index kRowsAtOnce = 128;
   constexpr auto kBytes = static_cast<std::int64_t>(sizeof(Value));
   std::ifstream stream(file.path, std::ios::binary);
   Eigen::Matrix<Value, Eigen::Dynamic, Eigen::Dynamic> patterns(block.cols() + kLine, kRowsAtOnce);

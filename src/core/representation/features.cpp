@@ -62,8 +62,10 @@ void Features::read(Index row, Index col, Target block, bool check) const {
 
 void Features::read(Index row, Index col, Target block, Executor& executor) const {
   if (shares_rows) {
-    return for_column_blocks(block.cols(), block.rows(), executor, [&](Index first, Index count) {
-      read(row + first, col, block.middleRows(first, count));
+    constexpr Index kRows = 128;  // Long runs in each column of the block are quick to write.
+    return executor.for_each(count_blocks(block.rows(), kRows), [&](Index task) {
+      const Index first = task * kRows;
+      read(row + first, col, block.middleRows(first, std::min(kRows, block.rows() - first)));
     });
   }
   if (!concurrent) return read(row, col, block);

@@ -39,12 +39,18 @@ void visit_strips(const Features& features, Axis owned, Index offset, Executor& 
 // The same for any source. One that threads may not call is read a slab of stimuli at a time.
 void visit_tiles(const Features& features, Axis owned, Executor& executor, const TileVisit& visit) {
   if (features.concurrent) return visit_strips(features, owned, 0, executor, visit);
-  const Index step = round_up(count_blocks(1 << 21, features.width), kTileFeatures);
+  const Index step = round_up(count_blocks(1 << 21, features.width), 64);
+  // A last step for each feature is taken later, on tiles that are in the cache.
+  Features source = features;
+  const bool defers = !source.steps.empty() && source.steps.back()->axis == Axis::kFeatures;
+  if (defers) source.steps.pop_back();
   Eigen::MatrixXd slab;
   for (Index row = 0; row < features.stimuli; row += step) {
     slab.resize(std::min(step, features.stimuli - row), features.width);
-    features.read(row, 0, slab, executor);
-    visit_strips(columns_in_place(view_of(slab)), owned, row, executor, visit);
+    source.read(row, 0, slab, executor);
+    Features held = columns_in_place(view_of(slab));
+    if (defers) held.steps = {features.steps.back()};
+    visit_strips(held, owned, row, executor, visit);
   }
 }
 
