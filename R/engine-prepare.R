@@ -46,7 +46,8 @@ prepare_batches <- function(next_batch, entries, settings, pairs, folder) {
   ))
   prepare_whole <- function(members) {
     own <- seq_along(labels[[1]])
-    prepare_comparison(members[own], if (length(labels) > 1) members[-own], entries, settings, pairs)
+    against <- if (length(labels) > 1) members[-own]
+    prepare_comparison(members[own], against, entries, settings, pairs)
   }
   # Batches are held for as long as that takes less room than their moments would.
   while (!spanned || wide || stimuli <= width) {
@@ -69,6 +70,7 @@ prepare_batches <- function(next_batch, entries, settings, pairs, folder) {
   moments <- Reduce(add, held, NULL)
   while (!is.null(batch <- members_of(next_batch()))) moments <- add(moments, batch)
   size <- moments$gram[1]
-  members <- lapply(held[[1]], \(x) replace(without_features(x), c("size", "rows"), list(size, NULL)))
-  settle_comparison(list(kernels = members, size = size, moments = moments), listed, entries, settings)
+  summed <- \(x) replace(without_features(x), c("size", "rows"), list(size, NULL))
+  set <- list(kernels = lapply(held[[1]], summed), size = size, moments = moments)
+  settle_comparison(set, listed, entries, settings)
 }

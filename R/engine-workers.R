@@ -49,7 +49,9 @@ run_on_worker <- function(task, comparison, ...) {
   tryCatch(task(with_settings(comparison, threads = threads), ...), interrupt = \(i) NULL)
 }
 
-run_quietly <- function(comparison, samples) run_job(comparison, samples, progress_tally(no_progress))
+run_quietly <- function(comparison, samples) {
+  run_job(comparison, samples, progress_tally(no_progress))
+}
 
 # Blocks of samples if there are enough, else tiles of the table of pairs, which need few members.
 worker_blocks <- function(pairs, samples, workers) {
@@ -68,7 +70,8 @@ worker_blocks <- function(pairs, samples, workers) {
 # The comparison of some pairs, with only the members that it needs. Joint moments need all.
 worker_share <- function(comparison, pairs) {
   comparison <- with_pairs(comparison, pairs)
-  comparison$settings$noise <- NULL # Samples have their share, and a function might drag much along.
+  # Samples have their share of noise, and a function might drag much along.
+  comparison$settings$noise <- NULL
   if (is.null(comparison$moments)) {
     ends <- comparison$pairs[c("from", "to")]
     used <- unique(unlist(ends, use.names = FALSE))

@@ -42,7 +42,7 @@
 #' | what is left of a kernel once a large mean is removed | 2% | 10% |
 #'
 #' Kernels of thousands of stimuli get a quicker check where random vectors are used. It finds a
-#' negative eigenvalue from about a thousandth of the norm, and smaller ones if they are many. With
+#' negative eigenvalue from about a thousandth of the trace, and smaller ones if they are many. With
 #' `method = "exact"` all are found.
 #'
 #' A centred kernel and one that keeps its mean are far apart for that reason alone. Such a mix is

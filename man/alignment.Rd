@@ -7,36 +7,35 @@
 alignment(x, y)
 }
 \arguments{
-\item{x, y}{Kernels or \code{\link[=as_representation]{as_representation()}}s.}
+\item{x, y}{Kernels, or features in \code{\link[=as_representation]{as_representation()}}.}
 }
 \value{
 A number up to 1. It is \code{NA}, with a warning, if all of a centred kernel's components are
 equally large, since every order of the stimuli then fits equally well.
 }
 \description{
-The alignment is 1 if two representations agree on which stimuli are alike as well as their
-spectra allow, and 0 if they agree no better than with the stimuli shuffled. Use it to ask which
-layer or model matches best. It is this package's own measure, and not from Schütt (2024), so it
-has had less scrutiny than CKA or RSA.
+The alignment measures how far two representations agree on which stimuli are alike. It is 1 if
+they have the same principal components in the same order, and 0 if they agree no better than
+with the stimuli shuffled. Use it to ask which layer or model matches best. It is this package's
+own measure, and not from Schütt (2024), so it has had less scrutiny than CKA or RSA.
 }
 \details{
 It measures how far two ridge regressions, one on each representation, agree in their fits to
-random targets. Each gets degrees of freedom equal to a quarter of its representation's rank. No
-component counts for more than one of those, however large its variance, so a few huge components
-cannot decide the result. Both ends of the scale have closed forms, and nothing is shuffled or
-sampled. \code{vignette("method")} has the mathematics.
+random targets. Each regression gets degrees of freedom equal to a quarter of its
+representation's rank. No component can take more than one degree of freedom, however large its
+variance, so a few huge components cannot decide the result. Both ends of the scale have closed
+forms, and nothing is shuffled or sampled. \code{vignette("method")} has the mathematics.
 
 Kernels may be indefinite, as those of behavioural and cross-validated RDMs are. Features may
-have millions of stimuli. To compare many, ask \code{\link[=compare_kernels]{compare_kernels()}} for \code{"alignment_distance"},
-which is 1 - the alignment.
+have millions of stimuli. To compare many pairs, ask \code{\link[=compare_kernels]{compare_kernels()}} for
+\code{"alignment_distance"}, which is 1 - the alignment.
 }
 \section{What it cannot see}{
 
 \itemize{
-\item \strong{The mean and the spectrum.} A centred kernel and its square have an alignment of 1, as do
-any two with the same principal components in the same order. A readout may still tell them
-apart with ease. If that is your question, as when one network is to stand in for another or an
-experiment is to decide between two, use \code{\link[=tvd]{tvd()}}.
+\item \strong{The mean and the spectrum.} A centred kernel and its square have an alignment of 1, although
+a readout may tell them apart with ease. If that is your question, as when one network is to
+stand in for another or an experiment is to decide between two, use \code{\link[=tvd]{tvd()}}.
 \item \strong{Components that one side lacks.} A model of one feature has an alignment of 1 with any
 representation whose largest component is that feature, however much else that holds.
 \item \strong{Its own uncertainty.} Unrelated representations scatter around 0, widely if the stimuli are

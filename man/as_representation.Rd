@@ -24,18 +24,24 @@ huge patterns.}
 An object of class \code{repcompare_representation}.
 }
 \description{
-Marks features as a representation, which stands wherever a kernel does, alone or among kernels.
-Results are those of its \code{\link[=linear_kernel]{linear_kernel()}}, by whichever of two exact routes is cheaper. Where
-features outnumber stimuli, the kernel is formed. Where stimuli outnumber features, only the
-inner products between features are, so that 100,000 stimuli are few.
+Marks a matrix as features, so that you can pass it wherever a kernel is expected, alone or among
+kernels. Results are those of its \code{\link[=linear_kernel]{linear_kernel()}}, but that kernel is formed only where it is
+the cheapest way to them.
 }
 \details{
+\itemize{
+\item \strong{More features than stimuli.} The kernel is formed.
+\item \strong{More stimuli than features.} Only the inner products between features are formed, so 100,000
+stimuli are no trouble. This serves most \link{metrics} if all representations in the call are
+features. It cannot resolve distances below about 1e-7.
+\item \strong{Thousands of both.} TVD and JSD by the default \code{method}, linear and debiased CKA,
+\code{"rsa_distance"} and \code{"rsa_angle"} need neither matrix as a whole. The other metrics,
+\code{method = "exact"} and the functions for brain data need one of the two, which may have 20,000
+rows, or as many as the option \code{repcompare.max_stimuli} says.
+}
+
 Duplicate, constant and all-zero features, large means and very different scales need no special
-care. The route through inner products cannot resolve distances below about 1e-7. It is taken if
-all representations in a call are features, and serves most \link{metrics}. The other metrics, the
-functions for brain data and those that return a kernel need kernels, which may have 20,000
-stimuli, or as many as the option \code{repcompare.max_stimuli} says. The same limit holds for the
-number of features in a pair.
+care.
 
 Features are standardised first and normalised second, once and over all stimuli: subsets of the
 stimuli are not standardised again.

@@ -7,8 +7,8 @@
 average_kernels(kernels, by = NULL, rescale = NULL, center = NULL, ...)
 }
 \arguments{
-\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels
-along its last dimension.}
+\item{kernels}{A named list of kernels or of features in \code{\link[=as_representation]{as_representation()}}, or a 3-D array
+with kernels along its last dimension.}
 
 \item{by}{A label for each kernel, such as its subject. Kernels with the same label are averaged.
 Names on \code{by} are \link[=matching]{matched} to those of \code{kernels}.}
@@ -19,8 +19,8 @@ cross-validated kernels unbiased. \code{NULL} rescales unless some kernel puts t
 negative squared distance, as only noisy cross-validated ones do.}
 
 \item{center}{\code{TRUE} removes the mean over stimuli from every representation, and \code{FALSE} from
-none. \code{NULL} leaves them as they are: if all are centred, any subset of their stimuli is
-centred too, and if only some are, or were before stimuli were dropped, it stops.}
+none. \code{NULL} keeps them as they come. If all are centred, subsets of their stimuli are centred
+again. A mix of centred and uncentred ones is an error.}
 
 \item{...}{Must be empty.}
 }

@@ -11,7 +11,7 @@ best_matches(x, metrics = NULL, tied = FALSE, ...)
 
 \item{metrics}{The metrics to match by. The default is all in \code{x}.}
 
-\item{tied}{For a \code{\link[=jackknife]{jackknife()}}, \code{TRUE} adds the candidates that these stimuli cannot tell from
+\item{tied}{For a \code{\link[=jackknife]{jackknife()}}, \code{TRUE} adds the candidates that are not significantly worse than
 the best: those for which the interval of \code{\link[=jackknife_difference]{jackknife_difference()}} includes zero, at the
 table's \code{level}. It makes no allowance for the number of comparisons.}
 
@@ -26,7 +26,8 @@ its distances are undefined.
 \item \code{estimate}: their distance.
 \item \code{margin}: how much further away the nearest other candidate is. It is negative for a tied
 candidate, and \code{NA} if there is no other.
-\item \code{clear}, for a jackknife: whether the stimuli tell the best match from every other candidate.
+\item \code{clear}, for a jackknife: whether the best match is significantly nearer than every other
+candidate.
 }
 }
 \description{

@@ -10,7 +10,7 @@ cka(x, y)
 rsa(x, y)
 }
 \arguments{
-\item{x, y}{Kernels or \code{\link[=as_representation]{as_representation()}}s.}
+\item{x, y}{Kernels, or features in \code{\link[=as_representation]{as_representation()}}.}
 }
 \value{
 A number. \code{cka()} is the linear centred kernel alignment, and \code{rsa()} is Pearson's

@@ -42,8 +42,8 @@ Its attribute \code{smallest_p} is the smallest p-value that these runs could ha
 \description{
 Tests whether runs that were trained under the same condition, such as several seeds of one
 optimiser, are nearer to one another than to the runs of other conditions. Distances that share a
-run are not independent, so the test deals the labels out again to whole runs. It tries every
-way to do so if there are few enough, and is then exact.
+run are not independent, so the test shuffles the labels among whole runs. It tries every
+relabelling if there are few enough, and is then exact.
 }
 \section{Runs and layers}{
 
@@ -64,7 +64,7 @@ more; \code{\link[=plot_map]{plot_map()}} shows which it is.
 which bounds the chance of any false finding where the conditions do not differ.
 
 Few runs cannot give a small p-value: three against three reach 0.1, and four against four 0.029.
-The test speaks of these stimuli; \code{\link[=jackknife]{jackknife()}} says how distances would change with others.
+The test holds for these stimuli only; \code{\link[=jackknife]{jackknife()}} says how distances would change with others.
 }
 
 \examples{

@@ -19,8 +19,8 @@ compare_evidence(
 )
 }
 \arguments{
-\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels
-along its last dimension.}
+\item{kernels}{A named list of kernels or of features in \code{\link[=as_representation]{as_representation()}}, or a 3-D array
+with kernels along its last dimension.}
 
 \item{responses}{A matrix of trials by voxels. Further dimensions are flattened. Voxels that have
 missing values or are constant within runs are left out, with a warning. For several subjects,

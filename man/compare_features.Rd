@@ -19,9 +19,10 @@ compare_features(
 )
 }
 \arguments{
-\item{features}{A named list of feature matrices, each as \code{\link[=as_representation]{as_representation()}} takes or returns it.
-For data that do not fit in memory, a function without arguments that returns such a list for
-the next batch of stimuli each time it is called, and \code{NULL} after the last.}
+\item{features}{A named list of feature matrices, each as \code{\link[=as_representation]{as_representation()}} takes or returns
+it. For data that do not fit in memory, a function without arguments that returns such a list
+for the next batch of stimuli each time it is called, and \code{NULL} after the last. Batches with
+thousands of features are kept in \code{\link[=tempdir]{tempdir()}} during the call, at 8 bytes a value.}
 
 \item{metrics}{Names from \link{metrics}, a result of \code{\link[=metric]{metric()}} or \code{\link[=new_metric]{new_metric()}}, or a list of
 these. The default is the six that the paper compares.}
@@ -31,11 +32,11 @@ the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
 
 \item{method}{How TVD and JSD are computed: \code{"monte_carlo"}, \code{"exact"} or \code{"paper"}.}
 
-\item{draws}{The number of Monte Carlo draws. Memory does not grow with it.}
+\item{draws}{The number of Monte Carlo draws, which sets the precision.}
 
 \item{center}{\code{TRUE} removes the mean over stimuli from every representation, and \code{FALSE} from
-none. \code{NULL} leaves them as they are: if all are centred, any subset of their stimuli is
-centred too, and if only some are, or were before stimuli were dropped, it stops.}
+none. \code{NULL} keeps them as they come. If all are centred, subsets of their stimuli are centred
+again. A mix of centred and uncentred ones is an error.}
 
 \item{readouts}{The number of independent readouts observed, such as voxels or probes.}
 
@@ -54,12 +55,14 @@ columns of names and a row for each pair. Its second column names \code{against}
 \value{
 A data frame of \link{distances} with one row per pair and metric, and the columns \code{from},
 \code{to}, \code{metric}, \code{estimate} and \code{se}: the Monte Carlo standard error, or 0 where nothing was
-sampled.
+sampled. It leaves out the uncertainty from the choice of stimuli, which \code{\link[=jackknife]{jackknife()}} gives.
 }
 \description{
-Gives the same table as \code{\link[=compare_kernels]{compare_kernels()}} from the features themselves, as if each were a
-\code{\link[=as_representation]{as_representation()}}. Where stimuli outnumber features it makes one pass over them and keeps only
-the inner products between features, so a million stimuli need no more memory than a thousand.
+Gives the same table as \code{\link[=compare_kernels]{compare_kernels()}} from the features themselves, as if each were wrapped
+in \code{\link[=as_representation]{as_representation()}}. Where stimuli outnumber features it makes one pass over them and keeps
+only the inner products between features, so a million stimuli need no more memory than a
+thousand. Thousands of features take a dozen passes instead, and 2 kB for each stimulus and
+representation.
 }
 \examples{
 layers <- function(stimuli) {

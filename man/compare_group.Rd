@@ -35,11 +35,11 @@ the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
 
 \item{method}{How TVD and JSD are computed: \code{"monte_carlo"}, \code{"exact"} or \code{"paper"}.}
 
-\item{draws}{The number of Monte Carlo draws. Memory does not grow with it.}
+\item{draws}{The number of Monte Carlo draws, which sets the precision.}
 
 \item{center}{\code{TRUE} removes the mean over stimuli from every representation, and \code{FALSE} from
-none. \code{NULL} leaves them as they are: if all are centred, any subset of their stimuli is
-centred too, and if only some are, or were before stimuli were dropped, it stops.}
+none. \code{NULL} keeps them as they come. If all are centred, subsets of their stimuli are centred
+again. A mix of centred and uncentred ones is an error.}
 
 \item{readouts}{The number of independent readouts observed, such as voxels or probes.}
 

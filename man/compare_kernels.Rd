@@ -45,8 +45,8 @@ jsd(
 )
 }
 \arguments{
-\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels
-along its last dimension.}
+\item{kernels}{A named list of kernels or of features in \code{\link[=as_representation]{as_representation()}}, or a 3-D array
+with kernels along its last dimension.}
 
 \item{against}{A second set of kernels, or a single one. Each of \code{kernels} is then compared with
 each of these.}
@@ -59,11 +59,11 @@ the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
 
 \item{method}{How TVD and JSD are computed: \code{"monte_carlo"}, \code{"exact"} or \code{"paper"}.}
 
-\item{draws}{The number of Monte Carlo draws. Memory does not grow with it.}
+\item{draws}{The number of Monte Carlo draws, which sets the precision.}
 
 \item{center}{\code{TRUE} removes the mean over stimuli from every representation, and \code{FALSE} from
-none. \code{NULL} leaves them as they are: if all are centred, any subset of their stimuli is
-centred too, and if only some are, or were before stimuli were dropped, it stops.}
+none. \code{NULL} keeps them as they come. If all are centred, subsets of their stimuli are centred
+again. A mix of centred and uncentred ones is an error.}
 
 \item{readouts}{The number of independent readouts observed, such as voxels or probes.}
 
@@ -76,12 +76,12 @@ columns of names and a row for each pair. Its second column names \code{against}
 
 \item{...}{Must be empty.}
 
-\item{x, y}{Kernels or \code{\link[=as_representation]{as_representation()}}s.}
+\item{x, y}{Kernels, or features in \code{\link[=as_representation]{as_representation()}}.}
 }
 \value{
 A data frame of \link{distances} with one row per pair and metric, and the columns \code{from},
 \code{to}, \code{metric}, \code{estimate} and \code{se}: the Monte Carlo standard error, or 0 where nothing was
-sampled.
+sampled. It leaves out the uncertainty from the choice of stimuli, which \code{\link[=jackknife]{jackknife()}} gives.
 }
 \description{
 \code{compare_kernels()} measures how different representations of the same stimuli are, for all
@@ -93,9 +93,13 @@ equivalent representations to 1 for those that a single readout tells apart with
 
 \itemize{
 \item \code{"exact"} evaluates one-dimensional integrals to within 1e-8. It draws no random numbers and
-is the fastest.
+is the fastest up to about 1,500 stimuli.
 \item \code{"monte_carlo"} samples where the two predictive distributions overlap. It is unbiased for TVD
-and the divergence, and its standard errors hold near 0 and near 1.
+and the divergence, and its standard errors hold near 0 and near 1. Where stimuli and features
+are both in the thousands, it works from each representation's products with a few hundred
+random vectors, so that its time does not grow with the cube of their number. \code{se} then
+includes the error of that approximation, and is about what \code{draws} draws would give, or less.
+A pair for which that precision is out of reach, as with little \code{noise}, is sampled as usual.
 \item \code{"paper"} is the sampler of Schütt (2024), with \code{draws} from each distribution. It warns where
 its standard errors cannot be trusted.
 }
@@ -116,22 +120,32 @@ and the alignment do not, so they take behavioural and cross-validated RDMs as t
 Stimuli are matched by name, or by position where a kernel has no names and only one order is
 possible. \link{matching} has the rule.
 
-Asymmetry and negative eigenvalues up to 5e-6 of the Frobenius norm pass as rounding from single
-precision or six printed digits. A call stops where rounding would swamp the result: where it
-exceeds 5\% of the noise, or where a large mean has used up the digits, so that rounding is over a
-tenth of what a metric without the mean looks at. Warnings begin at 0.1\% and at 2\%. In double
-precision, rounding adds an error of up to about \code{n * 1e-15 / noise} for \code{n} stimuli.
+Asymmetry and negative eigenvalues up to 5e-6 of the Frobenius norm are accepted as rounding,
+since single precision or six printed digits leave that much. In double precision, rounding adds
+an error of up to about \code{n * 1e-15 / noise} for \code{n} stimuli. Rounding that would swamp the result
+is an error:\tabular{lll}{
+   Rounding, as a share of \tab Warning from \tab Error from \cr
+   the noise, for metrics between predictions \tab 0.1\% \tab 5\% \cr
+   what is left of a kernel once a large mean is removed \tab 2\% \tab 10\% \cr
+}
 
-A centred kernel and one that keeps its mean are far apart for that reason alone, so a mix needs
-\code{center}. A centred kernel that has since lost stimuli is recognised by a mean far below chance.
-That fails once about half of the stimuli are gone, and sooner for kernels of low rank, so set
-\code{center = TRUE} whenever a kernel comes from an RDM.
+
+Kernels of thousands of stimuli get a quicker check where random vectors are used. It finds a
+negative eigenvalue from about a thousandth of the trace, and smaller ones if they are many. With
+\code{method = "exact"} all are found.
+
+A centred kernel and one that keeps its mean are far apart for that reason alone. Such a mix is
+therefore an error unless you set \code{center}, or no metric depends on the mean. A centred kernel
+that has since lost some stimuli is recognised by a mean far below chance. That fails once about
+half of the stimuli are gone, and sooner for kernels of low rank, so set \code{center = TRUE} whenever
+a kernel comes from an RDM.
 }
 
 \section{Limits}{
 
-Kernels may have 20,000 stimuli. A call may compute 500 million values, counting pairs times
-metrics times any shuffles or subsets. \link[=repcompare-package]{Options} raise both limits.
+Kernels may have 20,000 stimuli. With the default metrics and method, features need no kernel and
+are limited only by the memory. A call may compute 500 million values, counting pairs times
+metrics times any shuffles or subsets. \link[=repcompare-package]{Options} set these limits.
 }
 
 \section{Clusters}{

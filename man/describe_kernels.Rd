@@ -7,8 +7,8 @@
 describe_kernels(kernels, threads = NULL, ...)
 }
 \arguments{
-\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, a 3-D array, or a single one. They
-may be indefinite, and need not share their stimuli.}
+\item{kernels}{A named list of kernels or of features in \code{\link[=as_representation]{as_representation()}}, a 3-D array, or a
+single one. They may be indefinite, and need not share their stimuli.}
 
 \item{threads}{The number of threads. The default is the option \code{repcompare.threads}, or else
 \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.}
@@ -43,9 +43,9 @@ components or a few stimuli hold nearly all of it, those distances report little
 
 
 The \code{\link[=alignment]{alignment()}} is little affected by the first two. Tables of distances on ten or more stimuli
-point those two out in their footers and captions, except where the rank itself is low: a model
-with two features hides nothing. A dominant component may also be what you are looking for, such
-as a classifier's output.
+point those two out in their footers and captions, unless the rank itself is low, as for a model
+with two features. A dominant component may also be what you are looking for, such as a
+classifier's output.
 }
 \examples{
 description <- describe_kernels(example_kernels()[c(1, 6, 10, 14, 15)])

@@ -30,11 +30,11 @@ the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
 
 \item{method}{How TVD and JSD are computed: \code{"monte_carlo"}, \code{"exact"} or \code{"paper"}.}
 
-\item{draws}{The number of Monte Carlo draws. Memory does not grow with it.}
+\item{draws}{The number of Monte Carlo draws, which sets the precision.}
 
 \item{center}{\code{TRUE} removes the mean over stimuli from every representation, and \code{FALSE} from
-none. \code{NULL} leaves them as they are: if all are centred, any subset of their stimuli is
-centred too, and if only some are, or were before stimuli were dropped, it stops.}
+none. \code{NULL} keeps them as they come. If all are centred, subsets of their stimuli are centred
+again. A mix of centred and uncentred ones is an error.}
 
 \item{readouts}{The number of independent readouts observed, such as voxels or probes.}
 
@@ -49,7 +49,8 @@ centred too, and if only some are, or were before stimuli were dropped, it stops
 A list:
 \itemize{
 \item \code{estimate}, \code{se}: the distance and its Monte Carlo standard error, as \code{\link[=compare_kernels]{compare_kernels()}} gives
-them for the same seed.
+them for the same seed. The two differ for thousands of stimuli and features, where that
+function uses random vectors and this one still samples.
 \item \code{x}, \code{y}: the gradients, each with the shape and the order of stimuli of its input. If \code{g} is
 the result, \code{sum(g$x * change)} is the derivative along a \code{change} of \code{x}, which for a kernel
 must be symmetric.

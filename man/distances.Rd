@@ -42,9 +42,9 @@ one to take. The default is the largest.}
 }
 \value{
 \code{as.matrix()} gives a symmetric matrix, or \code{kernels} by \code{against} if that was given, with
-\code{NA} for pairs that are not in the table. The symmetric one's diagonal is not computed: it has
-a distance of 0 by convention. \code{as.dist()} gives the default matrix as a \code{dist}.
-\code{confint()} gives the table with the columns \code{lower} and \code{upper} in place of \code{se}.
+\code{NA} for pairs that are not in the table. The symmetric one's diagonal is not computed, and has
+a distance of 0. \code{as.dist()} gives the default matrix as a \code{dist}. \code{confint()} gives the table
+with the columns \code{lower} and \code{upper} in place of \code{se}.
 }
 \description{
 \code{\link[=compare_kernels]{compare_kernels()}}, \code{\link[=compare_features]{compare_features()}}, \code{\link[=tvd]{tvd()}}, \code{\link[=jsd]{jsd()}}, \code{\link[=jackknife]{jackknife()}}, \code{\link[=stability]{stability()}},
@@ -59,22 +59,29 @@ A table keeps its class and \code{attr(x, "settings")} when you take rows from i
 differ, or if they hold different metrics of one name. Rows that arrive in another way, as by
 \code{dplyr::bind_rows()}, cannot be checked, so the table then states no settings.
 
-Version 2.0 defined the \code{\link[=alignment]{alignment()}} in another way. Tables that it saved say so when printed or
-plotted. Where one is bound with a newer table, its rows become \code{"alignment_distance_2.0"}.
+Version 2.0 defined the \code{\link[=alignment]{alignment()}} in another way. Tables saved by that version say so when
+printed or plotted. Where one is bound with a newer table, its rows become
+\code{"alignment_distance_2.0"}.
 }
 
 \section{What the errors mean}{
 \tabular{lll}{
    Column \tab In \tab How much the value would change with \cr
-   \code{se} \tab \code{\link[=compare_kernels]{compare_kernels()}}, \code{\link[=permutation_baseline]{permutation_baseline()}}, \code{\link[=readout_power]{readout_power()}} \tab another seed \cr
+   \code{se} \tab \code{\link[=compare_kernels]{compare_kernels()}}, \code{\link[=compare_features]{compare_features()}}, \code{\link[=tvd]{tvd()}}, \code{\link[=jsd]{jsd()}} \tab another seed \cr
+   \code{se} \tab \code{\link[=permutation_baseline]{permutation_baseline()}}, \code{\link[=readout_power]{readout_power()}}, \code{\link[=distance_gradient]{distance_gradient()}} \tab another seed \cr
+   \code{se} \tab \code{\link[=rank_models]{rank_models()}} \tab other subjects, other stimuli or both, as \code{over} says \cr
+   \code{se} \tab \code{\link[=fit_readout]{fit_readout()}} \tab other stimuli, and other subjects if there are several \cr
    \code{stimulus_se} \tab \code{\link[=jackknife]{jackknife()}}, \code{\link[=jackknife_difference]{jackknife_difference()}} \tab as many other stimuli \cr
+   \code{subject_se} \tab \code{\link[=compare_group]{compare_group()}}, \code{\link[=test_sites]{test_sites()}} \tab as many other subjects \cr
+   \code{ceiling_se} \tab \code{\link[=compare_group]{compare_group()}} \tab as many other subjects \cr
+   \code{behind_se} \tab \code{\link[=compare_evidence]{compare_evidence()}} \tab as many other subjects \cr
    \code{sd} \tab \code{\link[=stability]{stability()}} \tab another \code{size} stimuli \cr
    \code{chance_sd} \tab \code{\link[=permutation_baseline]{permutation_baseline()}} \tab another shuffle of the stimuli \cr
 }
 
 
-So \code{se}, and the intervals that \code{confint()} makes of it, describe Monte Carlo error alone. It is
-0 where nothing was sampled, and is usually far smaller than \code{stimulus_se}.
+In a table of pairs, \code{se} and the intervals that \code{confint()} makes of it are thus Monte Carlo
+error alone. It is 0 where nothing was sampled, and is usually far smaller than \code{stimulus_se}.
 }
 
 \examples{

@@ -15,14 +15,14 @@ explain_distance(
 )
 }
 \arguments{
-\item{x, y}{Kernels or \code{\link[=as_representation]{as_representation()}}s.}
+\item{x, y}{Kernels, or features in \code{\link[=as_representation]{as_representation()}}.}
 
 \item{noise}{The noise's share of the readout's variance: a number from 0 to 1, or a function of
 the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
 
 \item{center}{\code{TRUE} removes the mean over stimuli from every representation, and \code{FALSE} from
-none. \code{NULL} leaves them as they are: if all are centred, any subset of their stimuli is
-centred too, and if only some are, or were before stimuli were dropped, it stops.}
+none. \code{NULL} keeps them as they come. If all are centred, subsets of their stimuli are centred
+again. A mix of centred and uncentred ones is an error.}
 
 \item{threads}{The number of threads. The default is the option \code{repcompare.threads}, or else
 \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.}
@@ -43,10 +43,11 @@ the direction, \eqn{(\Sigma_x + \Sigma_y) v}{(Sigma_x + Sigma_y) v} for the gene
 eigenvector \eqn{v}. Many stimuli with few features have only the directions that those span.
 \item \code{stimuli}: a data frame, in the order of \code{x}, of each \code{stimulus} and its \code{influence}: how much
 the distance falls if its response is not observed.
-\item \code{parts}: a data frame of the \code{tvd} and \code{bhattacharyya} distances for each \code{part}. They are a
-ladder, not a sum. \code{"as given"} follows \code{center}, and \code{"centred"} leaves out the means. Of
-that, \code{"spectra alone"} is what would remain if both had the same principal components in the
-same order, and \code{"shuffled"} is the mean if their stimuli had nothing in common.
+\item \code{parts}: a data frame of the \code{tvd} and \code{bhattacharyya} distances for each \code{part}. These are
+four versions of the distance, and do not add up. \code{"as given"} follows \code{center}, and
+\code{"centred"} leaves out the means. \code{"spectra alone"} is the centred distance that would remain
+if both had the same principal components in the same order. \code{"shuffled"} is the mean centred
+distance over shuffles of the stimuli.
 }
 }
 \description{

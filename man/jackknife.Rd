@@ -34,8 +34,8 @@ jackknife_difference(
 )
 }
 \arguments{
-\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels
-along its last dimension.}
+\item{kernels}{A named list of kernels or of features in \code{\link[=as_representation]{as_representation()}}, or a 3-D array
+with kernels along its last dimension.}
 
 \item{against}{A second set of kernels, or a single one. Each of \code{kernels} is then compared with
 each of these.}
@@ -47,8 +47,8 @@ these. The default is the six that the paper compares.}
 the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
 
 \item{center}{\code{TRUE} removes the mean over stimuli from every representation, and \code{FALSE} from
-none. \code{NULL} leaves them as they are: if all are centred, any subset of their stimuli is
-centred too, and if only some are, or were before stimuli were dropped, it stops.}
+none. \code{NULL} keeps them as they come. If all are centred, subsets of their stimuli are centred
+again. A mix of centred and uncentred ones is an error.}
 
 \item{readouts}{The number of independent readouts observed, such as voxels or probes.}
 
@@ -90,10 +90,10 @@ intervals overlap.
 \details{
 None of this is Monte Carlo error: distances are always computed exactly here.
 
-A clear difference need not mean what you hope. TVD and JSD also differ where only means or
-spectra do, and then just as clearly for shuffled stimuli. To ask which representation has the
-more similar structure, use \code{metrics = "alignment_distance"}, and to test models against a group
-of subjects, \code{\link[=rank_models]{rank_models()}}.
+A clear difference in TVD or JSD may come from the means or spectra alone, and would then be just
+as clear for shuffled stimuli. To ask which representation has the more similar structure, use
+\code{metrics = "alignment_distance"}, and to test models against a group of subjects,
+\code{\link[=rank_models]{rank_models()}}.
 }
 \section{What the interval covers}{
 

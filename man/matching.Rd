@@ -23,18 +23,19 @@ names one to one, two other spellings are tried: what \code{\link[=read.csv]{rea
 \code{photos/Cat07.png}). If both inputs have folders, the folders count.
 }
 
-\section{Names that only count}{
+\section{Names that are just a numbering}{
 
-\code{1}, \code{2}, \code{3} and \code{V1}, \code{V2}, \code{V3}, which software makes up, are no names. Nor are the same from
-0. They do count as names against an input that is numbered in another way, so that stimuli 1 to
-12 are never taken for stimuli 2 to 13.
+Software makes up names like \code{1}, \code{2}, \code{3} or \code{V1}, \code{V2}, \code{V3}, starting from 1 or from 0. An
+input with such names is treated as having none. The exception is beside an input that is
+numbered in another way, so that stimuli 1 to 12 are never taken for stimuli 2 to 13.
 }
 
 \section{When position is not enough}{
 
-An input without names cannot follow inputs that are in different orders. Nor can its stimuli
-follow names that were probably sorted on the way: words in alphabetical order, numbers in the
-order \code{1}, \code{10}, \code{2}, or the numbers 1 to n shuffled. It might be in the order from before.
+An input without names is refused beside named inputs that are in different orders. It is also
+refused beside stimuli whose names look sorted, since it may still be in the order from before
+the sorting. Such names are words in alphabetical order, numbers in the order \code{1}, \code{10}, \code{2}, and
+the numbers 1 to n shuffled.
 }
 
 \section{Picking by number}{

@@ -48,9 +48,9 @@ Tables call a metric by its name, followed by its parameter unless that is the d
 \code{"jaccard_distance(k = 5)"}. That text stands for the metric too.
 
 Your own metric gets the two kernels as they were given, neither scaled nor centred, with their
-stimuli in the same order. Resampling gives it their subsets, and an \code{\link[=as_representation]{as_representation()}} arrives as
-its \code{\link[=linear_kernel]{linear_kernel()}}. It runs in R, on one thread or on the workers of a \code{\link[future:plan]{future::plan()}}. Any
-random numbers that it draws follow \code{\link[=set.seed]{set.seed()}}.
+stimuli in the same order. Resampling gives it their subsets, and an \code{\link[=as_representation]{as_representation()}}
+arrives as its \code{\link[=linear_kernel]{linear_kernel()}}. It runs in R, on one thread or on the workers of a
+\code{\link[future:plan]{future::plan()}}. Any random numbers that it draws follow \code{\link[=set.seed]{set.seed()}}.
 }
 \examples{
 kernels <- example_kernels()[c("resnet18/layer1.0", "resnet18/layer2.0")]

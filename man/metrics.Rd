@@ -5,9 +5,9 @@
 \title{The metrics}
 \description{
 All are dissimilarities, smaller for more similar representations, and none changes when the
-features are rotated or all rescaled. \code{\link[=compare_kernels]{compare_kernels()}} and the functions built on it take any
-of them; a function that takes fewer, such as \code{\link[=distance_gradient]{distance_gradient()}}, says which. \code{\link[=metric]{metric()}} sets
-the parameter shown in brackets, and \code{\link[=new_metric]{new_metric()}} adds your own.
+features are rotated or all multiplied by one number. \code{\link[=compare_kernels]{compare_kernels()}} and the functions built
+on it take any of them; a function that takes fewer, such as \code{\link[=distance_gradient]{distance_gradient()}}, says which.
+\code{\link[=metric]{metric()}} sets the parameter shown in brackets, and \code{\link[=new_metric]{new_metric()}} adds your own.
 }
 \details{
 \tabular{ll}{
@@ -47,9 +47,9 @@ The last four have closed forms and are never sampled. No other metric depends o
 
 \section{Between centred kernels}{
 
-These ignore the features' mean, and so \code{center}. \eqn{C} is the kernel with its row and column
-means removed, \eqn{\cos}{cos} is the cosine between two matrices or lists taken as vectors, and
-angles are in radians.\tabular{lll}{
+These ignore the features' mean, so \code{center} makes no difference. \eqn{C} is the kernel with its
+row and column means removed, \eqn{\cos}{cos} is the cosine between two matrices or lists taken
+as vectors, and angles are in radians.\tabular{lll}{
    Name \tab Formula \tab Source \cr
    \code{"alignment_distance"} \tab 1 - \code{\link[=alignment]{alignment()}} \tab this package \cr
    \code{"cka_distance"} \tab \eqn{1 - \cos(C_1, C_2)} \tab Kornblith et al. (2019) \cr
@@ -100,9 +100,9 @@ to break ties, so an RDM with ties is not at zero from itself, and a constant on
 
 \section{Between single patterns}{
 
-These average over stimuli, so that a few long patterns cannot dominate, and ignore any change
-that keeps the patterns' directions. All follow \code{center}. The first three take each stimulus's
-\code{k = 10} nearest neighbours by cosine, and need more than \code{k} stimuli.\tabular{lll}{
+These average over stimuli, so that a few long patterns cannot dominate. They compare the
+patterns' directions, which depend on the features' mean, so all four follow \code{center}. The first
+three take each stimulus's \code{k = 10} nearest neighbours by cosine, and need more than \code{k} stimuli.\tabular{lll}{
    Name \tab 1 - the mean of \tab Source \cr
    \code{"mutual_knn_distance"} \tab the share of neighbours in common \tab Huh et al. (2024) \cr
    \code{"jaccard_distance"} \tab those in common, over those in either \tab Klabunde et al. (2025) \cr
@@ -111,9 +111,9 @@ that keeps the patterns' directions. All follow \code{center}. The first three t
 }
 
 \itemize{
-\item Stimuli that tie for the last places share them equally, and two neighbourhoods have the lesser
-share in common. Unrelated representations have about \eqn{k / (n - 1)} in common, so compare
-values only at the same \eqn{k} and \eqn{n}.
+\item Stimuli that tie for the last places each get an equal fraction of them. A stimulus counts as
+common to two neighbourhoods with the smaller of its two fractions. Unrelated representations
+have about \eqn{k / (n - 1)} in common, so compare values only at the same \eqn{k} and \eqn{n}.
 \item \eqn{s} lists 1 - the cosine with each neighbour from either representation.
 \item \eqn{x} is the stimulus's pattern, and \eqn{Q} the rotation that best matches all patterns. It
 depends on their lengths, and leaves out zero patterns.
@@ -126,11 +126,13 @@ depends on their lengths, and leaves out zero patterns.
 \item \strong{Indefinite kernels}, as from behavioural or cross-validated RDMs, suit the alignment, linear
 and debiased CKA and all metrics between RDMs. CKA can then be negative. All others need
 positive semi-definite kernels.
-\item \strong{Any number of stimuli} is possible, from features, for all metrics between predictions, the
-alignment, linear and debiased CKA, \code{"procrustes_angle"}, \code{"gulp"}, \code{"rsa_angle"} and
+\item \strong{Any number of stimuli} is possible, from few features, for all metrics between predictions,
+the alignment, linear and debiased CKA, \code{"procrustes_angle"}, \code{"gulp"}, \code{"rsa_angle"} and
 \code{"rsa_distance"}. The others need kernels, which have a \link[=repcompare-package]{size limit}.
-\item \strong{Chance is at 1}, whatever the spectra, for the alignment, debiased CKA and the four
-correlations between RDMs. \code{\link[=rank_models]{rank_models()}} takes only those.
+\code{\link[=as_representation]{as_representation()}} says what is possible if the features are many too.
+\item \strong{Chance is at 1} for the alignment, debiased CKA and the four correlations between RDMs: that
+is their mean over shuffles of the stimuli, whatever the spectra. Noise with a structure of its
+own can still bias them. Of the metrics here, \code{\link[=rank_models]{rank_models()}} takes only these.
 \item \strong{The triangle inequality} holds for \code{"tvd"}, \code{"jsd"}, \code{"hellinger"}, \code{"wasserstein"},
 \code{"gulp"} and the three angles, counting equivalent representations as one.
 }
@@ -139,10 +141,9 @@ correlations between RDMs. \code{\link[=rank_models]{rank_models()}} takes only 
 \section{Values from other software}{
 \tabular{lll}{
    Software \tab Its measure \tab In terms of ours \cr
-   BayesCompare \tab TVD, Bhattacharyya, Wasserstein \tab the same \cr
+   BayesCompare \tab TVD, Hellinger, Bhattacharyya, Wasserstein \tab the same \cr
     \tab JSD \tab \code{js_divergence} \cr
     \tab KL divergence, symmetrised \tab \code{symmetric_kl / 2} \cr
-    \tab Hellinger \tab \code{sqrt(2) * hellinger} \cr
     \tab CKA, RSA correlation, Jaccard \tab 1 - the distance \cr
     \tab RSA by ranks \tab \code{1 - rsa_rho_a_distance} \cr
     \tab distance correlation \tab \code{sqrt(1 - cka_distance)} \cr
@@ -157,9 +158,9 @@ correlations between RDMs. \code{\link[=rank_models]{rank_models()}} takes only 
 }
 
 
-BayesCompare can scale and add noise before any measure, while only our metrics between
-predictions include \code{noise}. The rows for rsatoolbox hold where its RDMs are read as squared
-distances.
+Before January 2026, BayesCompare's Hellinger distance was \code{sqrt(2) * hellinger}. BayesCompare
+can scale and add noise before any measure, while only our metrics between predictions include
+\code{noise}. The rows for rsatoolbox hold where its RDMs are read as squared distances.
 }
 
 \examples{

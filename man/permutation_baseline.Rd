@@ -22,8 +22,8 @@ permutation_baseline(
 )
 }
 \arguments{
-\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels
-along its last dimension.}
+\item{kernels}{A named list of kernels or of features in \code{\link[=as_representation]{as_representation()}}, or a 3-D array
+with kernels along its last dimension.}
 
 \item{against}{A second set of kernels, or a single one. Each of \code{kernels} is then compared with
 each of these.}
@@ -38,11 +38,11 @@ the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
 
 \item{method}{How TVD and JSD are computed: \code{"monte_carlo"}, \code{"exact"} or \code{"paper"}.}
 
-\item{draws}{The number of Monte Carlo draws. Memory does not grow with it.}
+\item{draws}{The number of Monte Carlo draws, which sets the precision.}
 
 \item{center}{\code{TRUE} removes the mean over stimuli from every representation, and \code{FALSE} from
-none. \code{NULL} leaves them as they are: if all are centred, any subset of their stimuli is
-centred too, and if only some are, or were before stimuli were dropped, it stops.}
+none. \code{NULL} keeps them as they come. If all are centred, subsets of their stimuli are centred
+again. A mix of centred and uncentred ones is an error.}
 
 \item{readouts}{The number of independent readouts observed, such as voxels or probes.}
 
@@ -56,7 +56,8 @@ columns of names and a row for each pair. Its second column names \code{against}
 \item{keep_null}{Whether to return the shuffled distances too.}
 
 \item{blocks}{Optionally, a label for each stimulus, in their order or \link[=matching]{named by them}.
-Only stimuli with the same label change places, so what they share is part of chance.}
+Only stimuli with the same label change places, so differences between blocks do not count as a
+finding.}
 
 \item{...}{Must be empty.}
 }
@@ -80,10 +81,10 @@ one kernel cannot show how much of its structure is of that kind. Give such stim
 label in \code{blocks}, or test over subjects with \code{\link[=rank_models]{rank_models()}}. \code{vignette("experiments")} gives
 the rates of false findings.
 
-The best of many pairs beats chance by luck alone. \code{p_adjusted} allows for having picked it: it
-is the share of orders in which \emph{any} pair lies as many standard deviations below its own chance
-level (Westfall and Young's maximum statistic). It covers the pairs of one metric, not the choice
-of metric.
+The best of many pairs may beat chance by luck alone. \code{p_adjusted} allows for having picked it:
+it is the share of orders in which \emph{any} pair lies as many standard deviations below its own
+chance level (Westfall and Young's maximum statistic). It covers the pairs of one metric, not the
+choice of metric.
 
 All pairs and metrics share their permutations, which follow \code{\link[=set.seed]{set.seed()}}. A sampling \code{method}
 uses the same draws for the observed and for every shuffled order, so the test stays valid

@@ -46,10 +46,10 @@ level, and is how a \code{\link[=jackknife_difference]{jackknife_difference()}} 
 \code{\link[=readouts_needed]{readouts_needed()}} with several of them.
 }
 
-Where names would overlap, lines have every second or third, and other types as many as the
-figure holds. Very long ones lose their middle.
+Where names would overlap, a line plot shows every second or third, and other types show as many
+as fit. Very long names are shortened in the middle.
 
-Where the names do not say which model they belong to, as \code{"gpt2/h.0"} does, the axes are titled
+Names like \code{"gpt2/h.0"} say which model they belong to. If yours do not, the axes are titled
 after the arguments of your call.
 }
 
@@ -59,10 +59,10 @@ after the arguments of your call.
 match one model's layers with another's, give the second as \code{against}. \code{\link[=best_matches]{best_matches()}} gives the
 same as a table.
 
-For a \code{\link[=jackknife]{jackknife()}}, dashed frames mark the matches that cannot be told from the best: those for
-which the interval of \code{\link[=jackknife_difference]{jackknife_difference()}} includes zero, at the table's \code{level}. That is
-more sensitive than asking whether two intervals overlap. It makes no allowance for the number of
-comparisons.
+For a \code{\link[=jackknife]{jackknife()}}, dashed frames mark the matches that are not significantly worse than the
+best: those for which the interval of \code{\link[=jackknife_difference]{jackknife_difference()}} includes zero, at the table's
+\code{level}. That is more sensitive than asking whether two intervals overlap. It makes no allowance
+for the number of comparisons.
 }
 
 \examples{

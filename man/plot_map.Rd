@@ -34,8 +34,8 @@ The map is a metric multidimensional scaling. It minimises the stress
 \eqn{\sqrt{\sum (e - d)^2 / \sum d^2}}{sqrt(sum((e - d)^2) / sum(d^2))} between distances \eqn{d}
 and separations \eqn{e}, from up to 200 starts and without random numbers. A stress of 0 is a
 faithful map, and one above 0.2 is a rough sketch. Undefined and missing pairs do not count.
-Each name takes a free place near its point. Where there is none it is left out, those of a
-network's first and last layers last of all; a larger figure shows more.
+Each name takes a free place near its point. Names that find no room are left out, and each
+network's first and last layers get room first. A larger figure shows more.
 }
 \examples{
 map <- plot_map(compare_kernels(example_kernels()[1:15], metrics = "jsd", method = "exact"))

@@ -20,8 +20,8 @@ A plain data frame with the columns of a table of distances serves too.}
 }
 \value{
 A ggplot. Its \verb{$data} has a row for each pair and metric, with the columns \code{from}, \code{to},
-\code{metric}, \code{estimate} and \code{se}; the reference's \code{reference_estimate} and \code{reference_se}; and the
-metric's \code{correlation} and \code{correlation_se}.
+\code{metric}, \code{estimate} and \code{se}, the standard error behind the bars; the reference's
+\code{reference_estimate} and \code{reference_se}; and the metric's \code{correlation} and \code{correlation_se}.
 }
 \description{
 Plots each metric against a reference, with a point for each pair of representations, as in

@@ -21,8 +21,8 @@ plot_noise(
 )
 }
 \arguments{
-\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels
-along its last dimension.}
+\item{kernels}{A named list of kernels or of features in \code{\link[=as_representation]{as_representation()}}, or a 3-D array
+with kernels along its last dimension.}
 
 \item{against}{A second set of kernels, or a single one. Each of \code{kernels} is then compared with
 each of these.}
@@ -38,11 +38,11 @@ from about 0.01 to 0.99.}
 
 \item{method}{How TVD and JSD are computed: \code{"monte_carlo"}, \code{"exact"} or \code{"paper"}.}
 
-\item{draws}{The number of Monte Carlo draws. Memory does not grow with it.}
+\item{draws}{The number of Monte Carlo draws, which sets the precision.}
 
 \item{center}{\code{TRUE} removes the mean over stimuli from every representation, and \code{FALSE} from
-none. \code{NULL} leaves them as they are: if all are centred, any subset of their stimuli is
-centred too, and if only some are, or were before stimuli were dropped, it stops.}
+none. \code{NULL} keeps them as they come. If all are centred, subsets of their stimuli are centred
+again. A mix of centred and uncentred ones is an error.}
 
 \item{readouts}{The number of independent readouts observed, such as voxels or probes.}
 
@@ -57,7 +57,7 @@ columns of names and a row for each pair. Its second column names \code{against}
 }
 \value{
 A ggplot. Its \verb{$data} has a row for each pair and cell, with the columns \code{from}, \code{to},
-\code{size}, \code{noise} (the share), \code{estimate} and \code{se}.
+\code{size}, \code{noise} (the share), \code{estimate} and its Monte Carlo standard error \code{se}.
 }
 \description{
 Computes a distance over a grid of numbers of stimuli and levels of noise, with a panel for each
@@ -65,7 +65,7 @@ of up to 16 pairs, as in Figure 2 of Schütt (2024). The line follows the rule i
 rule runs along a band of even colour, where distances depend little on the number of stimuli.
 }
 \details{
-Each size takes the first so many stimuli, so shuffle yours if they are sorted. The left axis is
+A size of \code{n} takes the first \code{n} stimuli, so shuffle yours if they are sorted. The left axis is
 the variance of the noise for a signal of variance 1, and the right axis is the noise's share.
 }
 \examples{

@@ -26,8 +26,9 @@ and a column per readout. If they carry the names of stimuli, they are matched b
 the number of stimuli in \code{kernel} such as \code{\link[=noise_weight]{noise_weight()}}.}
 
 \item{center}{\code{TRUE} removes the representation's mean over all stimuli, and fits an intercept
-for each readout. \code{FALSE} takes the kernel as it is, with no intercept. So does \code{NULL}, which
-stops if the responses have a baseline that the kernel cannot account for.}
+for each readout. \code{FALSE} takes the kernel as it is, with no intercept. \code{NULL} means \code{TRUE} for
+a centred kernel. For any other it means \code{FALSE}, but stops if the responses have a baseline
+that the kernel cannot account for.}
 
 \item{...}{Must be empty.}
 }

@@ -30,8 +30,8 @@ readouts_needed(
 )
 }
 \arguments{
-\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels
-along its last dimension.}
+\item{kernels}{A named list of kernels or of features in \code{\link[=as_representation]{as_representation()}}, or a 3-D array
+with kernels along its last dimension.}
 
 \item{against}{A second set of kernels, or a single one. Each of \code{kernels} is then compared with
 each of these.}
@@ -41,11 +41,11 @@ the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
 
 \item{method}{How TVD and JSD are computed: \code{"monte_carlo"}, \code{"exact"} or \code{"paper"}.}
 
-\item{draws}{The number of Monte Carlo draws. Memory does not grow with it.}
+\item{draws}{The number of Monte Carlo draws, which sets the precision.}
 
 \item{center}{\code{TRUE} removes the mean over stimuli from every representation, and \code{FALSE} from
-none. \code{NULL} leaves them as they are: if all are centred, any subset of their stimuli is
-centred too, and if only some are, or were before stimuli were dropped, it stops.}
+none. \code{NULL} keeps them as they come. If all are centred, subsets of their stimuli are centred
+again. A mix of centred and uncentred ones is an error.}
 
 \item{readouts}{One or more numbers of independent readouts.}
 

@@ -16,8 +16,8 @@ vignettes.
 \itemize{
 \item \code{\link[=linear_kernel]{linear_kernel()}} from features, and \code{\link[=rdm_to_kernel]{rdm_to_kernel()}} from dissimilarities.
 \item \code{\link[=as_representation]{as_representation()}} for features in the place of a kernel.
-\item \code{\link[=read_kernels]{read_kernels()}} and \code{\link[=read_features]{read_features()}} from NumPy, safetensors, MATLAB, HDF5, Excel, text and
-\code{.rds} files.
+\item \code{\link[=read_kernels]{read_kernels()}} and \code{\link[=read_features]{read_features()}} from NumPy, safetensors, MATLAB, HDF5, NetCDF, NIfTI,
+Excel, text and \code{.rds} files.
 \item \code{\link[=example_kernels]{example_kernels()}} of three image networks.
 \item \link{matching} says how the rows of different inputs are matched.
 }
@@ -49,6 +49,7 @@ vignettes.
 \item \code{\link[=stability]{stability()}} and \code{\link[=stability_table]{stability_table()}} from subsets of a pool.
 \item \code{\link[=permutation_baseline]{permutation_baseline()}} for the distance expected by chance.
 \item \code{\link[=compare_conditions]{compare_conditions()}} for differences between training runs.
+\item \link{distances} says what \code{se} and the other errors mean in each result.
 }
 }
 
@@ -87,6 +88,7 @@ vignettes.
    Option \tab Default \tab Meaning \cr
    \code{repcompare.threads} \tab \code{\link[parallelly:availableCores]{parallelly::availableCores()}} \tab Threads, unless \code{threads} is given \cr
    \code{repcompare.max_stimuli} \tab \code{20000} \tab The most stimuli in a kernel \cr
+   \code{repcompare.max_memory} \tab The machine's \tab The bytes that the work on many stimuli may take \cr
    \code{repcompare.max_values} \tab \code{5e8} \tab The most pairs x samples x metrics in a call \cr
    \code{repcompare.max_file_bytes} \tab see \code{\link[=read_kernels]{read_kernels()}} \tab The most that a file may unpack to \cr
    \code{cli.progress_show_after} \tab Set by cli \tab Seconds before a progress bar; \code{Inf} for none \cr

@@ -19,8 +19,8 @@ select_stimuli(
 )
 }
 \arguments{
-\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels
-along its last dimension.}
+\item{kernels}{A named list of kernels or of features in \code{\link[=as_representation]{as_representation()}}, or a 3-D array
+with kernels along its last dimension.}
 
 \item{size}{The number of stimuli to choose.}
 
@@ -33,8 +33,8 @@ each of these.}
 the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
 
 \item{center}{\code{TRUE} removes the mean over stimuli from every representation, and \code{FALSE} from
-none. \code{NULL} leaves them as they are: if all are centred, any subset of their stimuli is
-centred too, and if only some are, or were before stimuli were dropped, it stops.}
+none. \code{NULL} keeps them as they come. If all are centred, subsets of their stimuli are centred
+again. A mix of centred and uncentred ones is an error.}
 
 \item{readouts}{The number of independent readouts observed, such as voxels or probes.}
 

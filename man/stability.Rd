@@ -22,14 +22,15 @@ stability(
 )
 }
 \arguments{
-\item{kernels}{A named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array with kernels
-along its last dimension.}
+\item{kernels}{A named list of kernels or of features in \code{\link[=as_representation]{as_representation()}}, or a 3-D array
+with kernels along its last dimension.}
 
 \item{against}{A second set of kernels, or a single one. Each of \code{kernels} is then compared with
 each of these.}
 
 \item{sizes}{The numbers of stimuli in a subset, each smaller than the pool. Default sizes above
-half the pool are dropped with a message. If that leaves none, the size is half the pool.}
+half the pool are dropped with a message. If that leaves none, the size is half the pool. With
+\code{correct = FALSE}, only those that the pool cannot supply are dropped.}
 
 \item{repeats}{The number of subsets of each size.}
 
@@ -41,11 +42,11 @@ the number of stimuli such as \code{\link[=noise_weight]{noise_weight()}}.}
 
 \item{method}{How TVD and JSD are computed: \code{"monte_carlo"}, \code{"exact"} or \code{"paper"}.}
 
-\item{draws}{The number of Monte Carlo draws. Memory does not grow with it.}
+\item{draws}{The number of Monte Carlo draws, which sets the precision.}
 
 \item{center}{\code{TRUE} removes the mean over stimuli from every representation, and \code{FALSE} from
-none. \code{NULL} leaves them as they are: if all are centred, any subset of their stimuli is
-centred too, and if only some are, or were before stimuli were dropped, it stops.}
+none. \code{NULL} keeps them as they come. If all are centred, subsets of their stimuli are centred
+again. A mix of centred and uncentred ones is an error.}
 
 \item{readouts}{The number of independent readouts observed, such as voxels or probes.}
 
@@ -72,10 +73,10 @@ summarises the result as in Table 1 of Schütt (2024).
 }
 \details{
 Random subsets of one pool overlap, so they vary less than fresh samples would. The pool is
-therefore dealt out into subsets that share no stimulus, again and again, and \code{sd} is the spread
-within each deal. Subsets of more than half the pool must overlap: they are dealt in pairs, and
-\code{sd} is then an upper estimate. With a sampling \code{method}, \code{sd} includes Monte
-Carlo error.
+therefore split repeatedly into subsets that share no stimulus, and \code{sd} is the spread within
+each split. Subsets of more than half the pool must overlap: they are drawn in pairs that overlap
+as little as possible, and \code{sd} is then an upper estimate. With a sampling \code{method}, \code{sd}
+includes Monte Carlo error.
 }
 \examples{
 kernels <- example_kernels()[c("resnet18/layer1.0", "resnet18/layer3.0", "resnet18/fc")]

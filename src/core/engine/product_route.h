@@ -27,6 +27,10 @@ void run_by_products(const Job& job);
 // prepare.cpp. The same comparison, ready for samples of up to `stimuli` on a route that factors.
 Comparison on_factoring_route(Comparison comparison, Index stimuli, Executor& executor);
 
+// leftovers.cpp. `open` tells which of each request's values, pairs x samples, are still to come.
+using Cells = std::vector<bool>;
+void fill_by_factors(const Job& job, const Indices& requests, const Cells& open);
+
 // These write the values of some of the tile's pairs, which are given by their positions in it.
 
 // sketches.cpp. Returns the pairs that it could make precise enough.

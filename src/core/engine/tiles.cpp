@@ -53,12 +53,14 @@ void compare_by_tiles(const Block& block, const Indices& requests, const Indices
   const Job& job = block.job;
   const Indices sides = sides_of(block.tile, pairs);
   std::vector<CentredKernel> kernels;
+  kernels.reserve(sides.size());
   for (const Index side : sides)
     kernels.emplace_back(block.member(side), block.rows(side), job.executor);
   const auto place = [&](Index side) {
     return std::lower_bound(sides.begin(), sides.end(), side) - sides.begin();
   };
   Ends ends;
+  ends.reserve(pairs.size());
   for (const Index pair : pairs)
     ends.emplace_back(place(block.tile.ends[pair].first), place(block.tile.ends[pair].second));
 

@@ -12,7 +12,7 @@ namespace {
 // A few stimuli at a time stay in the cache while they are turned into columns.
 template <class Value>
 void read_file_rows(const FeatureFile& file, Index width, const Indices& rows, Index first,
-                    Target& block) {
+                    Target block) {
   constexpr Index kRowsAtOnce = 128;
   constexpr auto kBytes = static_cast<std::int64_t>(sizeof(Value));
   std::ifstream stream(file.path, std::ios::binary);
@@ -33,7 +33,7 @@ void read_file_rows(const FeatureFile& file, Index width, const Indices& rows, I
 
 Features features_in_file(std::string name, Index stimuli, Index width, FeatureFile file) {
   const auto source = [file = std::move(file), width](const Indices& rows, Index first,
-                                                      Target block) {
+                                                      const Target& block) {
     (file.single ? read_file_rows<float> : read_file_rows<double>)(file, width, rows, first, block);
   };
   // A `concurrent` source would be asked for small tiles, and each row of one is a seek.

@@ -18,7 +18,7 @@ constexpr Index kTileDepth = 512;
 // Sets `tile` to the inner products between lines of `first`, from `row` on, and lines of `second`,
 // from `col` on. On the diagonal of a symmetric matrix it makes only one half, and mirrors that.
 void form_tile(const Features& first, const Features& second, Axis axis, Index row, Index col,
-               Target tile, Executor& executor) {
+               const Target& tile, Executor& executor) {
   const bool of_stimuli = axis == Axis::kStimuli, symmetric = &first == &second && row == col;
   const Index depth = of_stimuli ? first.width : first.stimuli;
   const auto lines = [&](const Features& features, Index start, Index count, Index done,

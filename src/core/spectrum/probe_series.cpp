@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "linalg/products.h"
 
@@ -49,7 +50,7 @@ double omitted_orders(const Eigen::ArrayXXd& orders) {
 // In a trace, (N R)^m is (R (I - 2 L) R + L R L R) (N R)^(m - 2). The fourth order does without the
 // second part, which is as small as the fifth.
 ProbeSeries probe_series(ProbeForms forms, Executor& executor) {
-  auto& [lr, nr, rr] = forms;
+  auto [lr, nr, rr] = std::move(forms);
   Eigen::ArrayXXd orders(nr.rows(), kOrders);
   orders.col(0) = -lr.diagonal();
   orders.col(1) = -rr.diagonal() / 2;
