@@ -4,11 +4,11 @@ report <- function(measure, setting, value) {
   writeLines(paste(measure, setting, signif(value, 4), sep = ","))
 }
 
-# The median over about a second of repeats: at least three, unless they take long.
+# The median over about half a second of repeats: at least three, unless they take long.
 seconds <- function(code) {
   run <- rlang::as_function(rlang::enquo(code))
   times <- numeric()
-  while (sum(times) < if (length(times) < 3) 4 else 1) {
+  while (sum(times) < if (length(times) < 3) 1.5 else 0.4) {
     start <- Sys.time()
     run()
     times <- c(times, as.numeric(Sys.time() - start, units = "secs"))

@@ -67,7 +67,7 @@ ROUTES: dict[str, Callable[[Any], Any]] = METRICS | {
 def time_route(route: Callable[[Any], Any], data: Any) -> tuple[float, float]:
     """Repeat as seconds() in measuring.R does."""
     times: list[float] = []
-    while sum(times) < (4 if len(times) < 3 else 1):
+    while sum(times) < (1.5 if len(times) < 3 else 0.4):
         start = time.perf_counter()
         result = route(data)
         times.append(time.perf_counter() - start)

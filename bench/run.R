@@ -2,8 +2,9 @@
 #
 #   PYTHON=python3 Rscript bench/run.R
 #
-# Needs an idle Linux machine with 12 GB of memory, and a Python with NumPy, SciPy, pandas and
-# rsatoolbox. Each workload gets a fresh process, so that its peak memory is its own.
+# Takes under five minutes. Needs an idle Linux machine with 12 GB of memory, and a Python with
+# NumPy, SciPy, pandas and rsatoolbox. Each workload gets a fresh process, so that its peak memory
+# is its own.
 
 output_of <- function(command, ...) {
   lines <- system2(command, c(...), stdout = TRUE)

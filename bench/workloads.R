@@ -20,6 +20,19 @@ layers <- function(count, stimuli, width, convert = identity) {
   replicate(count, convert(pmax(shared + 0.1 * normal(stimuli, width), 0)), simplify = FALSE)
 }
 
+# A pair like those of layers(), whose columns are windows on one pool of normal numbers.
+quick_layers <- function(stimuli, width) {
+  pool <- rnorm(2 * stimuli)
+  column <- function() pool[sample.int(stimuli, 1) + seq_len(stimuli)]
+  x <- y <- matrix(0, stimuli, width)
+  for (j in seq_len(width)) {
+    shared <- column() / sqrt(j)
+    x[, j] <- pmax(shared + 0.1 * column(), 0)
+    y[, j] <- pmax(shared + 0.1 * column(), 0)
+  }
+  list(x = x, y = y)
+}
+
 kernels_of <- function(count, stimuli, width = 256) layers(count, stimuli, width, linear_kernel)
 
 distances <- function(kernels, method = "exact", ...) {
@@ -51,6 +64,7 @@ against_python <- list(
     })
     full_rank <- lapply(kernels_of(2, 4000), function(kernel) kernel + diag(runif(4000)))
     race("spectra", full_rank, \(x) tvd(x[[1]], x[[2]], method = "exact"))
+    report("package", "sketches", seconds(tvd(full_rank[[1]], full_rank[[2]])))
     path <- tempfile(fileext = ".csv")
     write.csv(linear_kernel(`rownames<-`(normal(1000, 50), paste0("image", 1:1000))), path)
     race("read_csv", path, read_kernels)
@@ -58,7 +72,9 @@ against_python <- list(
   metrics = function() {
     kernels <- resnet_kernels()
     metrics <- names(core$built_in_metrics())
-    integrals <- metrics %in% c("tvd", "jsd", "js_divergence")
+    # These only transform the value of another.
+    metrics <- setdiff(metrics, c("js_divergence", "bhattacharyya", "cka_angle"))
+    integrals <- metrics %in% c("tvd", "jsd")
     rivals <- in_python(c("spectra", metrics[!integrals]), kernels)
     for (name in metrics) {
       run <- function() compare_kernels(kernels, metrics = name, method = "exact")$estimate
@@ -73,23 +89,16 @@ against_python <- list(
 
 scaling <- list(
   growth = function() {
-    for (stimuli in c(25, 50, 100, 200, 500, 1000, 2000)) {
-      kernels <- kernels_of(if (stimuli > 200) 8 else 25, stimuli)
+    for (stimuli in c(25, 50, 500, 1000, 2000)) {
+      kernels <- kernels_of(if (stimuli > 200) 4 else 25, stimuli)
       report("seconds_per_pair", stimuli, seconds(distances(kernels)) / choose(length(kernels), 2))
     }
-    for (count in c(2, 5, 25, 100)) {
-      kernels <- kernels_of(count, 100)
-      report("by_pairs", choose(count, 2), seconds(distances(kernels)))
-    }
   },
+  # The job of `methods`, which has its time on two threads and the best instruction set.
   hardware = function() {
     kernels <- resnet_kernels(100)
-    pair <- kernels_of(2, 2000)
-    for (threads in 1:2) {
-      report("threads", threads, seconds(distances(kernels, threads = threads)))
-      report("threads_one_pair", threads, seconds(distances(pair, threads = threads)))
-    }
-    for (name in core$core_instruction_sets()) {
+    report("threads", 1, seconds(distances(kernels, threads = 1)))
+    for (name in core$core_instruction_sets()[-1]) {
       core$core_use_instruction_set(name)
       report("instruction_set", name, seconds(distances(kernels)))
     }
@@ -101,15 +110,21 @@ scaling <- list(
 
 large_jobs <- list(
   large_pair = function() {
-    pair <- kernels_of(2, 10000)
-    report_cost("large_pair", tvd(pair[[1]], pair[[2]], method = "exact"))
+    pair <- kernels_of(2, 20000)
+    report_cost("large_pair", compare_kernels(pair))
+  },
+  wide_features = function() {
+    for (stimuli in c(20000, 200000)) {
+      features <- quick_layers(stimuli, 2048)
+      report_cost(sprintf("wide_%d", stimuli), compare_features(features, metrics = "tvd"))
+    }
   },
   gradient = function() {
     pair <- kernels_of(2, 1000)
     report_cost("gradient", distance_gradient(pair[[1]], pair[[2]], method = "exact"))
   },
   many_pairs = function() {
-    kernels <- kernels_of(200, 200)
+    kernels <- kernels_of(100, 200)
     report_cost("many_pairs", compare_kernels(kernels))
   },
   many_kernels = function() {
@@ -143,8 +158,6 @@ large_jobs <- list(
     kernels <- lapply(features, linear_kernel)
     responses <- features[[1]] %*% normal(128, 10000) + 3 * normal(1000, 10000)
     report_cost("evidence", compare_evidence(kernels, responses))
-    kernels <- lapply(kernels, function(kernel) kernel + diag(runif(1000)))
-    report_cost("evidence_full_rank", compare_evidence(kernels, responses))
   }
 )
 
