@@ -94,14 +94,18 @@ void add_kernel(const Features& features, const Output& kernel, int threads,
 
 Comparison new_comparison(std::vector<Representation> members, std::vector<Pair> pairs,
                           const std::vector<Wanted>& wanted, double readouts, Method method,
-                          std::int64_t draws, std::optional<bool> center, double max_stimuli) {
+                          std::int64_t draws, std::optional<bool> center, double max_stimuli,
+                          double max_bytes) {
   std::vector<Request> requests;
   for (const auto& [known, name, parameter] : wanted) {
     requests.push_back({find_metric(known), readouts});
     requests.back().metric.name = name;
     requests.back().metric.parameter = parameter;
   }
-  return {std::move(members), std::move(pairs), requests, {method, draws, center, max_stimuli}};
+  return {std::move(members),
+          std::move(pairs),
+          requests,
+          {method, draws, center, max_stimuli, std::min(max_bytes, physical_memory())}};
 }
 
 // Returns how `center` was settled, and the cautions.

@@ -64,6 +64,7 @@ def new_comparison(
     draws: int,
     center: bool | None,
     max_stimuli: int,
+    max_bytes: float,
     /,
 ) -> Comparison: ...
 def check_kernel_size(stimuli: int, limit: int, way_out: str, /) -> None: ...

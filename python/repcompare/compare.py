@@ -21,6 +21,7 @@ from .settings import (
     flag,
     noise_share,
     noise_weight,
+    number,
     thread_count,
     whole_number,
 )
@@ -43,6 +44,7 @@ def compare_kernels(
     *,
     seed: int | None = None,
     max_stimuli: int = MAX_STIMULI,
+    max_memory: float | None = None,
 ) -> pd.DataFrame:
     """Measure how different representations of the same stimuli are.
 
@@ -55,8 +57,9 @@ def compare_kernels(
         metrics: Names from `METRICS` or from `metric()`.
         noise: The noise's share of the readout's variance: a number from 0 to 1, or a function of
             the number of stimuli.
-        method: How TVD and JSD are computed. "exact" integrates, and is the fastest.
-            "monte_carlo" samples where the two predictions overlap, and "paper" as the paper does.
+        method: How TVD and JSD are computed. "exact" integrates, and is the fastest for small
+            kernels. "monte_carlo" samples, and for thousands of stimuli and features needs only
+            products with random vectors. "paper" is the paper's sampler.
         draws: The number of Monte Carlo draws.
         center: Whether to remove the mean over stimuli from every representation. None is like
             False, but stops if only some are centred already.
@@ -66,6 +69,7 @@ def compare_kernels(
             or a list or data frame of pairs of names.
         seed: Of the draws, which by default follow `np.random.seed()`. All pairs share them.
         max_stimuli: The most stimuli to make a kernel of.
+        max_memory: The bytes that the work on many stimuli may take, by default the machine's.
 
     Returns:
         A row per pair and metric, with the columns `from`, `to`, `metric`, `estimate` and `se`.
@@ -86,6 +90,7 @@ def compare_kernels(
         whole_number(draws, "draws", least=2, most=1e15),
         None if center is None else flag(center, "center"),
         whole_number(max_stimuli, "max_stimuli"),
+        np.inf if max_memory is None else number(max_memory, "max_memory"),
     )
     share, threads = noise_share(noise, members[0].size), thread_count(threads)
     sampled = [request.name for request in requests if request.is_sampled and method != "exact"]

@@ -43,5 +43,5 @@ def caution(message: str, kind: str) -> None:
 def parse_core_text(text: str) -> tuple[str, str]:
     """Return the message and its kind, which is the first line. Hints come in R's spelling."""
     kind, _, message = text.strip().partition("\n")
-    message = message.replace("option `repcompare.", "argument `")
+    message = re.sub(r"option(?=s? `)", "argument", message).replace("`repcompare.", "`")
     return re.sub(r"(`\w+) = (TRUE|FALSE)", lambda m: f"{m[1]}={m[2].title()}", message), kind

@@ -14,7 +14,7 @@ inputs$defaults <- function(name) {
 
 outcome <- function(call) {
   kinds <- list()
-  note <- function(condition) kinds <<- c(kinds, sub("^repcompare_[a-z]+_", "", class(condition)[1]))
+  note <- \(condition) kinds <<- c(kinds, sub("^repcompare_[a-z]+_", "", class(condition)[1]))
   set.seed(1)
   value <- try(silent = TRUE, withCallingHandlers(eval(str2lang(call), inputs), condition = note))
   if (is.data.frame(value)) value <- lapply(value, I)

@@ -90,6 +90,16 @@ def test_the_cores_errors_are_spelt_for_python() -> None:
         tvd(A, holed)
 
 
+def test_many_stimuli_and_features_need_no_kernel() -> None:
+    x = np.random.default_rng(1).normal(size=(1200, 600)) / np.arange(1, 601)
+    pair = [as_representation(x), as_representation(np.tanh(3 * x))]
+    exact = tvd(*pair, method="exact")["estimate"].item()
+    estimated = compare_kernels(pair, metrics="tvd", seed=1, max_stimuli=1000).iloc[0]
+    assert abs(estimated["estimate"] - exact) < 4 * estimated["se"] < 0.02
+    with pytest.raises(RepcompareError, match="`max_memory`"):
+        compare_kernels(pair, metrics="tvd", max_stimuli=1000, max_memory=1000)
+
+
 def test_exported_features_stand_for_their_kernel() -> None:
     model, x = perceptron(), torch.tensor(X[:, :4])
     features = compute_kernels(model, None, x, features=True)
