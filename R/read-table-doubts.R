@@ -29,7 +29,8 @@ summary_rows <- function(values, most = 8) {
   misfits <- vapply(blocks, function(block) {
     rest <- values[-block, , drop = FALSE]
     means <- colMeans(rest, na.rm = TRUE)
-    spreads <- sqrt(rowSums((t(rest) - means)^2, na.rm = TRUE) / (nrow(rest) - 1))
+    some <- rest[spread(nrow(rest), 2000), , drop = FALSE]
+    spreads <- sqrt(rowSums((t(some) - means)^2, na.rm = TRUE) / (nrow(some) - 1))
     summaries <- cbind(colSums(rest, na.rm = TRUE), means, spreads)
     min(Inf, na.rm = TRUE, apply(values[block, , drop = FALSE], 1, function(row) {
       gaps <- abs(summaries - row) / (spreads + 1e-9 * abs(summaries))

@@ -67,7 +67,7 @@ find_separator <- function(lines, options) {
 
 # Making strings of a long file costs more than parsing it. So fread() continues the grid of its
 # first lines, if the rest are rows like the last of those.
-plain_grid <- function(path, options, reading, first = 8) {
+plain_grid <- function(path, options, reading, first = 4) {
   size <- file.size(path)
   stopifnot(size > 2^16, options$encoding == "UTF-8", bytes_at(path, size - 1, 1) != 0)
   start <- bytes_at(path, 0, 2^22)
