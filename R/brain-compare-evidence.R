@@ -25,7 +25,7 @@
 #' The pooled log evidence is the sum over voxels, and says which model the data favour. How surely
 #' they do depends on how the voxels depend on one another, which these two allow for:
 #'
-#' * Between models, read `behind` against `behind_se`, which comes from the subjects.
+#' * Between models, compare `behind` with `behind_se`, its standard error between subjects.
 #' * Against noise alone, set `permutations`. The test's score is the slope of the evidence at no
 #'   signal, from pairs of trials in different runs, so that no noise within runs can bias it. With
 #'   six runs or more, the signs of whole runs are flipped. That is exact, and a subject's least

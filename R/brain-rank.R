@@ -34,8 +34,9 @@
 #' @section The noise ceiling:
 #' The lower ceiling is the mean score of a subject against the average of all others. That average
 #' is noisy too, so a very good model can pass it. The upper ceiling takes the average of all
-#' subjects, or for the alignment its leading directions if those score better, and so is too good.
-#' Unless the lower ceiling beats chance, the subjects have not been shown to share anything.
+#' subjects, or for the alignment its leading directions if those score better, and so overestimates
+#' what a model can reach. Unless the lower ceiling beats chance, the subjects have not been shown
+#' to share anything.
 #'
 #' For the contrast the kernels are averaged as they are, and for other metrics after scaling, so
 #' that the ceiling depends on nothing that the metric ignores. With complete data no model passes
@@ -52,15 +53,16 @@
 #' between subjects by \eqn{2 - r}. Here \eqn{r} is the lower ceiling's share of the upper, both
 #' taken from chance.
 #'
-#' Structured noise biases the alignment of cross-validated kernels, and that of their negatives
-#' alike. Its tests must therefore also hold for the part of the
-#' score that changes sign with the kernel. Where that part's interval holds chance, theirs
-#' is widened to hold it too.
+#' Structured noise can bias the alignment of a cross-validated kernel, and biases that of the
+#' negated kernel by as much. A finding must therefore also hold for the part of the score that
+#' changes sign with the kernel. Where that part's interval includes chance, the reported interval
+#' is widened to include it too.
 #'
 #' `vignette("brains")` gives the coverage and the rate of false findings.
 #'
 #' @inheritParams jackknife
-#' @param kernels The models: a named list of kernels or [as_representation()]s, or a 3-D array.
+#' @param kernels The models: a named list of kernels or of features in [as_representation()], or a
+#'   3-D array.
 #' @param against One kernel per subject. Combine each subject's scans with [average_kernels()]
 #'   first, because scans are not independent subjects.
 #' @param metric One metric with a built-in chance level, or `NULL` for the default; see below.

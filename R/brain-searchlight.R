@@ -16,8 +16,8 @@
 #'   that its own residuals imply. That assumes noise of a similar structure at all sites.
 #'
 #' No test can tell the stimuli from something that recurs with them in every run, such as the same
-#' drift under a fixed order. The result speaks of this subject and these stimuli: for a group, give
-#' the subjects' results to [test_sites()].
+#' drift under a fixed order. The result holds for this subject and these stimuli only: for a group,
+#' give the subjects' results to [test_sites()].
 #'
 #' @inheritParams crossvalidated_kernel
 #' @inheritParams compare_sites

@@ -82,7 +82,7 @@
 #'   decimals. Others that could be names, such as 1, 2, 3, need `header` or `row_names`.
 #' * If the first column repeats or only counts, the first column of distinct words names the
 #'   stimuli. Other columns of words are left out.
-#' * Rows and columns that may be no data need `omit` or `keep_all`. They are sums, means and
+#' * Rows and columns that might not be data need `omit` or `keep_all`. They are sums, means and
 #'   standard deviations at an edge of the table, whatever their label. Among features they are also
 #'   names without values, and whole numbers that count the rows or have a header such as `run`.
 #'

@@ -61,9 +61,10 @@
 #'   * `intercept` and `ceiling`, which have one column.
 #'
 #'   The rest sums them up. What does not apply is `NULL`.
-#'   * `models`: a data frame with each `model`'s mean \eqn{R^2} as its `estimate`, with `se`,
-#'     `lower`, `upper`, `p_value` and `p_adjusted`. For a factor the `estimate` is the accuracy,
-#'     and `r2` follows. Without folds it has the mean `log_evidence` and `noise`.
+#'   * `models`: a data frame with each `model`'s mean \eqn{R^2} as its `estimate`, with its
+#'     standard error `se` over stimuli and subjects, `lower`, `upper`, `p_value` and `p_adjusted`.
+#'     For a factor the `estimate` is the accuracy, and `r2` follows. Without folds it has the mean
+#'     `log_evidence` and `noise`.
 #'   * `differences`, `unique_shares` and `subjects`: the same for each pair of models, for each
 #'     model's unique share, and for each subject's own scores.
 #'   * `accuracy`, for a factor: each model's share of held-out trials that it classifies rightly.
