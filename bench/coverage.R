@@ -8,7 +8,7 @@ library(repcompare, warn.conflicts = FALSE)
 options(cli.progress_show_after = Inf)
 folder <- commandArgs(trailingOnly = TRUE)
 stimuli <- 3072
-seeds <- 40
+seeds <- 60
 
 real <- function(layers) {
   lapply(file.path(folder, paste0(layers, ".npy")), \(path) read_features(path)[[1]][1:stimuli, ])
@@ -33,7 +33,7 @@ families <- list(
 )
 
 coverage_of <- function(name) {
-  set.seed(1)
+  set.seed(2)
   kernels <- lapply(families[[name]](), linear_kernel)
   run <- function(...) compare_kernels(kernels, metrics = c("tvd", "jsd"), ...)
   exact <- run(method = "exact")

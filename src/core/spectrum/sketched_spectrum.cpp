@@ -161,8 +161,11 @@ Estimate SketchedSpectrum::distance(Quantity quantity, double readouts) const {
   const double slope = (gradient * values).tail(others).sum() / (own * values).tail(others).sum();
   const Array beyond = (gradient - slope * own).head(shifts_.rows());
   const Array shares = slope * by_probe_ + (shifts_.colwise() * beyond).colwise().sum().transpose();
-  return {value, std::hypot(noise_of_mean(shares, slope * slope * excess_), slope * truncation_,
-                            shape_error(quantity, readouts))};
+  // The spread of a few probes is itself uncertain, and a level is kept when it happens to be low.
+  // So it is raised by its own standard error.
+  const double noise =
+      noise_of_mean(shares, slope * slope * excess_) * (1 + 1 / std::sqrt(2.0 * shares.size()));
+  return {value, std::hypot(noise, slope * truncation_, shape_error(quantity, readouts))};
 }
 
 }  // namespace repcompare
