@@ -20,9 +20,6 @@ rank_study <- function(study, groups, options) {
     nulls <- c(models = 1, differences = 0, ceiling = 1)
     tables <- Map(with_doubts_of, tables, test_scores(odd, upper, study, options), nulls)
   }
-  for (part in c("models", "differences")) {
-    tables[[part]]$p_adjusted <- stats::p.adjust(tables[[part]]$p_value, options$adjust)
-  }
   c(tables, list(subjects = data.frame(
     subject = names(study$subjects), model = rep(names(study$models), each = nrow(upper)),
     estimate = c(scores$models[, , 1]), ceiling = scores$ceiling[, 1], upper_ceiling = upper$best
@@ -31,29 +28,43 @@ rank_study <- function(study, groups, options) {
 
 # A table that rules out the `null` only as far as the `other` does too.
 with_doubts_of <- function(table, other, null) {
-  tests <- intersect(c("p_value", "p_ceiling"), names(table))
+  tests <- intersect(c("p_value", "p_ceiling"), names(other))
   table[tests] <- Map(pmax, table[tests], other[tests])
-  table$lower <- pmin(table$lower, ifelse(other$lower <= null, null, Inf))
-  table$upper <- pmax(table$upper, ifelse(other$upper >= null, null, -Inf))
+  table$lower <- pmin(table$lower, ifelse((other$lower <= null) %in% TRUE, null, Inf))
+  table$upper <- pmax(table$upper, ifelse((other$upper >= null) %in% TRUE, null, -Inf))
   table
 }
 
 # Conditions that are noisier than others set a kernel of means apart from chance, alike in all
-# subjects. Debiased CKA does not see that. Returns its p-values over subjects for the `models` and
-# the `ceiling`, or 0 where it has none.
-debiased_p_values <- function(study) {
+# subjects. Debiased CKA does not see that. These are its tables over subjects, with p-values of 0
+# where it has none.
+debiased_tables <- function(study, level = 0.95) {
   study$entries <- find_metrics("debiased_cka_distance")
-  tables <- rank_study(study, NULL, list(over = "subjects", level = 0.95, adjust = "none"))
-  lapply(tables[c("models", "ceiling")], \(table) replace(table$p_value, is.na(table$p_value), 0))
+  tables <- rank_study(study, NULL, list(over = "subjects", level = level))
+  lapply(tables[c("models", "differences", "ceiling")], function(table) {
+    table$p_value[is.na(table$p_value)] <- 0
+    table
+  })
 }
 
-# Subjects who share only their noisy conditions have no ceiling to fall short of.
-with_tested_ceiling <- function(tables, study) {
+# Subjects who share only their noisy conditions have no ceiling to fall short of. The other tests
+# are safe from that where they extend to other stimuli.
+with_debiased_doubts <- function(tables, study, options) {
   is_testable <- length(study$subjects) > 2 && !lacks_pairs(c(study$models, study$subjects))
-  if (is_testable && !is_crossvalidated(study)) {
-    least <- debiased_p_values(study)$ceiling
-    tables$ceiling$p_value <- max(tables$ceiling$p_value, least)
-    tables$models$p_ceiling <- pmax(tables$models$p_ceiling, least)
+  if (!is_testable || is_crossvalidated(study)) {
+    return(tables)
+  }
+  debiased <- debiased_tables(study, options$level)
+  tables$ceiling$p_value <- max(tables$ceiling$p_value, debiased$ceiling$p_value)
+  tables$models$p_ceiling <- pmax(tables$models$p_ceiling, debiased$ceiling$p_value)
+  entry <- study$entries[[1]]
+  for (part in if (options$over == "subjects") c("models", "differences")) {
+    other <- debiased[[part]][c("lower", "upper", "p_value")]
+    if (nrow(other) == 0) next
+    nulls <- if (part == "models") c(entry$chance, 1) else c(0, 0)
+    ends <- other[c("lower", "upper")] - nulls[2]
+    other[c("lower", "upper")] <- nulls[1] + if (is_contrast(entry)) -rev(ends) else ends
+    tables[[part]] <- with_doubts_of(tables[[part]], other, nulls[1])
   }
   tables
 }

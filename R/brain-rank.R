@@ -21,7 +21,8 @@
 #'
 #' A kernel that is not cross-validated holds its noise, and every score takes the structure of that
 #' noise for signal. Debiased CKA at least ignores that some conditions are noisier than others. For
-#' such kernels the tests of the ceiling must therefore hold by it too, over subjects.
+#' such kernels the tests of the ceiling, and all tests over subjects alone, must therefore hold by
+#' it too, and intervals are widened to match.
 #'
 #' @section Missing data:
 #' A kernel lacks a stimulus if its row and column are `NA`, or for a subject if it does not name
@@ -127,6 +128,9 @@ rank_models <- function(kernels, against, metric = NULL, threads = NULL, over = 
   has_one_pair <- all(vapply(study$subjects, count_present, 1) == 2)
   if (missing(over) && has_one_pair) options$over <- "subjects"
   left_out <- if (options$over != "subjects") present_groups(groups, study)
-  tables <- with_tested_ceiling(rank_study(study, left_out, options), study)
+  tables <- with_debiased_doubts(rank_study(study, left_out, options), study, options)
+  for (part in c("models", "differences")) {
+    tables[[part]]$p_adjusted <- stats::p.adjust(tables[[part]]$p_value, options$adjust)
+  }
   new_ranking(tables, study, options)
 }

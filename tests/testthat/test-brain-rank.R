@@ -47,7 +47,7 @@ test_that("fewer stimuli than subjects limit the degrees of freedom", {
   expect_equal(differences$upper - differences$estimate, qt(0.975, 5) * differences$se)
 })
 
-test_that("over subjects alone the test against chance is the t-test", {
+test_that("over subjects alone the test against chance is the t-test, if debiased CKA agrees", {
   set.seed(1)
   study <- small_study()
   ranking <- rank_models(study$models, study$subjects, over = "subjects", adjust = "fdr")
@@ -55,7 +55,9 @@ test_that("over subjects alone the test against chance is the t-test", {
   expect_equal(ranking$subjects$estimate, distances$estimate)
   expect_equal(ranking$subjects$subject, distances$to)
   own <- distances$estimate[distances$from == "b"]
-  expect_equal(ranking$models$p_value[2], t.test(own, mu = 1, alternative = "less")$p.value)
+  debiased <- compare_kernels(study$models["b"], study$subjects, "debiased_cka_distance")$estimate
+  p_values <- lapply(list(own, debiased), \(x) t.test(x, mu = 1, alternative = "less")$p.value)
+  expect_equal(ranking$models$p_value[2], do.call(max, p_values))
   expect_equal(c(ranking$models$lower[2], ranking$models$upper[2]), c(t.test(own)$conf.int))
   expect_equal(ranking$models$p_adjusted, p.adjust(ranking$models$p_value, "fdr"))
   expect_equal(ranking$differences$p_adjusted, p.adjust(ranking$differences$p_value, "fdr"))
@@ -136,6 +138,8 @@ test_that("features stand for their kernels", {
 test_that("the contrast's tests are t-tests in any units, and larger is better", {
   set.seed(8)
   study <- small_study()
+  # Without a multiple of the identity, they pass for cross-validated.
+  study$subjects <- lapply(study$subjects, \(kernel) kernel - diag(mean(diag(kernel)), nrow(kernel)))
   ranking <- rank_models(study$models, study$subjects, "contrast", over = "subjects")
   scores <- contrast_scores(study$subjects, study$models, NULL, 1L)
   expect_equal(ranking$subjects$estimate, c(scores))
@@ -186,6 +190,21 @@ test_that("structured noise does not give the alignment an effect", {
   expect_gt(abs(ranking$differences$estimate) / ranking$differences$se, 3)
   expect_lte(ranking$differences$lower * ranking$differences$upper, 0)
   expect_gt(min(ranking$models$p_value, ranking$differences$p_value, ranking$ceiling$p_value), 0.05)
+})
+
+test_that("noisier conditions do not give kernels of means an effect over subjects", {
+  set.seed(13)
+  spread <- rep(1:2, each = 6)
+  models <- list(category = tcrossprod(spread))
+  found <- replicate(20, {
+    subjects <- replicate(12, tcrossprod(spread * random_features(12, 30)), simplify = FALSE)
+    vapply(c("alignment_distance", "contrast"), function(metric) {
+      table <- rank_models(models, subjects, metric, over = "subjects")$models
+      chance <- chance_metric(metric)[[1]]$chance
+      table$p_value < 0.05 || table$lower > chance || table$upper < chance
+    }, NA)
+  })
+  expect_lt(max(rowMeans(found)), 0.25)
 })
 
 test_that("the kernels are checked once, and each subject adds the same work", {
