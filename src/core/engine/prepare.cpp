@@ -63,7 +63,7 @@ Route choose_route(double stimuli, const Indices& widths, const std::vector<Pair
 // The kernels of features are formed only if they have few more stimuli than the samples.
 struct Plan {
   bool forms_kernels;
-  double operations;
+  double width, operations;
 };
 
 // Chooses among the routes that factor, and refuses a kernel that would be too large.
@@ -93,8 +93,9 @@ Plan plan_route(Comparison& comparison, Index sampled) {
   }
   const bool joint = comparison.route == Route::kJointMoments;
   const double width = std::accumulate(widths.begin(), widths.end(), 0.0);
-  return {forms, stimuli * width * ((forms ? stimuli : 0) + (joint ? width : 0)) +
-                     (members.size() - widths.size()) * std::pow(stimuli, 3) / 3};
+  return {forms, width,
+          stimuli * width * ((forms ? stimuli : 0) + (joint ? width : 0)) +
+              (members.size() - widths.size()) * std::pow(stimuli, 3) / 3};
 }
 
 // Forms the kernels of features, or their joint moments, or both for a mix of metrics.
@@ -104,7 +105,7 @@ void take_route(Comparison& comparison, Index sampled, Executor& executor) {
   executor.expect_operations(plan.operations);
   if (comparison.route == Route::kJointMoments)
     comparison.moments = with_stimuli({}, features_of(members), executor);
-  if (!plan.forms_kernels) return;
+  if (!plan.forms_kernels || plan.width == 0) return;
   executor.for_each_job(members.size(), are_concurrent(members),
                         [&](Index k) { members[k].kernels = members[k].kernels_on({}, executor); });
 }

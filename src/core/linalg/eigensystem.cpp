@@ -53,7 +53,7 @@ PaddedMatrix symmetric_part(const MatrixView& matrix, double unit, Executor& exe
 Eigensystem eigensystem_of_upper(PaddedMatrix symmetric, Executor& executor) {
   const Index size = symmetric.rows();
   PaddedMatrix mirrors(size, size);
-  const Tridiagonal reduced = tridiagonalise(symmetric, &mirrors);
+  const Tridiagonal reduced = tridiagonalise(symmetric, mirrors, executor);
   executor.report_operations(std::pow(size, 3) * 4 / 3);
   symmetric = PaddedMatrix();
   Array off_diagonal = reduced.squared_off_diagonal.sqrt();

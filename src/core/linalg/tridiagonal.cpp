@@ -1,8 +1,10 @@
 #include "linalg/tridiagonal.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <stdexcept>
+#include <thread>
 
 #include "linalg/band_reduction.h"
 #include "linalg/constants.h"
@@ -43,22 +45,100 @@ void qr_step(Array& diagonal, Array& couplings, Index first, Index last) {
   diagonal[last] = gamma + shift;
 }
 
-}  // namespace
-
-Tridiagonal tridiagonalise(PaddedMatrix& symmetric, PaddedMatrix* mirrors) {
+Tridiagonal reflect_columns(PaddedMatrix& symmetric, double* mirrors,
+                            const tuned::SharedSweep& shared) {
   const Index size = symmetric.rows();
   Tridiagonal result{Array(size), Array(size - 1)};
   PaddedMatrix work(size, 4);
   tuned::routines().tridiagonalise(size, symmetric.at(0, 0), symmetric.stride(), work.at(0, 0),
                                    result.diagonal.data(), result.squared_off_diagonal.data(),
-                                   mirrors == nullptr ? nullptr : mirrors->at(0, 0));
+                                   mirrors, shared);
   return result;
 }
 
+// One thread leads the reduction, and all take parts of its sweeps, which are too short to start
+// threads for. The parts depend on the size alone, and their products are added in order.
+class SharedSweeps {
+ public:
+  explicit SharedSweeps(PaddedMatrix& matrix)
+      : matrix_(matrix), products_(matrix.rows(), kMostParts) {}
+
+  void lead(Index columns, const tuned::Reflections& reflections) {
+    parts_ = std::clamp<Index>(columns / 400 * 2, 1, kMostParts);
+    columns_ = columns;
+    reflections_ = reflections;
+    done_ = 0;
+    open_ = parts_;
+    take_parts();
+    wait_for(done_, parts_);
+    const Index rows = round_up(columns, kLine);
+    Eigen::Map<Array> product(reflections.y, rows);
+    product.setZero();
+    for (Index part = 0; part < parts_; ++part) {
+      Eigen::Map<Array> own(products_.at(0, part), rows);
+      product += own;
+      own.setZero();
+    }
+  }
+
+  void help() {
+    while (!finished_) {
+      take_parts();
+      throw_if_cancelled();
+      std::this_thread::yield();
+    }
+  }
+
+  void finish() { finished_ = true; }
+
+ private:
+  static constexpr Index kMostParts = 8;
+
+  // Parts of a triangle with equal areas.
+  Index start_of(Index part) const {
+    return std::min(round_up(columns_ * std::sqrt(static_cast<double>(part) / parts_), kLine),
+                    columns_);
+  }
+
+  void take_parts() {
+    for (Index open = open_; open > 0; open = open_) {
+      if (!open_.compare_exchange_weak(open, open - 1)) continue;
+      tuned::Reflections own = reflections_;
+      own.y = products_.at(0, open - 1);
+      tuned::routines().sweep(matrix_.at(0, 0), matrix_.stride(), start_of(open - 1),
+                              start_of(open), own);
+      ++done_;
+    }
+  }
+
+  PaddedMatrix& matrix_;
+  PaddedMatrix products_;
+  Index parts_ = 0, columns_ = 0;
+  tuned::Reflections reflections_{};
+  std::atomic<Index> open_{0}, done_{0};
+  std::atomic<bool> finished_{false};
+};
+
+}  // namespace
+
 Tridiagonal tridiagonalise(PaddedMatrix& symmetric, Executor& executor) {
-  if (symmetric.rows() <= kLargestSingleStage) return tridiagonalise(symmetric);
+  if (symmetric.rows() <= kLargestSingleStage) return reflect_columns(symmetric, nullptr, {});
   reduce_to_band(symmetric, executor);
   return tridiagonalise_band(symmetric, executor);
+}
+
+Tridiagonal tridiagonalise(PaddedMatrix& symmetric, PaddedMatrix& mirrors, Executor& executor) {
+  if (symmetric.rows() <= 400) return reflect_columns(symmetric, mirrors.at(0, 0), {});
+  SharedSweeps sweeps(symmetric);
+  Tridiagonal result;
+  executor.for_each(std::min(executor.threads(), 8), [&](Index task) {
+    if (task > 0) return sweeps.help();
+    result = reflect_columns(
+        symmetric, mirrors.at(0, 0),
+        [&](Index columns, const auto& reflections) { sweeps.lead(columns, reflections); });
+    sweeps.finish();
+  });
+  return result;
 }
 
 double spectral_bound(const Tridiagonal& matrix) {

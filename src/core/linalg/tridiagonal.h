@@ -13,12 +13,11 @@ struct Tridiagonal {
 };
 
 // Reads, and destroys, the upper triangle and the kLine x kLine blocks along the diagonal.
-// `mirrors` receives the reflections I - u u', a u per column, which were applied from the last.
-// The off-diagonal entry above column j has the sign opposite to that of its u[j - 1].
-Tridiagonal tridiagonalise(PaddedMatrix& symmetric, PaddedMatrix* mirrors = nullptr);
-
-// The same on threads, without the reflections.
 Tridiagonal tridiagonalise(PaddedMatrix& symmetric, Executor& executor);
+
+// The same, where `mirrors` receives the reflections I - u u', a u per column, which were applied
+// from the last. The off-diagonal entry above column j has the sign opposite to its u[j - 1].
+Tridiagonal tridiagonalise(PaddedMatrix& symmetric, PaddedMatrix& mirrors, Executor& executor);
 
 // In no particular order, each within a few rounding errors of the matrix's norm.
 Array eigenvalues(Tridiagonal matrix);

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -65,6 +66,12 @@ constexpr Index kTileMultiple = 24;
 // The diagonals on either side of the main one that band_reduction.h leaves after its first stage.
 constexpr Index kBandWidth = 24;
 
+// A sweep over a symmetric matrix A takes v w' + w v' from it, and then sets y = A x.
+struct Reflections {
+  double *v, *w, *x, *y;
+};
+using SharedSweep = std::function<void(Index columns, const Reflections& reflections)>;
+
 // p[k] = (constant + i t slope) p[k - 1] - coupling (1/2 + i t)^2 p[k - 2]
 struct RecurrenceStep {
   double constant, slope, coupling;
@@ -105,8 +112,11 @@ struct Routines {
                      Index lower_stride);
   // Destroys the upper triangle of `matrix`. `work` holds 4 * stride doubles of aligned zeros.
   // `mirrors`, unless null, has the layout of `matrix`; tridiagonal.h says what it receives.
+  // `shared`, unless empty, does the sweeps.
   void (*tridiagonalise)(Index size, double* matrix, Index stride, double* work, double* diagonal,
-                         double* squared_off_diagonal, double* mirrors);
+                         double* squared_off_diagonal, double* mirrors, const SharedSweep& shared);
+  // The share of a sweep that some columns have. It adds to the rows of y before `begin`.
+  void (*sweep)(double* matrix, Index stride, Index begin, Index end, const Reflections& r);
   // Finds the reflection I - mirror mirror' that clears `rows` entries of a column but the `pivot`,
   // and applies it to that and to a block. `cols` is rounded up to whole registers.
   void (*eliminate)(double* column, Index rows, Index pivot, double* mirror, double* block,

@@ -5,10 +5,6 @@
 // A column of this squared norm needs no reflection.
 inline constexpr double kNegligible = 1e-200;
 
-struct Reflections {
-  double *v, *w, *x, *y;
-};
-
 // Sweeps kLanes columns down to and including their whole diagonal block.
 INLINE void sweep_columns(double* columns, Index stride, Index first, const Reflections& r) {
   Vec v_col[kLanes], w_col[kLanes], x_col[kLanes], dots[kLanes] = {};
@@ -37,6 +33,13 @@ INLINE void sweep_columns(double* columns, Index stride, Index first, const Refl
   store(r.y + first, sum_each(dots, LaneSequence()));
 }
 
+TARGET inline void sweep(double* matrix, Index stride, Index begin, Index end,
+                         const Reflections& r) {
+  for (Index first = begin; first < end; first += kLanes) {
+    sweep_columns(matrix + first * stride, stride, first, r);
+  }
+}
+
 // Sets x to the updated column above its diagonal entry, and returns its squared norm.
 INLINE double take_column(const double* column, Index size, const Reflections& r) {
   const double v_last = r.v[size], w_last = r.w[size];
@@ -62,7 +65,8 @@ INLINE void finish_reflection(Index size, double scale, Reflections& r) {
 }
 
 TARGET inline void tridiagonalise(Index size, double* matrix, Index stride, double* work,
-                                  double* diagonal, double* squared_off_diagonal, double* mirrors) {
+                                  double* diagonal, double* squared_off_diagonal, double* mirrors,
+                                  const SharedSweep& shared) {
   Reflections r = {work, work + stride, work + 2 * stride, work + 3 * stride};
   for (Index last = size - 1;; --last) {
     const double* column = matrix + last * stride;
@@ -75,9 +79,7 @@ TARGET inline void tridiagonalise(Index size, double* matrix, Index stride, doub
     const double pivot = r.x[last - 1];
     const double shift = std::copysign(std::sqrt(squared_norm), pivot);
     r.x[last - 1] += shift;
-    for (Index first = 0; first < last; first += kLanes) {
-      sweep_columns(matrix + first * stride, stride, first, r);
-    }
+    shared ? shared(last, r) : sweep(matrix, stride, 0, last, r);
     const double scale = squared_norm > kNegligible ? 1 / (squared_norm + pivot * shift) : 0;
     if (mirrors != nullptr) {
       const double length = std::sqrt(scale);

@@ -16,8 +16,20 @@
 #include "linalg/tuned/terms.h"
 // clang-format on
 
-inline constexpr Routines kRoutines = {
-    kName,       multiply,     multiply_packed,  multiply_thin,
-    cholesky,    substitute,   tridiagonalise,   eliminate,
-    chase_bulge, determinants, squared_distance, largest_magnitude,
-    rescale,     draw_squares, sum_tilted_terms, sum_paper_terms};
+inline constexpr Routines kRoutines = {kName,
+                                       multiply,
+                                       multiply_packed,
+                                       multiply_thin,
+                                       cholesky,
+                                       substitute,
+                                       tridiagonalise,
+                                       sweep,
+                                       eliminate,
+                                       chase_bulge,
+                                       determinants,
+                                       squared_distance,
+                                       largest_magnitude,
+                                       rescale,
+                                       draw_squares,
+                                       sum_tilted_terms,
+                                       sum_paper_terms};
