@@ -17,7 +17,8 @@ sample_size <- function(rows, pool) {
 }
 
 sample_seeds <- function(comparison, count) {
-  if (any(is_sampled(comparison$entries, comparison$settings))) draw_seeds(count) else numeric(count)
+  takes_draws <- any(is_sampled(comparison$entries, comparison$settings))
+  if (takes_draws) draw_seeds(count) else numeric(count)
 }
 
 # Samples of up to `stimuli` that are made only when their turn comes. `make` takes some of the

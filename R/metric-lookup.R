@@ -4,7 +4,8 @@
 # The table is built once, since that takes longer than comparing two small kernels.
 built_in_metrics <- local({
   table <- NULL
-  function() table <<- table %||% rlang::set_names(core_metrics(), metric_field(core_metrics(), "built_in"))
+  by_name <- function(entries) stats::setNames(entries, metric_field(entries, "built_in"))
+  function() table <<- table %||% by_name(core_metrics())
 })
 
 # A list of entries, named as in the column `metric` of results.

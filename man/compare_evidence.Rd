@@ -102,7 +102,7 @@ with a mean for every stimulus or, where repeats are few, under the leading kern
 The pooled log evidence is the sum over voxels, and says which model the data favour. How surely
 they do depends on how the voxels depend on one another, which these two allow for:
 \itemize{
-\item Between models, read \code{behind} against \code{behind_se}, which comes from the subjects.
+\item Between models, compare \code{behind} with \code{behind_se}, its standard error between subjects.
 \item Against noise alone, set \code{permutations}. The test's score is the slope of the evidence at no
 signal, from pairs of trials in different runs, so that no noise within runs can bias it. With
 six runs or more, the signs of whole runs are flipped. That is exact, and a subject's least

@@ -15,7 +15,8 @@ compare_sites(
 )
 }
 \arguments{
-\item{kernels}{The models: a named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array.}
+\item{kernels}{The models: a named list of kernels or of features in \code{\link[=as_representation]{as_representation()}}, or a
+3-D array.}
 
 \item{against}{An array of stimuli by stimuli by sites, as from \code{\link[=crossvalidated_kernel]{crossvalidated_kernel()}} with
 \code{sites}, or a list of kernels.}

@@ -58,9 +58,10 @@ deviation of single trials, and the evidence in nats over noise alone.
 
 The rest sums them up. What does not apply is \code{NULL}.
 \itemize{
-\item \code{models}: a data frame with each \code{model}'s mean \eqn{R^2} as its \code{estimate}, with \code{se},
-\code{lower}, \code{upper}, \code{p_value} and \code{p_adjusted}. For a factor the \code{estimate} is the accuracy,
-and \code{r2} follows. Without folds it has the mean \code{log_evidence} and \code{noise}.
+\item \code{models}: a data frame with each \code{model}'s mean \eqn{R^2} as its \code{estimate}, with its
+standard error \code{se} over stimuli and subjects, \code{lower}, \code{upper}, \code{p_value} and \code{p_adjusted}.
+For a factor the \code{estimate} is the accuracy, and \code{r2} follows. Without folds it has the mean
+\code{log_evidence} and \code{noise}.
 \item \code{differences}, \code{unique_shares} and \code{subjects}: the same for each pair of models, for each
 model's unique share, and for each subject's own scores.
 \item \code{accuracy}, for a factor: each model's share of held-out trials that it classifies rightly.

@@ -19,7 +19,8 @@ rank_models(
 )
 }
 \arguments{
-\item{kernels}{The models: a named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array.}
+\item{kernels}{The models: a named list of kernels or of features in \code{\link[=as_representation]{as_representation()}}, or a
+3-D array.}
 
 \item{against}{One kernel per subject. Combine each subject's scans with \code{\link[=average_kernels]{average_kernels()}}
 first, because scans are not independent subjects.}
@@ -89,7 +90,8 @@ residual after a regression on the controls', and so asks whether a model explai
 
 A kernel that is not cross-validated holds its noise, and every score takes the structure of that
 noise for signal. Debiased CKA at least ignores that some conditions are noisier than others. For
-such kernels the tests of the ceiling must therefore hold by it too, over subjects.
+such kernels the tests of the ceiling, and all tests over subjects alone, must therefore hold by
+it too, and intervals are widened to match.
 }
 
 \section{Missing data}{
@@ -106,8 +108,9 @@ against one another.
 
 The lower ceiling is the mean score of a subject against the average of all others. That average
 is noisy too, so a very good model can pass it. The upper ceiling takes the average of all
-subjects, or for the alignment its leading directions if those score better, and so is too good.
-Unless the lower ceiling beats chance, the subjects have not been shown to share anything.
+subjects, or for the alignment its leading directions if those score better, and so overestimates
+what a model can reach. Unless the lower ceiling beats chance, the subjects have not been shown
+to share anything.
 
 For the contrast the kernels are averaged as they are, and for other metrics after scaling, so
 that the ceiling depends on nothing that the metric ignores. With complete data no model passes
@@ -126,10 +129,10 @@ Each subject is part of the others' averages, which multiplies the lower ceiling
 between subjects by \eqn{2 - r}. Here \eqn{r} is the lower ceiling's share of the upper, both
 taken from chance.
 
-Structured noise biases the alignment of cross-validated kernels, and that of their negatives
-alike. Its tests must therefore also hold for the part of the
-score that changes sign with the kernel. Where that part's interval holds chance, theirs
-is widened to hold it too.
+Structured noise can bias the alignment of a cross-validated kernel, and biases that of the
+negated kernel by as much. A finding must therefore also hold for the part of the score that
+changes sign with the kernel. Where that part's interval includes chance, the reported interval
+is widened to include it too.
 
 \code{vignette("brains")} gives the coverage and the rate of false findings.
 }

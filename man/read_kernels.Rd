@@ -174,7 +174,7 @@ marks them, if they alone keep a kernel from being square, or if they count 0, 1
 decimals. Others that could be names, such as 1, 2, 3, need \code{header} or \code{row_names}.
 \item If the first column repeats or only counts, the first column of distinct words names the
 stimuli. Other columns of words are left out.
-\item Rows and columns that may be no data need \code{omit} or \code{keep_all}. They are sums, means and
+\item Rows and columns that might not be data need \code{omit} or \code{keep_all}. They are sums, means and
 standard deviations at an edge of the table, whatever their label. Among features they are also
 names without values, and whole numbers that count the rows or have a header such as \code{run}.
 }

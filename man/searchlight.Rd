@@ -23,7 +23,8 @@ searchlight(
 )
 }
 \arguments{
-\item{kernels}{The models: a named list of kernels or \code{\link[=as_representation]{as_representation()}}s, or a 3-D array.}
+\item{kernels}{The models: a named list of kernels or of features in \code{\link[=as_representation]{as_representation()}}, or a
+3-D array.}
 
 \item{responses}{Trials by voxels from \code{\link[=read_features]{read_features()}} for NIfTI files, an array of trials by
 channels by time, or any matrix if you give \code{sites}. Missing trials and voxels are left out as
@@ -87,8 +88,8 @@ that its own residuals imply. That assumes noise of a similar structure at all s
 }
 
 No test can tell the stimuli from something that recurs with them in every run, such as the same
-drift under a fixed order. The result speaks of this subject and these stimuli: for a group, give
-the subjects' results to \code{\link[=test_sites]{test_sites()}}.
+drift under a fixed order. The result holds for this subject and these stimuli only: for a group,
+give the subjects' results to \code{\link[=test_sites]{test_sites()}}.
 }
 
 \examples{

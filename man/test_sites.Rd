@@ -54,17 +54,17 @@ alike, which keeps their dependence. A site's statistic is the sum of its advant
 root of their sum of squares: it rises with Student's t, and has the same variance however many
 subjects have the site. Two corrections control the family-wise error:
 \itemize{
-\item \code{p_adjusted} holds each site against the largest statistic anywhere, and so speaks of that
-site (Nichols and Holmes, 2002).
-\item \code{p_cluster} holds the summed statistic of neighbouring sites that pass \code{threshold} against the
+\item \code{p_adjusted} compares each site with the largest statistic anywhere, and so is a finding about
+that site (Nichols and Holmes, 2002).
+\item \code{p_cluster} compares the summed statistic of neighbouring sites that pass \code{threshold} with the
 largest such sum (Maris and Oostenveld, 2007). It finds weak, extended effects, but says only
-that there is one somewhere in the cluster: its edges are no onset or border.
+that there is one somewhere in the cluster: do not read its edges as an onset or a border.
 }
 
 The contrast of a cross-validated kernel is 0 on average under any noise. Other metrics are not:
 unequal repeats, for one, bias them alike in all subjects. With those a finding must hold by the
-contrast too, and each p-value is the larger of the two. No test can undo the like bias of
-kernels that are not cross-validated.
+contrast too, and each p-value is the larger of the two. Kernels that are not cross-validated
+have such a bias too, and no test can undo it.
 
 With \eqn{S} subjects no corrected p-value is below \eqn{2^{-S}}{2^-S}, so 0.05 takes five.
 }

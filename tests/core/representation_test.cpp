@@ -53,7 +53,7 @@ TEST_F(Representations, MomentsAndPassesGiveTheFactsOfTheKernel) {
                           &KernelFacts::centred_trace, &KernelFacts::offset}) {
     EXPECT_NEAR(found.*fact / found.trace, expected.*fact / expected.trace, 1e-12);
   }
-  const KernelFacts summed = inspect_features(features, false);
+  const KernelFacts summed = inspect_features(features, false, executor);
   EXPECT_NEAR(summed.centred_trace / summed.trace, expected.centred_trace / expected.trace, 1e-12);
 }
 

@@ -83,6 +83,33 @@ release_2_results <- function() {
   )
 }
 
+# The same for release 3.0.
+release_3_results <- function() {
+  withr::local_seed(1)
+  features <- release_features()
+  kernels <- lapply(features, tcrossprod)
+  stimuli <- rep(rownames(features[[1]]), 4)
+  runs <- rep(1:4, each = 12)
+  trials <- lapply(1:4, function(subject) {
+    signal <- features[[2]][stimuli, ] %*% cos(outer(1:4, subject + 1:5))
+    unname(outer(signal, c(0, 1, 1)) + sin(subject * seq_len(48 * 15)^2))
+  })
+  subjects <- lapply(trials, crossvalidated_kernel, stimuli, runs)
+  in_time <- crossvalidated_kernel(trials[[1]], stimuli, runs, sites = "time")
+  aligned <- jackknife(kernels[1], kernels[2:3], "alignment_distance")
+  fit <- fit_readout(kernels, trials[[1]][, , 2], stimuli, folds = 3, combine = TRUE)
+  list(
+    aligned = aligned,
+    matches = best_matches(aligned),
+    ranking = rank_models(kernels[1:2], subjects, control = kernels[3]),
+    sites = compare_sites(kernels, in_time),
+    searchlight = searchlight(kernels, trials[[1]], stimuli, runs, permutations = 19),
+    evidence = compare_evidence(kernels, trials, stimuli, runs, permutations = 19),
+    readout = fit,
+    readouts = compare_readouts(fit, 1:3)
+  )
+}
+
 released_functions <- function(release) {
   functions <- new.env()
   sys.source(release_fixture("signatures.txt", release = release), functions)

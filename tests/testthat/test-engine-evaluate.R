@@ -64,7 +64,8 @@ test_that("a call enters the core twice, however many pairs and samples it has",
   count <- function() entries <<- entries + 1
   package <- asNamespace("repcompare")
   routines <- setdiff(ls(package, pattern = "^core_"), "core_metrics")
-  suppressMessages(for (name in routines) trace(name, bquote(.(count)()), print = FALSE, where = package))
+  watch <- function(name) trace(name, bquote(.(count)()), print = FALSE, where = package)
+  suppressMessages(lapply(routines, watch))
   withr::defer(suppressMessages(for (name in routines) untrace(name, where = package)))
   jackknife(features, groups = rep(1:5, 60))
   expect_identical(entries, 2)

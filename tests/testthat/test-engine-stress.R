@@ -64,7 +64,7 @@ test_that("the glue protects its objects from the garbage collector", {
       core_metrics(),
       core_prepare(raw, 5, 0.5, 100, 1, no_progress),
       core_compare(comparison, list(sample), 1, no_progress),
-      core_gradient(replace(comparison, "kernels", list(comparison$kernels[c(1, 1)])), sample, 1, c),
+      core_gradient(comparison, sample, 1, no_progress),
       core_explain(comparison, sample, 1, no_progress),
       core_describe(members[1], 100, 1, no_progress),
       core_add_batch(NULL, members[1], 1, no_progress),

@@ -12,7 +12,8 @@ test_that("features with few columns give what their kernels give", {
       list(repcompare.max_stimuli = stimuli - 1),
       compare_features(list(x = x, y = y), metrics, method = "exact", center = center)$estimate
     )
-    expected <- distance_of(tcrossprod(x), tcrossprod(y), metrics, method = "exact", center = center)
+    kernels <- lapply(list(x, y), tcrossprod)
+    expected <- compare_kernels(kernels, NULL, metrics, method = "exact", center = center)$estimate
     expect_near(without_kernels, expected, 1e-7)
   }
 })

@@ -53,7 +53,7 @@ test_that("neighbouring tiles overlap, so that no white line parts them", {
 
 test_that("any names, every metric and sixty kernels can be drawn", {
   names <- c("{a}", "50% `b`", "caf\u00e9/|")
-  table <- compare_kernels(plot_kernels(names), metrics = names(built_in_metrics()), method = "exact")
+  table <- compare_kernels(plot_kernels(names), NULL, names(built_in_metrics()), method = "exact")
   expect_drawn(plot(table), names)
   many <- plot_kernels(paste0("net", rep(1:30, 2), "/", rep(1:2, each = 30)), stimuli = 5)
   expect_drawn(plot(compare_kernels(many, metrics = "cka_angle")), c("net1/1", "net30/2"))

@@ -15,9 +15,9 @@ test_that("released arguments keep their names and places, and optional ones sta
     arguments <- as.list(formals(fun))
     !vapply(arguments[names(arguments) != "..."], rlang::is_missing, NA)
   }
-  released <- c(released_functions(1), released_functions(2))
+  released <- c(released_functions(1), released_functions(2), released_functions(3))
   names(released)[names(released) == "representation"] <- "as_representation"
-  expect_length(released, 33 + 43)
+  expect_length(released, 33 + 43 + 48)
   for (k in seq_along(released)) {
     before <- is_optional(released[[k]])
     now <- is_optional(getExportedValue("repcompare", names(released)[k]))[seq_along(before)]
@@ -30,6 +30,7 @@ test_that("the calls that made the stored results give results of the same shape
   expect_same_shape(release_results(), stored_results(1), "1.0")
   results <- Filter(function(x) !inherits(x, "repcompare_representation"), stored_results(2))
   expect_same_shape(release_2_results(), results, "2.0")
+  expect_same_shape(release_3_results(), stored_results(3), "3.0")
 })
 
 test_that("the paper's distances, and their intervals, can be set beside the stored ones", {

@@ -40,7 +40,7 @@ test_that("moments are right across panels and tiles, whatever the threads", {
   y <- matrix(rpois(4500 * 40, 2), 4500) + (x[, 1] > 0)
   expected <- 1 - sum(cov(x, y)^2) / norm(cov(x), "F") / norm(cov(y), "F")
   for_each_instruction_set(function() {
-    run <- function(threads) compare_features(list(x, y), "cka_distance", threads = threads)$estimate
+    run <- \(threads) compare_features(list(x, y), "cka_distance", threads = threads)$estimate
     expect_equal(run(2), expected, tolerance = 1e-12)
     expect_identical(run(1), run(2))
   })
