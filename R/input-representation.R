@@ -76,7 +76,6 @@ dimnames.repcompare_representation <- function(x) {
 
 #' @export
 print.repcompare_representation <- function(x, ...) {
-  size <- paste(count_stimuli(nrow(x)), "x", count_of(ncol(x), "feature"))
-  cat("<representation of ", size, ">\n", sep = "")
+  cat("<representation of ", format_extent(x), ">\n", sep = "")
   invisible(x)
 }

@@ -2,13 +2,9 @@
 
 read_npy <- function(path, reading) {
   header <- npy_header(path)
-  if (grepl("'[|]O", header$descr)) {
-    passed_over("holds pickled Python objects, which are never evaluated")
-  } else if (is.na(header$size)) {
-    passed_over(paste("has the unsupported NumPy type", header$descr))
-  } else {
-    read_stored_array(path, header, reading)
-  }
+  problem <- paste("has the unsupported NumPy type", header$descr)
+  if (grepl("'[|]O", problem)) problem <- "holds pickled Python objects, which are never evaluated"
+  if (is.na(header$size)) passed_over(problem) else read_stored_array(path, header, reading)
 }
 
 # `header` gives the array's offset, shape, order (`fortran`) and type (`kind`, `size`, `endian`).
@@ -71,14 +67,11 @@ find_all <- function(pattern, text) {
 read_npy_values <- function(connection, header, skip, count, piece = 2^20) {
   seek(connection, header$offset + skip * header$size)
   decode <- if (header$kind %in% c("U", "S")) decode_strings else decode_numbers
-  read_piece <- function(size) {
-    decode(take_bytes(connection, size * header$size), header$kind, header$size, header$endian)
-  }
-  if (count <= piece) {
-    return(read_piece(count))
-  }
   values <- numeric(count)
-  for (range in block_ranges(count, 1, piece)) values[range] <- read_piece(length(range))
+  for (range in if (count > 0) block_ranges(count, 1, piece)) {
+    bytes <- take_bytes(connection, length(range) * header$size)
+    values[range] <- decode(bytes, header$kind, header$size, header$endian)
+  }
   values
 }
 

@@ -29,9 +29,8 @@ read_npz <- function(path, reading) {
 
 # The table's columns are the member, the setting and its value.
 recorded_settings <- function(table, name) {
-  if (is_text(table) && identical(ncol(table), 3L) && name %in% table[, 1]) {
-    rlang::set_names(table[table[, 1] == name, 3], table[table[, 1] == name, 2])
-  }
+  own <- if (is_text(table) && identical(ncol(table), 3L)) table[, 1] == name
+  if (any(own)) rlang::set_names(table[own, 3], table[own, 2])
 }
 
 read_scipy_sparse <- function(read, reading) {

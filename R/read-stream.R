@@ -20,8 +20,7 @@ dim.repcompare_feature_file <- function(x) {
 
 #' @export
 print.repcompare_feature_file <- function(x, ...) {
-  size <- paste(count_stimuli(nrow(x)), "x", count_of(ncol(x), "feature"))
-  cat(sprintf("<%s, streamed from %s>\n", size, basename(x$path)))
+  cat(sprintf("<%s, streamed from %s>\n", format_extent(x), basename(x$path)))
   invisible(x)
 }
 
@@ -56,17 +55,14 @@ read_npy_runs <- function(x, within, runs, stride) {
   on.exit(close(connection))
   before <- min(within) - 1
   span <- max(within) - before
-  is_range <- length(within) == span && !is.unsorted(within, strictly = TRUE)
   sorted <- sort(unique(runs))
   starts <- (sorted - 1) * stride + before
   # Reading across a short gap is quicker than seeking past it.
   is_far <- diff(starts) - span > 1024 | diff((starts - starts[1]) %/% 2^22) > 0
   values <- lapply(split(starts, cumsum(c(TRUE, is_far))), function(near) {
     values <- read_npy_values(connection, x$header, near[1], max(near) - near[1] + span)
-    is_all <- is_range && length(values) == span * length(near)
-    if (is_all) values else values[within - before + rep(near - near[1], each = length(within))]
+    values[within - before + down_columns(near - near[1], length(within))]
   })
-  values <- if (length(values) == 1) values[[1]] else unlist(values, use.names = FALSE)
-  dim(values) <- c(length(within), length(sorted))
+  values <- matrix(unlist(values, use.names = FALSE), length(within))
   if (is.unsorted(runs, strictly = TRUE)) values[, match(runs, sorted), drop = FALSE] else values
 }

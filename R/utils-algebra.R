@@ -6,10 +6,7 @@ in_core <- function(label, routine, ...) {
   within_memory(routine(..., progress))
 }
 
-matrix_product <- function(x, y, threads) in_core("Multiplying", core_product, x, y, FALSE, threads)
-
-# x'y
-cross_product <- function(x, y, threads) in_core("Multiplying", core_product, x, y, TRUE, threads)
+matrix_product <- function(x, y, threads) in_core("Multiplying", core_product, x, y, threads)
 
 # xx' and x'x, exactly symmetric.
 outer_product <- function(x, threads) in_core("Multiplying", core_outer_product, x, FALSE, threads)

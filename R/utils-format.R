@@ -18,6 +18,8 @@ format_bytes <- function(bytes) {
 
 first_few <- function(labels) toString(c(utils::head(labels, 5), if (length(labels) > 5) "..."))
 
+format_extent <- function(x) paste(count_stimuli(nrow(x)), "x", count_of(ncol(x), "feature"))
+
 format_shape <- function(value) paste(dim(value), collapse = " x ")
 
 # as.character() would write the label 100000 as 1e+05, and give long ids that differ one text.

@@ -1,8 +1,5 @@
 # Algebra of kernels and vectors that several topics share.
 
-# What double precision may leave behind in an entry of `kernel`.
-entry_rounding <- function(kernel) 64 * .Machine$double.eps * max(diag(kernel))
-
 # As rep(values, each = rows), which gives each column of a matrix its value, but much faster.
 down_columns <- function(values, rows) rep.int(values, rep.int(rows, length(values)))
 
@@ -14,8 +11,6 @@ double_centre <- function(square) {
 }
 
 squared_distances <- function(kernel) outer(diag(kernel), diag(kernel), "+") - 2 * kernel
-
-chord <- function(first, second) sqrt(sum((first - second)^2))
 
 # Which rows of the logical matrix `shown` a chain of shared columns links to its first row.
 linked_to_first <- function(shown) {

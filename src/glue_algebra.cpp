@@ -4,24 +4,14 @@
 
 #include "glue.h"
 
-namespace {
-
 using repcompare::Executor;
 using repcompare::Operand;
 using repcompare::PaddedMatrix;
 
-Operand view_operand(SEXP x, bool transposed) {
-  const Operand plain = view_matrix(x);
-  return transposed ? plain.transpose() : plain;
-}
-
-}  // namespace
-
-// x y, or x' y.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix core_product(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y,
-                                 bool transposed, int threads, const Rcpp::Function& progress) {
-  const Operand left = view_operand(x, transposed), right = view_matrix(y);
+                                 int threads, const Rcpp::Function& progress) {
+  const Operand left = view_matrix(x), right = view_matrix(y);
   if (left.cols != right.rows) Rcpp::stop("The matrices' shapes do not match.");
   Rcpp::NumericMatrix result = new_matrix(left.rows, right.cols);
   Executor executor = make_executor(threads, progress);
@@ -34,7 +24,7 @@ Rcpp::NumericMatrix core_product(const Rcpp::NumericMatrix& x, const Rcpp::Numer
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix core_outer_product(const Rcpp::NumericMatrix& x, bool transposed, int threads,
                                        const Rcpp::Function& progress) {
-  const Operand factor = view_operand(x, transposed);
+  const Operand plain = view_matrix(x), factor = transposed ? plain.transpose() : plain;
   Rcpp::NumericMatrix result = new_matrix(factor.rows, factor.rows);
   Executor executor = make_executor(threads, progress);
   executor.expect_operations(std::pow(factor.rows, 2) * factor.cols);

@@ -19,7 +19,6 @@ test_that("products match R's at any shape and number of threads", {
     x <- normal_matrix(shape[1], shape[2])
     y <- normal_matrix(shape[2], shape[3])
     expect_algebra(function(threads) matrix_product(x, y, threads), x %*% y)
-    expect_algebra(function(threads) cross_product(t(x), y, threads), x %*% y)
     expect_algebra(function(threads) outer_product(x, threads), tcrossprod(x))
     expect_algebra(function(threads) inner_product(t(x), threads), tcrossprod(x))
     expect_identical(outer_product(x, 2), t(outer_product(x, 2)))
