@@ -24,7 +24,8 @@ settle_comparison <- function(set, pairs, entries, settings, sizes = set$size) {
     kernel = c(pairs$kernels, pairs$against)[found$position],
     side = c(own, "to")[1 + (found$position > length(pairs$kernels))]
   ))
-  if (any(is_own(entries))) comparison$settings$own_seed <- draw_seeds(1)
+  # Adding a metric of one's own changes no subset, shuffle or draw of the others.
+  if (any(is_own(entries))) comparison$settings$own_seed <- keeping_random_state(draw_seeds(1))
   comparison
 }
 

@@ -12,16 +12,15 @@ Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
 // core_product
-Rcpp::NumericMatrix core_product(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, bool transposed, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_product(SEXP xSEXP, SEXP ySEXP, SEXP transposedSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+Rcpp::NumericMatrix core_product(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_product(SEXP xSEXP, SEXP ySEXP, SEXP threadsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
-    Rcpp::traits::input_parameter< bool >::type transposed(transposedSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_product(x, y, transposed, threads, progress));
+    rcpp_result_gen = Rcpp::wrap(core_product(x, y, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -541,7 +540,7 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
-    {"_repcompare_core_product", (DL_FUNC) &_repcompare_core_product, 5},
+    {"_repcompare_core_product", (DL_FUNC) &_repcompare_core_product, 4},
     {"_repcompare_core_outer_product", (DL_FUNC) &_repcompare_core_outer_product, 4},
     {"_repcompare_core_eigenvalues", (DL_FUNC) &_repcompare_core_eigenvalues, 3},
     {"_repcompare_core_inverse_cholesky", (DL_FUNC) &_repcompare_core_inverse_cholesky, 3},

@@ -62,7 +62,7 @@ test_that("the glue protects its objects from the garbage collector", {
   run <- function() {
     list(
       core_metrics(),
-      core_prepare(raw, 5, 0.5, 100, 1, no_progress),
+      core_prepare(raw, 5, 0.5, 1, no_progress),
       core_compare(comparison, list(sample), 1, no_progress),
       core_gradient(comparison, sample, 1, no_progress),
       core_explain(comparison, sample, 1, no_progress),

@@ -34,7 +34,7 @@ test_that("only tables that version 2.0 saved say that their alignment is the ol
 test_that("rankings tell the two definitions apart too", {
   ranking <- stored_results(2)$ranking
   expect_output(print(ranking), "Alignment distance of 2.0")
-  expect_match(plot(ranking)$labels$y, "Alignment distance of 2.0")
+  expect_match(plot(ranking)$labels$y, "Alignment of 2.0")
   expect_output(print(rank_models(kernels, kernels, "alignment_distance")), "Alignment distance,")
 })
 

@@ -87,6 +87,6 @@ test_that("CKA and RSA take the kernel of an RDM that no patterns could have", {
     1 - cor(rdms[[1]], rdms[[2]]), 1 - cor(rdms[[1]], rdms[[2]], method = "spearman"),
     plain_cka(kernels[[1]], kernels[[2]])
   ))
-  expect_refused(compare_kernels(kernels), "indefinite", "rules out \"tvd\" and \"jsd\"")
+  expect_refused(compare_kernels(kernels), "indefinite", "rules out \"tvd\", \"jsd\"")
   expect_refused(cka(as.matrix(dist(1:8)), kernels[[1]]), "distances", "rdm_to_kernel")
 })

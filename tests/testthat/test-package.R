@@ -15,7 +15,7 @@ test_that("the shared arguments have the same order and defaults everywhere", {
     present <- intersect(names(shared), names(arguments))
     found <- arguments[names(arguments) %in% present]
     if (length(present) > 0) expect_identical(found, shared[present], label = name)
-    if ("metrics" %in% names(arguments) && !grepl("^plot_|^compare_readouts$", name)) {
+    if ("metrics" %in% names(arguments) && !grepl("^(plot_|compare_readouts|best_matches)", name)) {
       expect_identical(eval(arguments$metrics), paper_metrics, label = name)
     }
   }

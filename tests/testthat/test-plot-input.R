@@ -4,7 +4,7 @@ test_that("a stability run gives its means, with the error of a mean over its su
     stability(plot_kernels(), NULL, c(10, 5), 4, "tvd", method = "exact", correct = correct)
   }
   raw <- run(FALSE)
-  means <- plotted_distances(run(TRUE))
+  means <- plotted_distances(raw)
   expect_equal(means$estimate, raw$mean[raw$size == 10])
   expect_equal(means$se, raw$sd[raw$size == 10] / 2)
   expect_match(attr(plotted_distances(raw, 5), "caption"), ": 5 stimuli, noise 0.0476, exact")

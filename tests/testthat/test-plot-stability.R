@@ -24,7 +24,7 @@ test_that("a table shows its medians and maxima beside the square-root law", {
   expect_equal(split(plot$data$sd, plot$data$summary), as.list(table)[c("median", "max")])
   guide <- drawn_layer(plot, "GeomLine")
   expect_equal(diff(guide$y)[c(1, 3)] / diff(guide$x)[c(1, 3)], c(-0.5, -0.5))
-  expect_match(drawn_text(plot), "exceed a fifth", all = FALSE)
+  expect_match(drawn_text(plot), "exceed half", all = FALSE)
   expect_drawn(plot(table[table$size == 4, ]), "Median over pairs")
 })
 

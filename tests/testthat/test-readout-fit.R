@@ -191,7 +191,7 @@ test_that("bad input is refused with its cause", {
   expect_refused(fit_readout(models, y[1:3, ], 1:3), "stimuli", "three more trials")
   expect_refused(fit_readout(models, y, rep(1:2, 6)), "stimuli", "hold out runs")
   expect_refused(fit_readout(models, y * 0 + 1), "missing", "constant")
-  expect_refused(fit_readout(-diag(12), y), "indefinite", "negative")
+  expect_refused(fit_readout(-diag(12), y), "indefinite", "eigenvalue -1")
   names(models)[2] <- "combined"
   expect_refused(fit_readout(models, y, combine = TRUE), "names", "rename")
 })

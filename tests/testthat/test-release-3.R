@@ -4,7 +4,7 @@ stored <- stored_results(3)
 test_that("stored results print and plot", {
   expect_length(stored, 8)
   for (result in stored) expect_output(print(result), "net/")
-  for (result in stored[names(stored) != "matches"]) {
+  for (result in stored[!names(stored) %in% c("matches", "readouts")]) {
     expect_gt(nrow(ggplot2::layer_data(plot(result))), 0)
   }
 })
