@@ -2,7 +2,7 @@
 #
 #   Rscript bench/coverage.R FOLDER
 #
-# FOLDER has the files of activations.py. It takes about five minutes on two cores.
+# FOLDER has the files of activations.py. It takes about ten minutes on two cores.
 
 library(repcompare, warn.conflicts = FALSE)
 options(cli.progress_show_after = Inf)
