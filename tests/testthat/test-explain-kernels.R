@@ -7,7 +7,8 @@ test_that("the description matches its definitions, for kernels and both shapes 
       15 * sum(colMeans(x)^2) / sum(x^2), variances[1] / sum(variances),
       sum(variances)^2 / sum(variances^2)
     )
-    result <- describe_kernels(list(kernel = tcrossprod(x), features = as_representation(1e160 * x)))
+    huge <- as_representation(1e160 * x)
+    result <- describe_kernels(list(kernel = tcrossprod(x), features = huge))
     for (row in 1:2) expect_equal(unlist(result[row, 2:4], use.names = FALSE), expected)
     expect_identical(result$kernel, c("kernel", "features"))
     expect_equal(head(plot(result)$data$share, 4), variances[1:4] / sum(variances))
