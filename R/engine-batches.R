@@ -1,6 +1,8 @@
 # Comparisons of features that come once, a batch of stimuli at a time. Few stimuli are held, narrow
 # features are summed into moments, and wide ones go to files.
 
+fewest_spooled_stimuli <- 1000
+
 # `next_batch` returns a list of representations for each side. The comparison may leave files in
 # `folder`, and needs them until it has been evaluated.
 prepare_batches <- function(next_batch, entries, settings, pairs, folder) {

@@ -28,5 +28,3 @@ settle_comparison <- function(set, pairs, entries, settings, sizes = set$size) {
   if (any(is_own(entries))) comparison$settings$own_seed <- keeping_random_state(draw_seeds(1))
   comparison
 }
-
-fewest_spooled_stimuli <- 1000

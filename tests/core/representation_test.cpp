@@ -10,15 +10,13 @@ using Representations = CoreTest;
 TEST_F(Representations, InspectionMeasuresAKernel) {
   for (const Index size : {5, 33, 200}) {
     const MatrixXd symmetric = random_kernel(size, 3) - 0.5 * MatrixXd::Identity(size, size);
-    MatrixXd given = symmetric, centred = symmetric;
-    given(1, 0) += 1e-3;
-    given(0, 1) -= 1e-3;
+    MatrixXd centred = symmetric;
     double_centre(centred);
-    const KernelFacts facts = inspect_kernel(view_of(given), Definiteness::kLowest, executor);
+    const KernelFacts facts = inspect_kernel(view_of(symmetric), Definiteness::kLowest, executor);
     const double unit = facts.largest_entry;
-    EXPECT_EQ(unit, given.cwiseAbs().maxCoeff());
-    EXPECT_NEAR(facts.norm * unit, given.norm(), 1e-9);
-    EXPECT_NEAR(facts.asymmetry * unit, 1e-3 * std::sqrt(2), 1e-12);
+    EXPECT_EQ(unit, symmetric.cwiseAbs().maxCoeff());
+    EXPECT_NEAR(facts.norm * unit, symmetric.norm(), 1e-9);
+    EXPECT_NEAR(facts.centred_norm * unit, centred.norm(), 1e-9);
     EXPECT_NEAR(facts.centred_trace * unit, centred.trace(), 1e-9);
     EXPECT_NEAR(facts.offset * unit, symmetric.rowwise().sum().norm() / std::sqrt(size), 1e-9);
     EXPECT_NEAR(facts.lowest_eigenvalue * unit, -0.5, 1e-9);
