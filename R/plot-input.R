@@ -34,14 +34,14 @@ plotted_distances <- function(x, size = NULL) {
   structure(rows, caption = if (!is_plain_table(x)) settings_line(rows))
 }
 
-# `se` is the error of a mean over finitely many subsets, which their overlap does not enlarge.
+# `se` is how far a mean would move with other subsets of the pool. Where the run has no measure of
+# that, it is the larger error of subsets that are drawn one by one.
 stability_means <- function(x) {
   settings <- known_settings(x)
-  shrinkage <- if (settings$correct) sqrt(1 - x$size / settings$pool) else 1
-  columns <- c(
-    as.list(x)[c("from", "to", "metric")],
-    list(estimate = x$mean, se = x$sd * shrinkage / sqrt(settings$repeats))
-  )
+  spread_in_pool <- x$sd * if (settings$correct) sqrt(1 - x$size / settings$pool) else 1
+  measured <- as.double(attr(x, "mean_errors")[stability_keys(x)])[seq_len(nrow(x))]
+  se <- ifelse(is.na(measured), spread_in_pool / sqrt(settings$repeats), measured)
+  columns <- c(as.list(x)[c("from", "to", "metric")], list(estimate = x$mean, se = se))
   new_result(columns, "repcompare_distances", c(provenance(x), caption = settings_line(x)))
 }
 

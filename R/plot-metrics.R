@@ -9,7 +9,8 @@
 #' pairs that share a representation are not independent.
 #'
 #' Bars are 95% Monte Carlo intervals, and are often smaller than the points. For the means of a
-#' stability run they instead show the error from averaging a limited number of subsets.
+#' stability run they instead show the error from averaging a limited number of subsets. They are
+#' too wide if the subsets came from fewer than ten splits of the pool.
 #'
 #' @inheritParams plot_map
 #' @param metrics The metrics for the vertical axes. The default is all others in `x`.

@@ -58,7 +58,7 @@ stability <- function(kernels, against = NULL, sizes = c(25, 50, 100), repeats =
     c(
       list(size = rep(size, nrow(estimates))),
       pair_columns(comparison$pairs, names(comparison$entries)),
-      list(mean = rowMeans(estimates), sd = sqrt(variance))
+      list(mean = rowMeans(estimates), sd = sqrt(variance), se = error_of_mean(estimates, per_deal))
     )
   }, sizes, per_deal, (seq_along(sizes) - 1) * repeats)
   columns <- do.call(Map, c(list(c), parts))
@@ -66,7 +66,8 @@ stability <- function(kernels, against = NULL, sizes = c(25, 50, 100), repeats =
 
   about <- describe_comparison(comparison, sizes)
   about$settings <- c(about$settings, list(pool = pool, repeats = repeats, correct = correct))
-  new_result(columns, "repcompare_stability", about)
+  about$mean_errors <- stats::setNames(columns$se, stability_keys(columns))
+  new_result(columns[names(columns) != "se"], "repcompare_stability", about)
 }
 
 # The default `sizes` that are at most `largest`, or else that size alone.
@@ -102,3 +103,13 @@ variance_within <- function(values, count) {
   means <- rowsum(t(values), run) / tabulate(run)
   colSums((t(values) - means[run, , drop = FALSE])^2) / (ncol(values) - max(run))
 }
+
+# The standard error of each row's mean. Subsets of one deal balance one another, so only whole
+# deals are independent. NA where those are too few to show their spread.
+error_of_mean <- function(values, per_deal) {
+  sums <- rowsum(t(values - rowMeans(values)), (seq_len(ncol(values)) - 1) %/% per_deal)
+  deals <- nrow(sums)
+  if (deals < 10) rep(NA, nrow(values)) else sqrt(colSums(sums^2) / (1 - 1 / deals)) / ncol(values)
+}
+
+stability_keys <- function(x) paste(pair_key(x$from, x$to, x$metric), x$size)

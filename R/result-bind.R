@@ -24,7 +24,7 @@ pooled_attributes <- function(tables) {
     rows = about[[1]]$rows
   )
   # Resamples from different calls do not pair up, since each call may have drawn its own.
-  optional <- c("replicates", "sides", "difference")
+  optional <- c("replicates", "mean_errors", "sides", "difference")
   pooled[optional] <- lapply(optional, if_shared)
   rest <- lapply(about, function(part) {
     c(part[sort(setdiff(names(part), names(pooled)))], square = is.null(part$against))

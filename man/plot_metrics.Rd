@@ -34,7 +34,8 @@ error \eqn{(1 - r^2) / \sqrt{N - 3}}{(1 - r^2) / sqrt(N - 3)}. That is a rough g
 pairs that share a representation are not independent.
 
 Bars are 95\% Monte Carlo intervals, and are often smaller than the points. For the means of a
-stability run they instead show the error from averaging a limited number of subsets.
+stability run they instead show the error from averaging a limited number of subsets. They are
+too wide if the subsets came from fewer than ten splits of the pool.
 }
 \examples{
 agreement <- plot_metrics(compare_kernels(example_kernels()[2:12], method = "exact"))

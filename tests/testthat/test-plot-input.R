@@ -16,6 +16,21 @@ test_that("a stability run gives its means, with the error of a mean over its su
   expect_bad_argument(plotted_distances(raw, 7), "10, 5")
 })
 
+test_that("the error of a mean over disjoint subsets is its spread between seeds", {
+  withr::local_seed(1)
+  kernels <- plot_kernels(c("a", "b", "c"))
+  run <- function(...) stability(kernels, NULL, c(5, 10), 42, "cka_distance", threads = 1, ...)
+  runs <- replicate(100, run(), simplify = FALSE)
+  for (size in c(5, 10)) {
+    means <- do.call(rbind, lapply(runs, \(x) as.data.frame(plotted_distances(x[6:1, ], size))))
+    ratios <- by(means, paste(means$from, means$to), \(x) sqrt(mean(x$se^2)) / sd(x$estimate))
+    expect_near(as.vector(ratios), rep(1, 3), 0.2)
+  }
+  independent <- run(correct = FALSE)
+  expect_equal(plotted_distances(independent)$se, independent$sd[4:6] / sqrt(42))
+  expect_s3_class(rbind(runs[[1]], runs[[2]]), "repcompare_stability")
+})
+
 test_that("what cannot be plotted is refused with the cause", {
   distances <- compare_kernels(plot_kernels(), metrics = "cka_angle")
   expect_bad_argument(plotted_distances(as.matrix(distances)), "compare_kernels")
