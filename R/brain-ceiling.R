@@ -53,8 +53,6 @@ averager <- function(kernels) {
   }
 }
 
-study_averager <- function(study) averager(standard_subjects(study$subjects, study$entries))
-
 # Subjects x samples, as in score_study(). `subjects` may stand in for those that were averaged.
 lower_ceiling <- function(study, average, groups, subjects = study$subjects) {
   if (length(subjects) < 2) {
@@ -92,12 +90,11 @@ leading_projections <- function(kernel, study) {
   lapply(stats::setNames(nm = ranks), \(k) outer_product(vectors[, 1:k, drop = FALSE], threads))
 }
 
-# Values that vary as independent subjects' would. A subject moves the `lower` ceiling through its
+# Gains that vary as independent subjects' would. A subject moves the `lower` ceiling through its
 # own score, and again through the others' averages, by as much as those are unreliable.
-as_if_independent <- function(lower, upper, entry) {
-  reliability <- advantage(mean(lower), entry) / advantage(mean(upper), entry)
+as_if_independent <- function(lower, upper) {
   # Two subjects give the same score twice, which shows nothing of its spread.
-  if (length(lower) < 3) reliability <- NA
+  reliability <- if (length(lower) > 2) mean(lower) / mean(upper) else NA
   mean(lower) + (2 - min(max(reliability, 0), 1)) * (lower - mean(lower))
 }
 

@@ -63,7 +63,7 @@ compare_group <- function(kernels, against,
   observed <- lapply(values, function(x) x[own, 1, , drop = FALSE])
   warn_saturated(new_distances(with_pairs(comparison, own), observed))
   ceiling <- shuffled_ceiling(study, permutations, seed)
-  least <- lapply(debiased_tables(study), `[[`, "p_value")
+  least <- lapply(debiased_tests(study), `[[`, "p_value")
   columns <- summarise_group(comparison, values$estimate, ceiling, least)
   kept <- columns$model %in% names(study$models) | !is.na(columns$mean)
   new_result(

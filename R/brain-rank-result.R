@@ -1,15 +1,37 @@
 # The result of rank_models(), and how it prints.
 
-new_ranking <- function(tables, study, options) {
+new_ranking <- function(tests, subjects, study, options) {
   entry <- study$entries[[1]]
-  warn_unranked(tables$models, names(study$entries))
+  adjusted <- \(table) cbind(table, p_adjusted = stats::p.adjust(table$p_value, options$adjust))
+  models <- cbind(
+    model = names(study$models), adjusted(as_scores(tests$models, entry)),
+    p_ceiling = tests$behind$p_value
+  )
+  warn_unranked(models, names(study$entries))
+  differences <- as_scores(tests$differences, entry, origin = 0, limits = c(-Inf, Inf))
+  ceiling <- as_scores(tests$ceiling, entry)
+  ceiling[c("estimate", "upper_ceiling")] <- lapply(subjects[c("ceiling", "upper_ceiling")], mean)
   settings <- list(
     metric = names(study$entries), label = entry$label, chance = entry$chance,
     subjects = length(study$subjects), stimuli = range(vapply(study$subjects, count_present, 1L))
   )
   about <- list(control = names(study$control), larger_is_better = is_contrast(entry))
   about$metrics <- metrics_to_store(study$entries)
-  structure(c(tables, list(settings = c(settings, options, about))), class = "repcompare_ranking")
+  structure(class = "repcompare_ranking", list(
+    models = models, differences = cbind(pairs_among(models$model), adjusted(differences)),
+    ceiling = ceiling, subjects = subjects, settings = c(settings, options, about)
+  ))
+}
+
+# From a test of gains over `origin` back to the metric's own values.
+as_scores <- function(test, entry, origin = entry$chance, limits = c(entry$lower, entry$upper)) {
+  if (!is_contrast(entry)) {
+    gains <- test[c("estimate", "upper", "lower")]
+    test[c("estimate", "lower", "upper")] <- lapply(gains, function(gain) origin - gain)
+  }
+  test$lower <- pmax(test$lower, limits[1])
+  test$upper <- pmin(test$upper, limits[2])
+  test
 }
 
 warn_unranked <- function(models, metric) {

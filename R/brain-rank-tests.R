@@ -1,8 +1,9 @@
-# From a study to the intervals and tests of rank_models().
+# From a study to the intervals and tests of rank_models(). A test is a table of gains: larger is
+# better and the null hypothesis is 0, whatever the metric.
 
-# The tables `models`, `differences`, `ceiling` and `subjects`.
+# The `tests` of test_scores(), and the table of the `subjects`' own scores.
 rank_study <- function(study, groups, options) {
-  average <- study_averager(study)
+  average <- averager(standard_subjects(study$subjects, study$entries))
   scores_of <- function(subjects) {
     list(
       models = score_study(study, groups, subjects = subjects),
@@ -11,99 +12,86 @@ rank_study <- function(study, groups, options) {
   }
   scores <- scores_of(study$subjects)
   upper <- upper_ceiling(study, average)
-  tables <- test_scores(scores, upper, study, options)
+  tests <- test_scores(scores, upper, study, options)
   if (names(study$entries) == "alignment_distance" && is_crossvalidated(study)) {
     # The alignment bends a kernel's spectrum, and so turns the structure of noise into a score.
     # Cross-validated noise is as likely negated, and then gives the same bias.
     mirrored <- scores_of(lapply(study$subjects, `-`))
     odd <- Map(function(own, mirror) 1 + (own - mirror) / 2, scores, mirrored)
-    nulls <- c(models = 1, differences = 0, ceiling = 1)
-    tables <- Map(with_doubts_of, tables, test_scores(odd, upper, study, options), nulls)
+    tests <- Map(with_doubts_of, tests, test_scores(odd, upper, study, options))
   }
-  c(tables, list(subjects = data.frame(
+  list(tests = tests, subjects = data.frame(
     subject = names(study$subjects), model = rep(names(study$models), each = nrow(upper)),
     estimate = c(scores$models[, , 1]), ceiling = scores$ceiling[, 1], upper_ceiling = upper$best
-  )))
+  ))
 }
 
-# A table that rules out the `null` only as far as the `other` does too.
-with_doubts_of <- function(table, other, null) {
-  tests <- intersect(c("p_value", "p_ceiling"), names(other))
-  table[tests] <- Map(pmax, table[tests], other[tests])
-  table$lower <- pmin(table$lower, ifelse((other$lower <= null) %in% TRUE, null, Inf))
-  table$upper <- pmax(table$upper, ifelse((other$upper >= null) %in% TRUE, null, -Inf))
-  table
+# A test that rules out 0 only as far as the `other` does too.
+with_doubts_of <- function(test, other) {
+  test$p_value <- pmax(test$p_value, other$p_value)
+  test$lower[which(test$lower > 0 & other$lower <= 0)] <- 0
+  test$upper[which(test$upper < 0 & other$upper >= 0)] <- 0
+  test
 }
 
 # Conditions that are noisier than others set a kernel of means apart from chance, alike in all
-# subjects. Debiased CKA does not see that. These are its tables over subjects, with p-values of 0
+# subjects. Debiased CKA does not see that. These are its tests over subjects, with p-values of 0
 # where it has none.
-debiased_tables <- function(study, level = 0.95) {
+debiased_tests <- function(study, level = 0.95) {
   study$entries <- find_metrics("debiased_cka_distance")
-  tables <- rank_study(study, NULL, list(over = "subjects", level = level))
-  lapply(tables[c("models", "differences", "ceiling")], function(table) {
-    table$p_value[is.na(table$p_value)] <- 0
-    table
+  lapply(rank_study(study, NULL, list(over = "subjects", level = level))$tests, function(test) {
+    test$p_value[is.na(test$p_value)] <- 0
+    test
   })
 }
 
 # Subjects who share only their noisy conditions have no ceiling to fall short of. The other tests
 # are safe from that where they extend to other stimuli.
-with_debiased_doubts <- function(tables, study, options) {
+with_debiased_doubts <- function(tests, study, options) {
   is_testable <- length(study$subjects) > 2 && !lacks_pairs(c(study$models, study$subjects))
   if (!is_testable || is_crossvalidated(study)) {
-    return(tables)
+    return(tests)
   }
-  debiased <- debiased_tables(study, options$level)
-  tables$ceiling$p_value <- max(tables$ceiling$p_value, debiased$ceiling$p_value)
-  tables$models$p_ceiling <- pmax(tables$models$p_ceiling, debiased$ceiling$p_value)
-  entry <- study$entries[[1]]
-  for (part in if (options$over == "subjects") c("models", "differences")) {
-    other <- debiased[[part]][c("lower", "upper", "p_value")]
-    if (nrow(other) == 0) next
-    nulls <- if (part == "models") c(entry$chance, 1) else c(0, 0)
-    ends <- other[c("lower", "upper")] - nulls[2]
-    other[c("lower", "upper")] <- nulls[1] + if (is_contrast(entry)) -rev(ends) else ends
-    tables[[part]] <- with_doubts_of(tables[[part]], other, nulls[1])
-  }
-  tables
+  debiased <- debiased_tests(study, options$level)
+  tests$ceiling$p_value <- max(tests$ceiling$p_value, debiased$ceiling$p_value)
+  tests$behind$p_value <- pmax(tests$behind$p_value, debiased$ceiling$p_value)
+  doubted <- if (options$over == "subjects") c("models", "differences")
+  replace(tests, doubted, Map(with_doubts_of, tests[doubted], debiased[doubted]))
 }
 
+# Tests the `models` and the lower `ceiling` against chance, the `differences` between models, and
+# whether each is `behind` the ceiling.
 test_scores <- function(scores, upper, study, options) {
   entry <- study$entries[[1]]
   # The contrast is in the data's units, which can be tiny.
   unit <- max(abs(scores$models), abs(entry$chance), na.rm = TRUE)
-  infer <- function(values) mean_errors(values, options$over, unit)
-  models <- asplit(scores$models, 2)
-  ceiling <- scores$ceiling
+  test <- function(gains, two_sided = FALSE) {
+    fits <- mean_errors(gains, options$over, unit)
+    p_value <- if (two_sided) 2 * chance_of_more(fits, abs(fits$estimate)) else chance_of_more(fits)
+    cbind(with_interval(fits, options$level), p_value)
+  }
+  models <- asplit(advantage(scores$models, entry), 2)
+  ceiling <- advantage(scores$ceiling, entry)
   if (options$over != "stimuli") {
-    ceiling[, 1] <- as_if_independent(ceiling[, 1], upper$plain, entry)
+    ceiling[, 1] <- as_if_independent(ceiling[, 1], advantage(upper$plain, entry))
   }
 
   # Scores on different pairs of stimuli cannot be held against one another.
   unused <- lacked_by_all(study$subjects)
   gaps <- lapply(study$models, function(model) which(is.na(model) & !unused))
-  pairs <- which(lower.tri(diag(length(models))), arr.ind = TRUE)
-  difference <- function(i, j) {
-    models[[i]] - if (identical(gaps[[i]], gaps[[j]])) models[[j]] else NA
-  }
-  differences <- infer(Map(difference, pairs[, "col"], pairs[, "row"]))
-  behind <- infer(lapply(models, function(own) advantage(ceiling, entry, than = own)))
-  tables <- list(
-    models = data.frame(
-      model = names(study$models), against_chance(infer(models), entry, options$level),
-      p_adjusted = NA, p_ceiling = replace(chance_of_more(behind), lengths(gaps) > 0, NA)
-    ),
-    differences = data.frame(
-      first = names(study$models)[pairs[, "col"]], second = names(study$models)[pairs[, "row"]],
-      with_interval(differences, options$level),
-      p_value = 2 * chance_of_more(differences, abs(differences$estimate))
-    ),
-    ceiling = against_chance(infer(list(ceiling)), entry, options$level)
+  difference <- \(i, j) models[[i]] - if (identical(gaps[[i]], gaps[[j]])) models[[j]] else NA
+  shortfall <- \(i) ceiling - if (length(gaps[[i]]) == 0) models[[i]] else NA
+  pairs <- pairs_among(seq_along(models))
+  list(
+    models = test(models), ceiling = test(list(ceiling)),
+    differences = test(Map(difference, pairs$first, pairs$second), two_sided = TRUE),
+    behind = test(lapply(seq_along(models), shortfall))
   )
-  tables$ceiling$estimate <- mean(scores$ceiling[, 1])
-  tables$ceiling$upper_ceiling <- mean(upper$best)
-  tables
+}
+
+pairs_among <- function(items) {
+  cells <- which(lower.tri(diag(length(items))), arr.ind = TRUE)
+  data.frame(first = items[cells[, "col"]], second = items[cells[, "row"]])
 }
 
 # For each matrix of subjects x samples in `values`: the `estimate`, its `se` and their `freedom`.
@@ -141,11 +129,4 @@ with_interval <- function(fits, level) {
   reach <- fits$se * stats::qt((1 + level) / 2, fits$freedom)
   estimate <- fits$estimate
   data.frame(estimate, se = fits$se, lower = estimate - reach, upper = estimate + reach)
-}
-
-against_chance <- function(fits, entry, level) {
-  table <- with_interval(fits, level)
-  table$lower <- pmax(table$lower, entry$lower)
-  table$upper <- pmin(table$upper, entry$upper)
-  cbind(table, p_value = chance_of_more(fits, advantage(fits$estimate, entry)))
 }

@@ -128,9 +128,6 @@ rank_models <- function(kernels, against, metric = NULL, threads = NULL, over = 
   has_one_pair <- all(vapply(study$subjects, count_present, 1) == 2)
   if (missing(over) && has_one_pair) options$over <- "subjects"
   left_out <- if (options$over != "subjects") present_groups(groups, study)
-  tables <- with_debiased_doubts(rank_study(study, left_out, options), study, options)
-  for (part in c("models", "differences")) {
-    tables[[part]]$p_adjusted <- stats::p.adjust(tables[[part]]$p_value, options$adjust)
-  }
-  new_ranking(tables, study, options)
+  ranked <- rank_study(study, left_out, options)
+  new_ranking(with_debiased_doubts(ranked$tests, study, options), ranked$subjects, study, options)
 }

@@ -27,17 +27,40 @@ test_that("scores, intervals and tests follow the two-factor rule", {
     candidates <- c(parts[[1]] + parts[[2]] - parts[[3]], parts[1:2])
     estimate <- mean(sapply(1:5, gap, 1:10))
     expected <- c(both = max(candidates), subjects = parts[[1]])
+    # Over subjects alone, kernels of means must differ by debiased CKA too.
+    debiased <- compare_kernels(study$models[c("a", "c")], study$subjects, "debiased_cka_distance")
+    debiased <- t.test(debiased$estimate[1:5], debiased$estimate[6:10], paired = TRUE)
+    least_p <- c(both = 0, subjects = debiased$p.value)
     for (over in names(expected)) {
       ranking <- rank_models(study$models, study$subjects, "rsa_distance", over = over, level = 0.9)
       row <- ranking$differences[2, ]
       se <- sqrt(expected[[over]])
       expect_equal(c(row$first, row$second), c("a", "c"))
       expect_equal(row$upper, estimate + qt(0.95, 4) * se)
-      if (over == "both") expect_equal(row$p_value, 2 * pt(-abs(estimate) / se, 4))
+      expect_equal(row$p_value, max(2 * pt(-abs(estimate) / se, 4), least_p[[over]]))
     }
     which.max(candidates)
   })
   expect_gt(length(unique(branches)), 1)
+})
+
+test_that("cross-validated kernels get the plain t-test of a difference, over either factor", {
+  set.seed(14)
+  study <- small_study()
+  # Without a multiple of the identity, they pass for cross-validated.
+  subjects <- lapply(study$subjects, \(x) x - diag(mean(diag(x)), nrow(x)))
+  score <- function(s, rows, model) plain_rsa(study$models[[model]], subjects[[s]], rows)
+  gaps <- function(rows) sapply(1:5, \(s) score(s, rows, "b") - score(s, rows, "c"))
+  p_value <- function(over) {
+    rank_models(study$models, subjects, "rsa_distance", over = over)$differences$p_value[3]
+  }
+  expect_equal(p_value("subjects"), t.test(gaps(1:10))$p.value)
+
+  without <- sapply(1:10, \(i) mean(gaps(-i)))
+  squares <- (without - mean(without))^2
+  freedom <- min(9, 20 / mean((squares / mean(squares) - 1)^2))
+  se <- sqrt(9 * mean(squares))
+  expect_equal(p_value("stimuli"), 2 * pt(-abs(mean(gaps(1:10))) / se, freedom))
 })
 
 test_that("fewer stimuli than subjects limit the degrees of freedom", {
