@@ -5,16 +5,12 @@ core_product <- function(x, y, threads, progress) {
     .Call(`_repcompare_core_product`, x, y, threads, progress)
 }
 
-core_outer_product <- function(x, transposed, threads, progress) {
-    .Call(`_repcompare_core_outer_product`, x, transposed, threads, progress)
+core_weighted_outer_sum <- function(vectors, weights, threads, progress) {
+    .Call(`_repcompare_core_weighted_outer_sum`, vectors, weights, threads, progress)
 }
 
 core_eigenvalues <- function(x, threads, progress) {
     .Call(`_repcompare_core_eigenvalues`, x, threads, progress)
-}
-
-core_inverse_cholesky <- function(x, threads, progress) {
-    .Call(`_repcompare_core_inverse_cholesky`, x, threads, progress)
 }
 
 core_eigen <- function(x, threads, progress) {
@@ -47,10 +43,6 @@ core_gradient <- function(comparison, sample, threads, progress) {
 
 core_explain <- function(comparison, sample, threads, progress) {
     .Call(`_repcompare_core_explain`, comparison, sample, threads, progress)
-}
-
-core_contrast_scores <- function(kernels, models, controls, absent, threads, progress) {
-    .Call(`_repcompare_core_contrast_scores`, kernels, models, controls, absent, threads, progress)
 }
 
 core_instruction_sets <- function() {
@@ -133,12 +125,16 @@ core_check_size <- function(stimuli, limit, way_out) {
     invisible(.Call(`_repcompare_core_check_size`, stimuli, limit, way_out))
 }
 
-core_site_kernels <- function(responses, design, whitening, sites, threads, progress) {
-    .Call(`_repcompare_core_site_kernels`, responses, design, whitening, sites, threads, progress)
+core_contrast_scores <- function(kernels, models, controls, absent, threads, progress) {
+    .Call(`_repcompare_core_contrast_scores`, kernels, models, controls, absent, threads, progress)
 }
 
-core_voxel_spheres <- function(responses, design, places, axes, radius, threads, progress) {
-    .Call(`_repcompare_core_voxel_spheres`, responses, design, places, axes, radius, threads, progress)
+core_site_kernels <- function(trials, whitening, sites, threads, progress) {
+    .Call(`_repcompare_core_site_kernels`, trials, whitening, sites, threads, progress)
+}
+
+core_voxel_spheres <- function(usable, places, axes, radius, threads, progress) {
+    .Call(`_repcompare_core_voxel_spheres`, usable, places, axes, radius, threads, progress)
 }
 
 core_site_contrasts <- function(job, threads, progress) {
@@ -153,8 +149,8 @@ core_flip_runs <- function(job, signs, rule, threads, progress) {
     .Call(`_repcompare_core_flip_runs`, job, signs, rule, threads, progress)
 }
 
-core_shuffle_trials <- function(job, orders, signs, pilots, rule, threads, progress) {
-    .Call(`_repcompare_core_shuffle_trials`, job, orders, signs, pilots, rule, threads, progress)
+core_shuffle_trials <- function(job, draws, rule, threads, progress) {
+    .Call(`_repcompare_core_shuffle_trials`, job, draws, rule, threads, progress)
 }
 
 core_map_misfit <- function(points, distances) {

@@ -87,7 +87,8 @@ leading_projections <- function(kernel, study) {
   vectors <- matrix(0, length(used), sum(used))
   vectors[used, ] <- axes$vectors[, order(-axes$values)]
   ranks <- unique(round(1.5^seq(0, log(sum(used) - 1, 1.5))))
-  lapply(stats::setNames(nm = ranks), \(k) outer_product(vectors[, 1:k, drop = FALSE], threads))
+  projection <- function(k) weighted_outer_sum(vectors[, 1:k, drop = FALSE], rep(1, k), threads)
+  lapply(stats::setNames(nm = ranks), projection)
 }
 
 # Gains that vary as independent subjects' would. A subject moves the `lower` ceiling through its

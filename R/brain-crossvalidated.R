@@ -68,8 +68,8 @@ crossvalidated_kernel <- function(responses, stimuli, runs, threads = NULL, nuis
   trials <- repeated_trials(responses, stimuli, runs, nuisance, threads)
   voxels <- site_voxels(sites, trials)
   whitening <- as_whitening(whiten, sites, trials)
-  if (is.null(sites)) usable_responses(trials$responses, trials$design)
-  progress <- progress_reporter("Cross-validating", length(voxels) * length(trials$design$folds))
+  if (is.null(sites)) report_voxels(trials$status)
+  progress <- progress_reporter("Cross-validating", 100)
   kernels <- site_kernels(trials, whitening, voxels, threads, progress)
   if (is.null(sites)) {
     check_overflow(kernels, "responses")
@@ -78,8 +78,9 @@ crossvalidated_kernel <- function(responses, stimuli, runs, threads = NULL, nuis
   structure(kernels, space = space_of(trials$responses, names(voxels)))
 }
 
-# The recorded trials' `responses` as a matrix, and their `design`. `size` is the dimensions that
-# the responses had, and `channels` and `times` are the names along the second and third.
+# A new_recording() that can be cross-validated, with the `labels` of its stimuli and its
+# `run_names`. `size` is the dimensions that the responses had, and `channels` and `times` are the
+# names along the second and third.
 repeated_trials <- function(responses, stimuli, runs, nuisance, threads) {
   if (missing(stimuli) || missing(runs)) {
     fail("argument", "Cross-validation needs the {.arg stimuli} and the {.arg runs} of the trials.")
@@ -91,64 +92,22 @@ repeated_trials <- function(responses, stimuli, runs, nuisance, threads) {
   responses <- as_responses(responses)
   stimuli <- as_trial_factor(stimuli, responses)
   runs <- as_trial_factor(runs, responses)
-  nuisance <- as_nuisance(nuisance, nrow(responses))
-  recorded <- recorded_trials(responses)
-  if (!all(recorded)) {
-    responses <- structure(responses[recorded, , drop = FALSE], space = attr(responses, "space"))
-  }
+  trials <- new_recording(responses, as.integer(stimuli), runs, nuisance, threads)
+  recorded <- trials$stimuli > 0
   stimuli <- stimuli[recorded, drop = TRUE]
-  runs <- runs[recorded, drop = TRUE]
+  trials$stimuli[recorded] <- as.integer(stimuli)
   check_stimulus_limit(nlevels(stimuli))
-  check_crossvalidation(unclass(table(stimuli, runs)))
-  design <- trial_design(stimuli, runs, nuisance[recorded, , drop = FALSE])
-  c(list(responses = responses, design = with_folds(design, threads)), shape)
+  check_crossvalidation(unclass(table(stimuli, runs[recorded, drop = TRUE])))
+  c(trials, list(labels = levels(stimuli), run_names = levels(runs)), shape)
 }
 
 # Stimuli x stimuli x sites.
 site_kernels <- function(trials, whitening, voxels, threads, progress) {
-  kernels <- tryCatch(
-    within_memory(
-      core_site_kernels(trials$responses, trials$design, whitening, voxels, threads, progress)
-    ),
-    `std::domain_error` = function(error) {
-      fail("singular", c(
-        "The covariance in {.arg whiten} is not positive definite.",
-        i = "Give the residuals instead, or {.code whiten = TRUE}: both shrink their covariance."
-      ))
-    }
-  )
+  kernels <- within_memory(core_site_kernels(trials, whitening, voxels, threads, progress))
   kernels[!is.finite(kernels)] <- NA
-  labels <- square_names(levels(trials$design$stimuli))
+  labels <- square_names(trials$labels)
   dim(kernels) <- c(lengths(labels), length(voxels))
   `dimnames<-`(kernels, c(labels, list(names(voxels))))
-}
-
-# Adds what src/core/brain/trials.h needs of the design with each run left out.
-with_folds <- function(design, threads) {
-  runs <- seq_len(nlevels(design$runs))
-  design$folds <- lapply(runs, function(run) {
-    list(
-      trials = which(as.integer(design$runs) == run),
-      inverse = invert_information(design, runs != run, threads),
-      freedom = sum(design$freedom[-run]) - (nlevels(design$stimuli) - 1)
-    )
-  })
-  design$inverse <- invert_information(design, runs > 0, threads)
-  design
-}
-
-# The information says nothing of the mean over stimuli; a constant added to it fixes that at 0.
-invert_information <- function(design, runs, threads) {
-  information <- design_information(design, runs, threads)
-  root <- inverse_cholesky(information + 1 / nrow(information), threads)
-  if (is.null(root) || max(abs(root)) > 1e5) {
-    fail("nuisance", c(
-      "Without run {.val {levels(design$runs)[!runs]}}, some difference between the stimuli cannot
-       be told from {.arg nuisance}.",
-      i = "Leave out regressors that follow the stimuli, or use fewer of them."
-    ))
-  }
-  inner_product(root, threads)
 }
 
 check_crossvalidation <- function(counts) {

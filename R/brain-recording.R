@@ -33,15 +33,17 @@ new_recording <- function(responses, positions, runs, nuisance, threads) {
   recorded <- recorded_trials(responses)
   positions[!recorded] <- 0L
   runs <- as_trial_factor(runs %||% rep(1, nrow(responses)), responses, "runs")
-  design <- trial_design(factor(positions), runs, nuisance)
+  if (!anyDuplicated(runs)) {
+    fail("runs", "Every run has a single trial, so removing the run means leaves nothing.")
+  }
   if (!any(has_contrast(positions, runs))) {
     fail("runs", "No run has two different stimuli, so its mean leaves no signal.")
   }
   recording <- list(
     responses = responses, outputs = seq_len(ncol(responses)), stimuli = positions,
-    runs = as.integer(runs), nuisance = design$nuisance[, -1, drop = FALSE]
+    runs = as.integer(runs), nuisance = as_nuisance(nuisance, nrow(responses))
   )
-  lengths <- core_residual_lengths(recording, threads, no_progress)
+  lengths <- within_memory(core_residual_lengths(recording, threads, no_progress))
   status <- ifelse(is.na(lengths), "missing", ifelse(lengths > 0, "used", "constant"))
   recording$outputs <- which(status == "used")
   c(recording, list(status = stats::setNames(status, colnames(responses))))

@@ -56,25 +56,14 @@ batch_distances <- function(batch, study) {
 }
 
 batch_contrasts <- function(batch, study) {
-  scores <- contrast_scores(
-    batch$subjects, batch$models, study$control, study$comparison$settings$threads,
-    absent = lapply(batch$rows, setdiff, x = batch$rows[[1]]), batch$progress
-  )
+  absent <- lapply(batch$rows, setdiff, x = batch$rows[[1]])
+  scores <- within_memory(core_contrast_scores(
+    batch$subjects, batch$models, as.list(study$control), absent,
+    study$comparison$settings$threads, batch$progress
+  ))
   # The contrast grows with the dimensions, which is no effect of the stimuli left out.
   dimensions <- lengths(batch$rows) - 1
   scores * down_columns(dimensions[1] / dimensions, length(scores) / length(dimensions))
-}
-
-# Kernels x (models x samples), the models varying fastest. All are lists of symmetric matrices in
-# one order of stimuli, and the `kernels` lack the same cells. Each sample leaves out the stimuli in
-# its entry of `absent`.
-contrast_scores <- function(kernels, models, control, threads, absent = list(NULL),
-                            progress = no_progress) {
-  absent <- lapply(absent, function(stimuli) as.integer(stimuli) - 1L)
-  scores <- within_memory(
-    core_contrast_scores(kernels, models, as.list(control), absent, threads, progress)
-  )
-  replace(scores, is.na(scores), NA)
 }
 
 correlate_known_pairs <- function(batch, metric) {

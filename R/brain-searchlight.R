@@ -58,7 +58,7 @@ searchlight <- function(kernels, responses, stimuli, runs, radius = 8, permutati
   trials <- repeated_trials(responses, stimuli, runs, nuisance, threads)
   if (is.null(sites) && length(trials$size) == 3) sites <- "time"
   whitening <- as_whitening(whiten, sites, trials)
-  job <- c(trials, models_of_trials(kernels, control, trials$design$stimuli, scoring))
+  job <- c(trials, models_of_trials(kernels, control, trials$labels, scoring))
   job$sites <- if (is.null(sites)) spheres(trials, radius, threads) else site_voxels(sites, trials)
   labels <- site_labels(names(job$sites), length(job$sites))
   space <- space_of(trials$responses, labels)
@@ -85,13 +85,12 @@ check_testable <- function(is_linear, control) {
   }
 }
 
-# The checked `models` and `control` on the levels of `stimuli`.
-models_of_trials <- function(kernels, control, stimuli, scoring) {
+# The checked `models` and `control` on the stimuli with these `labels`.
+models_of_trials <- function(kernels, control, labels, scoring) {
   # The first model stands in for the subject.
   stand_in <- as_kernel_list(kernels)[1]
   study <- new_study(kernels, stand_in, scoring$entries, scoring$settings, "own", control)
   set <- study$comparison
-  labels <- levels(stimuli)
   rows <- if (is.null(set$labels) && length(labels) == set$size) {
     order(stimulus_rows(labels, set$size, set, "stimuli"))
   } else {
@@ -111,16 +110,14 @@ spheres <- function(trials, radius, threads) {
   if (anyDuplicated(voxels)) {
     fail("space", "{.arg responses} has the voxel {.val {voxels[anyDuplicated(voxels)]}} twice.")
   }
-  progress <- progress_reporter("Finding spheres", 1)
-  stats::setNames(nm = voxels, within_memory(core_voxel_spheres(
-    trials$responses, trials$design, voxel_places(voxels), space$affine[1:3, 1:3], radius, threads,
-    progress
-  )))
+  stats::setNames(nm = voxels, in_core(
+    "Finding spheres", core_voxel_spheres, trials$outputs, voxel_places(voxels),
+    space$affine[1:3, 1:3], radius, threads
+  ))
 }
 
 site_contrasts <- function(job, threads) {
-  progress <- progress_reporter("Scoring sites", 1)
-  scores <- within_memory(core_site_contrasts(job, threads, progress))
+  scores <- in_core("Scoring sites", core_site_contrasts, job, threads)
   list(estimate = c(replace(scores, !is.finite(scores), NA)))
 }
 

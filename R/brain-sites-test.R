@@ -106,8 +106,10 @@ sign_flips <- function(subjects, permutations) {
   if (2^subjects <= permutations + 1) {
     return(t(unname(as.matrix(expand.grid(rep(list(c(1, -1)), subjects))))))
   }
-  cbind(1, matrix(sample(c(1, -1), subjects * permutations, replace = TRUE), subjects))
+  random_signs(subjects, permutations)
 }
+
+random_signs <- function(rows, count) cbind(1, matrix(sample(c(1, -1), rows * count, TRUE), rows))
 
 row_summaries <- function(values) {
   subjects <- rowSums(!is.na(values))
@@ -125,9 +127,8 @@ flip_subjects <- function(gains, signs, clusters, sites, threshold, threads) {
   freedom <- pmax(summaries$subjects - 1, 1)
   # The statistic that goes with the threshold's t.
   limits <- sqrt((freedom + 1) / (1 + freedom / stats::qt(1 - threshold, freedom)^2))
-  progress <- progress_reporter("Flipping signs", ncol(signs))
   rule <- cluster_rule(clusters, sites, limits)
-  tests <- test_columns(core_flip_signs(gains, signs, rule, threads, progress))
+  tests <- in_core("Flipping signs", core_flip_signs, gains, signs, rule, threads)
   t <- summaries$estimate / pmax(summaries$subject_se, .Machine$double.xmin)
   replace(tests, "p_value", list(stats::pt(-t, freedom)))
 }
@@ -138,9 +139,4 @@ weaker_tests <- function(tests, other) {
   other$p_cluster <- as.vector(best)[tests$cluster]
   p_values <- c("p_value", "p_adjusted", "p_cluster")
   replace(tests, p_values, Map(pmax, tests[p_values], other[p_values]))
-}
-
-# Takes a call that gives the SiteTests of src/core/brain/clusters.h.
-test_columns <- function(code) {
-  lapply(within_memory(code), function(column) replace(column, is.nan(column) | column == 0, NA))
 }

@@ -1,4 +1,4 @@
-# Measured responses, and the stimuli and runs that their trials belong to.
+# Measured responses, and the stimuli, runs and nuisance of their trials.
 
 # A double matrix with a column per voxel. Missing values stay.
 as_responses <- function(responses) {
@@ -69,6 +69,22 @@ check_not_a_voxel <- function(labels, responses, arg) {
   }
 }
 
+as_nuisance <- function(nuisance, trials) {
+  if (is.null(nuisance)) {
+    return(matrix(0, trials, 0))
+  }
+  if (!is_matrix_like(nuisance) && !is.numeric(nuisance) && !is.logical(nuisance)) {
+    refuse_argument(nuisance, "a numeric vector or matrix with a row per trial", "nuisance")
+  }
+  nuisance <- as_double_matrix(nuisance, "Argument", "nuisance")
+  if (nrow(nuisance) != trials) {
+    fail("shape", "{.arg nuisance} has {count_of(nrow(nuisance), 'row')}, but there are
+                   {count_of(trials, 'trial')}.")
+  }
+  check_finite(nuisance, "Argument", "nuisance")
+  nuisance
+}
+
 # For each trial, the position of its stimulus in the kernel set.
 trial_positions <- function(stimuli, responses, set) {
   labels <- rownames(responses)
@@ -79,24 +95,6 @@ trial_positions <- function(stimuli, responses, set) {
   }
   stimuli <- as_trial_factor(stimuli %||% labels, responses, "stimuli")
   find_stimuli(levels(stimuli), set)[as.integer(stimuli)]
-}
-
-# Returns the usable voxels' `responses` less their nuisance, and the `status` of every voxel.
-usable_responses <- function(responses, design) {
-  check_rows_present(responses)
-  sizes <- colMeans(abs(responses))
-  responses <- remove_nuisance(responses, design$nuisance, design$runs)
-  status <- ifelse(colMeans(abs(responses)) > 1e-13 * sizes, "used", "constant")
-  status[!is.finite(sizes)] <- "missing"
-  report_voxels(status)
-  list(responses = responses[, status == "used", drop = FALSE], status = status)
-}
-
-check_rows_present <- function(values, arg = "responses") {
-  lost <- Find(function(row) !any(is.finite(values[row, ])), which(!is.finite(values[, 1])))
-  if (!is.null(lost)) {
-    fail("missing", "Trial {lost} of {.arg {arg}} is missing in every voxel: leave that row out.")
-  }
 }
 
 report_voxels <- function(status) {

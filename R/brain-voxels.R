@@ -30,14 +30,10 @@ time_voxels <- function(size, times) {
   stats::setNames(lapply(seq_len(size[3]), channels_at), times)
 }
 
-# With fewer degrees of freedom, the inverse of an estimated variance has no finite mean.
-least_residual_freedom <- 3
-
 # The `source` and `values` of a Whitening in src/core/brain/sites.h.
 as_whitening <- function(whiten, sites, trials) {
   voxels <- if (identical(sites, "time")) trials$size[2] else ncol(trials$responses)
   if (rlang::is_bool(whiten)) {
-    if (whiten) check_residual_freedom(min(vapply(trials$design$folds, `[[`, 1, "freedom")))
     return(list(source = if (whiten) "other_runs" else "none", values = matrix(0, 0, 0)))
   }
   if (!is_matrix_like(whiten) || ncol(whiten) != voxels) {
@@ -51,20 +47,10 @@ as_whitening <- function(whiten, sites, trials) {
     order <- match_names(labels, c(voxels, voxels), "voxels")$orders[[2]]
     if (!is.null(order)) values <- values[if (is_covariance) order else TRUE, order, drop = FALSE]
   }
-  if (is_covariance) {
-    return(list(source = "covariance", values = values))
+  lost <- if (!is_covariance) rows_without(values, is.finite)
+  if (length(lost) > 0) {
+    fail("missing", "Trial {lost[1]} of {.arg whiten} is missing in every voxel: leave that row
+                     out.")
   }
-  check_residual_freedom(nrow(values) - 1)
-  check_rows_present(values, "whiten")
-  list(source = "residuals", values = values)
-}
-
-check_residual_freedom <- function(freedom) {
-  if (freedom < least_residual_freedom) {
-    fail("runs", c(
-      "The residuals have {max(freedom, 0)} degree{?s} of freedom, too few to whiten by.",
-      i = "That takes more runs or repeats, or else other residuals or a covariance as
-           {.arg whiten}."
-    ))
-  }
+  list(source = if (is_covariance) "covariance" else "residuals", values = values)
 }

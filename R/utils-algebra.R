@@ -8,15 +8,9 @@ in_core <- function(label, routine, ...) {
 
 matrix_product <- function(x, y, threads) in_core("Multiplying", core_product, x, y, threads)
 
-# xx' and x'x, exactly symmetric.
-outer_product <- function(x, threads) in_core("Multiplying", core_outer_product, x, FALSE, threads)
-inner_product <- function(x, threads) in_core("Multiplying", core_outer_product, x, TRUE, threads)
-
 # vectors %*% diag(weights) %*% t(vectors), exactly symmetric.
 weighted_outer_sum <- function(vectors, weights, threads) {
-  scaled <- vectors * rep(sqrt(abs(weights)), each = nrow(vectors))
-  part <- function(used) outer_product(scaled[, used, drop = FALSE], threads)
-  part(weights > 0) - part(weights < 0)
+  in_core("Multiplying", core_weighted_outer_sum, vectors, weights, threads)
 }
 
 # The eigenvalues come in no particular order.
@@ -26,6 +20,3 @@ symmetric_eigen <- function(x, threads) in_core("Finding eigenvectors", core_eig
 symmetric_eigenvalues <- function(x, threads) {
   sort.int(in_core("Finding eigenvalues", core_eigenvalues, x, threads), decreasing = TRUE)
 }
-
-# The lower triangular W with W x W' = I, or NULL if `x` is not positive definite.
-inverse_cholesky <- function(x, threads) in_core("Factoring", core_inverse_cholesky, x, threads)

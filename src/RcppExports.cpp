@@ -24,16 +24,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_outer_product
-Rcpp::NumericMatrix core_outer_product(const Rcpp::NumericMatrix& x, bool transposed, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_outer_product(SEXP xSEXP, SEXP transposedSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+// core_weighted_outer_sum
+Rcpp::NumericMatrix core_weighted_outer_sum(const Rcpp::NumericMatrix& vectors, const Rcpp::NumericVector& weights, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_weighted_outer_sum(SEXP vectorsSEXP, SEXP weightsSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< bool >::type transposed(transposedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type vectors(vectorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_outer_product(x, transposed, threads, progress));
+    rcpp_result_gen = Rcpp::wrap(core_weighted_outer_sum(vectors, weights, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -46,18 +46,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
     rcpp_result_gen = Rcpp::wrap(core_eigenvalues(x, threads, progress));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_inverse_cholesky
-SEXP core_inverse_cholesky(const Rcpp::NumericMatrix& x, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_inverse_cholesky(SEXP xSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_inverse_cholesky(x, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -155,21 +143,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
     rcpp_result_gen = Rcpp::wrap(core_explain(comparison, sample, threads, progress));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_contrast_scores
-Rcpp::NumericMatrix core_contrast_scores(const Rcpp::List& kernels, const Rcpp::List& models, const Rcpp::List& controls, const Rcpp::List& absent, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_contrast_scores(SEXP kernelsSEXP, SEXP modelsSEXP, SEXP controlsSEXP, SEXP absentSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type kernels(kernelsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type models(modelsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type controls(controlsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type absent(absentSEXP);
-    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_contrast_scores(kernels, models, controls, absent, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -440,34 +413,47 @@ BEGIN_RCPP
     return R_NilValue;
 END_RCPP
 }
-// core_site_kernels
-Rcpp::NumericVector core_site_kernels(SEXP responses, const Rcpp::List& design, const Rcpp::List& whitening, const Rcpp::List& sites, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_site_kernels(SEXP responsesSEXP, SEXP designSEXP, SEXP whiteningSEXP, SEXP sitesSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+// core_contrast_scores
+Rcpp::NumericVector core_contrast_scores(const Rcpp::List& kernels, const Rcpp::List& models, const Rcpp::List& controls, const Rcpp::List& absent, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_contrast_scores(SEXP kernelsSEXP, SEXP modelsSEXP, SEXP controlsSEXP, SEXP absentSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type responses(responsesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type kernels(kernelsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type models(modelsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type controls(controlsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type absent(absentSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_contrast_scores(kernels, models, controls, absent, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_site_kernels
+Rcpp::NumericVector core_site_kernels(const Rcpp::List& trials, const Rcpp::List& whitening, const Rcpp::List& sites, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_site_kernels(SEXP trialsSEXP, SEXP whiteningSEXP, SEXP sitesSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type trials(trialsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type whitening(whiteningSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type sites(sitesSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_site_kernels(responses, design, whitening, sites, threads, progress));
+    rcpp_result_gen = Rcpp::wrap(core_site_kernels(trials, whitening, sites, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_voxel_spheres
-Rcpp::List core_voxel_spheres(SEXP responses, const Rcpp::List& design, SEXP places, SEXP axes, double radius, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_voxel_spheres(SEXP responsesSEXP, SEXP designSEXP, SEXP placesSEXP, SEXP axesSEXP, SEXP radiusSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+Rcpp::List core_voxel_spheres(SEXP usable, SEXP places, SEXP axes, double radius, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_voxel_spheres(SEXP usableSEXP, SEXP placesSEXP, SEXP axesSEXP, SEXP radiusSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type responses(responsesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type usable(usableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type places(placesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type axes(axesSEXP);
     Rcpp::traits::input_parameter< double >::type radius(radiusSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_voxel_spheres(responses, design, places, axes, radius, threads, progress));
+    rcpp_result_gen = Rcpp::wrap(core_voxel_spheres(usable, places, axes, radius, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -512,18 +498,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_shuffle_trials
-Rcpp::List core_shuffle_trials(const Rcpp::List& job, const Rcpp::List& orders, SEXP signs, int pilots, const Rcpp::List& rule, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_shuffle_trials(SEXP jobSEXP, SEXP ordersSEXP, SEXP signsSEXP, SEXP pilotsSEXP, SEXP ruleSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+Rcpp::List core_shuffle_trials(const Rcpp::List& job, const Rcpp::List& draws, const Rcpp::List& rule, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_shuffle_trials(SEXP jobSEXP, SEXP drawsSEXP, SEXP ruleSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type orders(ordersSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type signs(signsSEXP);
-    Rcpp::traits::input_parameter< int >::type pilots(pilotsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type draws(drawsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type rule(ruleSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_shuffle_trials(job, orders, signs, pilots, rule, threads, progress));
+    rcpp_result_gen = Rcpp::wrap(core_shuffle_trials(job, draws, rule, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -541,9 +525,8 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_repcompare_core_product", (DL_FUNC) &_repcompare_core_product, 4},
-    {"_repcompare_core_outer_product", (DL_FUNC) &_repcompare_core_outer_product, 4},
+    {"_repcompare_core_weighted_outer_sum", (DL_FUNC) &_repcompare_core_weighted_outer_sum, 4},
     {"_repcompare_core_eigenvalues", (DL_FUNC) &_repcompare_core_eigenvalues, 3},
-    {"_repcompare_core_inverse_cholesky", (DL_FUNC) &_repcompare_core_inverse_cholesky, 3},
     {"_repcompare_core_eigen", (DL_FUNC) &_repcompare_core_eigen, 3},
     {"_repcompare_core_metrics", (DL_FUNC) &_repcompare_core_metrics, 0},
     {"_repcompare_core_prepare", (DL_FUNC) &_repcompare_core_prepare, 5},
@@ -552,7 +535,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_repcompare_core_compare", (DL_FUNC) &_repcompare_core_compare, 4},
     {"_repcompare_core_gradient", (DL_FUNC) &_repcompare_core_gradient, 4},
     {"_repcompare_core_explain", (DL_FUNC) &_repcompare_core_explain, 4},
-    {"_repcompare_core_contrast_scores", (DL_FUNC) &_repcompare_core_contrast_scores, 6},
     {"_repcompare_core_instruction_sets", (DL_FUNC) &_repcompare_core_instruction_sets, 0},
     {"_repcompare_core_use_instruction_set", (DL_FUNC) &_repcompare_core_use_instruction_set, 1},
     {"_repcompare_core_residual_lengths", (DL_FUNC) &_repcompare_core_residual_lengths, 3},
@@ -573,12 +555,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_repcompare_core_inspect", (DL_FUNC) &_repcompare_core_inspect, 3},
     {"_repcompare_core_covariance", (DL_FUNC) &_repcompare_core_covariance, 3},
     {"_repcompare_core_check_size", (DL_FUNC) &_repcompare_core_check_size, 3},
-    {"_repcompare_core_site_kernels", (DL_FUNC) &_repcompare_core_site_kernels, 6},
-    {"_repcompare_core_voxel_spheres", (DL_FUNC) &_repcompare_core_voxel_spheres, 7},
+    {"_repcompare_core_contrast_scores", (DL_FUNC) &_repcompare_core_contrast_scores, 6},
+    {"_repcompare_core_site_kernels", (DL_FUNC) &_repcompare_core_site_kernels, 5},
+    {"_repcompare_core_voxel_spheres", (DL_FUNC) &_repcompare_core_voxel_spheres, 6},
     {"_repcompare_core_site_contrasts", (DL_FUNC) &_repcompare_core_site_contrasts, 3},
     {"_repcompare_core_flip_signs", (DL_FUNC) &_repcompare_core_flip_signs, 5},
     {"_repcompare_core_flip_runs", (DL_FUNC) &_repcompare_core_flip_runs, 5},
-    {"_repcompare_core_shuffle_trials", (DL_FUNC) &_repcompare_core_shuffle_trials, 7},
+    {"_repcompare_core_shuffle_trials", (DL_FUNC) &_repcompare_core_shuffle_trials, 5},
     {"_repcompare_core_map_misfit", (DL_FUNC) &_repcompare_core_map_misfit, 2},
     {NULL, NULL, 0}
 };

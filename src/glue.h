@@ -78,6 +78,12 @@ inline Rcpp::IntegerVector one_based(const repcompare::Indices& indices) {
   return {indices.begin(), indices.end(), [](repcompare::Index index) { return index + 1; }};
 }
 
+inline repcompare::readout::Recording view_recording(const Rcpp::List& recording) {
+  return {view_matrix(recording["responses"]), zero_based(recording["outputs"]),
+          zero_based(recording["stimuli"]), zero_based(recording["runs"]),
+          view_matrix(recording["nuisance"])};
+}
+
 // As list[[name]] in R, which is NULL where there is none.
 inline SEXP field(SEXP list, const char* name) {
   SEXP names = Rf_getAttrib(list, R_NamesSymbol);

@@ -6,7 +6,6 @@
 
 using repcompare::Executor;
 using repcompare::Operand;
-using repcompare::PaddedMatrix;
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix core_product(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y,
@@ -20,16 +19,14 @@ Rcpp::NumericMatrix core_product(const Rcpp::NumericMatrix& x, const Rcpp::Numer
   return result;
 }
 
-// x x', or x' x.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix core_outer_product(const Rcpp::NumericMatrix& x, bool transposed, int threads,
-                                       const Rcpp::Function& progress) {
-  const Operand plain = view_matrix(x), factor = transposed ? plain.transpose() : plain;
-  Rcpp::NumericMatrix result = new_matrix(factor.rows, factor.rows);
+Rcpp::NumericMatrix core_weighted_outer_sum(const Rcpp::NumericMatrix& vectors,
+                                            const Rcpp::NumericVector& weights, int threads,
+                                            const Rcpp::Function& progress) {
   Executor executor = make_executor(threads, progress);
-  executor.expect_operations(std::pow(factor.rows, 2) * factor.cols);
-  repcompare::outer_product(factor, edit_matrix(result), executor);
-  return result;
+  executor.expect_operations(std::pow(vectors.nrow(), 2) * vectors.ncol());
+  return to_matrix(
+      repcompare::weighted_outer_product(view_matrix(vectors), to_array(weights), executor));
 }
 
 // In no particular order.
@@ -39,16 +36,6 @@ Rcpp::NumericVector core_eigenvalues(const Rcpp::NumericMatrix& x, int threads,
   Executor executor = make_executor(threads, progress);
   executor.expect_operations(std::pow(x.nrow(), 3) * 4 / 3);
   return to_vector(repcompare::symmetric_eigenvalues(view_matrix(x), executor));
-}
-
-// [[Rcpp::export(rng = false)]]
-SEXP core_inverse_cholesky(const Rcpp::NumericMatrix& x, int threads,
-                           const Rcpp::Function& progress) {
-  Executor executor = make_executor(threads, progress);
-  executor.expect_operations(std::pow(x.nrow(), 3) * 2 / 3);
-  PaddedMatrix factor(view_matrix(x));
-  if (!repcompare::cholesky(factor, executor)) return R_NilValue;
-  return to_matrix(repcompare::invert_lower(factor, executor).view());
 }
 
 // Like eigen(symmetric = TRUE), but in no particular order.

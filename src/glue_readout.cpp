@@ -14,12 +14,6 @@ readout::Models view_models(const List& models) {
   return views;
 }
 
-readout::Recording view_recording(const List& recording) {
-  return {view_matrix(recording["responses"]), zero_based(recording["outputs"]),
-          zero_based(recording["stimuli"]), zero_based(recording["runs"]),
-          view_matrix(recording["nuisance"])};
-}
-
 List evidence_list(const readout::Evidence& evidence) {
   return List::create(_["log_evidence"] = to_matrix(evidence.log_evidence),
                       _["noise"] = to_vector(evidence.noise),

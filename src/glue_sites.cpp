@@ -5,6 +5,7 @@
 
 namespace {
 
+using repcompare::Executor;
 using repcompare::Indices;
 
 std::vector<Indices> zero_based_sets(const Rcpp::List& sets) {
@@ -13,13 +14,9 @@ std::vector<Indices> zero_based_sets(const Rcpp::List& sets) {
   return indices;
 }
 
-repcompare::TrialDesign view_design(const Rcpp::List& design) {
-  std::vector<repcompare::Run> runs;
-  for (const Rcpp::List fold : Rcpp::List(design["folds"])) {
-    runs.push_back({zero_based(fold["trials"]), view_matrix(fold["inverse"]), fold["freedom"]});
-  }
-  return {zero_based(design["stimuli"]), runs, view_matrix(design["nuisance"]),
-          view_matrix(design["inverse"])};
+repcompare::TrialDesign design_of(const Rcpp::List& trials, Executor& executor) {
+  const auto run_names = Rcpp::as<std::vector<std::string>>(trials["run_names"]);
+  return repcompare::design_trials(view_recording(trials), run_names, executor);
 }
 
 repcompare::Whitening view_whitening(const Rcpp::List& whitening) {
@@ -31,9 +28,9 @@ repcompare::Whitening view_whitening(const Rcpp::List& whitening) {
   return {sources.at(Rcpp::as<std::string>(whitening["source"])), view_matrix(whitening["values"])};
 }
 
-repcompare::Searchlight view_searchlight(const Rcpp::List& job) {
-  return {view_matrix(job["responses"]), view_design(job["design"]), zero_based_sets(job["sites"]),
-          view_matrices(job["models"]), view_matrices(job["control"])};
+repcompare::Searchlight searchlight_of(const Rcpp::List& job, Executor& executor) {
+  return {design_of(job, executor), zero_based_sets(job["sites"]), view_matrices(job["models"]),
+          view_matrices(job["control"])};
 }
 
 repcompare::ClusterRule view_rule(const Rcpp::List& rule) {
@@ -41,46 +38,58 @@ repcompare::ClusterRule view_rule(const Rcpp::List& rule) {
 }
 
 Rcpp::List to_list(const repcompare::SiteTests& tests) {
-  return Rcpp::List::create(
-      _["p_value"] = to_vector(tests.p_value), _["p_adjusted"] = to_vector(tests.p_adjusted),
-      _["cluster"] = tests.clusters, _["p_cluster"] = to_vector(tests.p_cluster));
+  Rcpp::IntegerVector clusters = Rcpp::wrap(tests.clusters);
+  std::replace(clusters.begin(), clusters.end(), 0, NA_INTEGER);
+  return Rcpp::List::create(_["p_value"] = with_na(to_vector(tests.p_value)),
+                            _["p_adjusted"] = with_na(to_vector(tests.p_adjusted)),
+                            _["cluster"] = clusters,
+                            _["p_cluster"] = with_na(to_vector(tests.p_cluster)));
 }
 
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector core_site_kernels(SEXP responses, const Rcpp::List& design,
-                                      const Rcpp::List& whitening, const Rcpp::List& sites,
-                                      int threads, const Rcpp::Function& progress) {
-  const repcompare::TrialDesign trials = view_design(design);
-  Rcpp::NumericVector kernels(trials.inverse.size() * sites.size());
-  repcompare::Executor executor = make_executor(threads, progress);
-  repcompare::site_kernels(view_matrix(responses), trials, view_whitening(whitening),
-                           zero_based_sets(sites), kernels.begin(), executor);
+Rcpp::NumericVector core_contrast_scores(const Rcpp::List& kernels, const Rcpp::List& models,
+                                         const Rcpp::List& controls, const Rcpp::List& absent,
+                                         int threads, const Rcpp::Function& progress) {
+  const repcompare::ContrastJob job{view_matrices(kernels), view_matrices(models),
+                                    view_matrices(controls), zero_based_sets(absent)};
+  Executor executor = make_executor(threads, progress);
+  return with_na(to_matrix(repcompare::contrast_scores(job, executor)));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_site_kernels(const Rcpp::List& trials, const Rcpp::List& whitening,
+                                      const Rcpp::List& sites, int threads,
+                                      const Rcpp::Function& progress) {
+  Executor executor = make_executor(threads, progress);
+  const repcompare::TrialDesign design = design_of(trials, executor);
+  Rcpp::NumericVector kernels(design.inverse.size() * sites.size());
+  repcompare::site_kernels(design, view_whitening(whitening), zero_based_sets(sites),
+                           kernels.begin(), executor);
   return kernels;
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_voxel_spheres(SEXP responses, const Rcpp::List& design, SEXP places, SEXP axes,
-                              double radius, int threads, const Rcpp::Function& progress) {
-  repcompare::Executor executor = make_executor(threads, progress);
-  const std::vector<Indices> spheres =
-      repcompare::voxel_spheres(view_matrix(responses), view_design(design), view_matrix(places),
-                                view_matrix(axes), radius, executor);
+Rcpp::List core_voxel_spheres(SEXP usable, SEXP places, SEXP axes, double radius, int threads,
+                              const Rcpp::Function& progress) {
+  Executor executor = make_executor(threads, progress);
+  const std::vector<Indices> spheres = repcompare::voxel_spheres(
+      zero_based(usable), view_matrix(places), view_matrix(axes), radius, executor);
   return map_list(spheres, one_based);
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix core_site_contrasts(const Rcpp::List& job, int threads,
                                         const Rcpp::Function& progress) {
-  repcompare::Executor executor = make_executor(threads, progress);
-  return to_matrix(repcompare::site_contrasts(view_searchlight(job), executor));
+  Executor executor = make_executor(threads, progress);
+  return to_matrix(repcompare::site_contrasts(searchlight_of(job, executor), executor));
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_flip_signs(SEXP terms, SEXP signs, const Rcpp::List& rule, int threads,
                            const Rcpp::Function& progress) {
-  repcompare::Executor executor = make_executor(threads, progress);
+  Executor executor = make_executor(threads, progress);
   return to_list(
       repcompare::test_signs(view_matrix(terms), view_matrix(signs), view_rule(rule), executor));
 }
@@ -88,17 +97,19 @@ Rcpp::List core_flip_signs(SEXP terms, SEXP signs, const Rcpp::List& rule, int t
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_flip_runs(const Rcpp::List& job, SEXP signs, const Rcpp::List& rule, int threads,
                           const Rcpp::Function& progress) {
-  repcompare::Executor executor = make_executor(threads, progress);
-  return to_list(repcompare::test_by_flipping_runs(view_searchlight(job), view_matrix(signs),
-                                                   view_rule(rule), executor));
+  Executor executor = make_executor(threads, progress);
+  return to_list(repcompare::test_by_flipping_runs(searchlight_of(job, executor),
+                                                   view_matrix(signs), view_rule(rule), executor));
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_shuffle_trials(const Rcpp::List& job, const Rcpp::List& orders, SEXP signs,
-                               int pilots, const Rcpp::List& rule, int threads,
+Rcpp::List core_shuffle_trials(const Rcpp::List& job, const Rcpp::List& draws,
+                               const Rcpp::List& rule, int threads,
                                const Rcpp::Function& progress) {
-  const repcompare::TrialShuffles shuffles{zero_based_sets(orders), view_matrix(signs), pilots};
-  repcompare::Executor executor = make_executor(threads, progress);
-  return to_list(repcompare::test_by_shuffling_trials(view_searchlight(job), shuffles,
+  const repcompare::TrialShuffles shuffles{zero_based_sets(draws["orders"]),
+                                           view_matrix(draws["signs"]),
+                                           Rcpp::as<int>(draws["pilots"])};
+  Executor executor = make_executor(threads, progress);
+  return to_list(repcompare::test_by_shuffling_trials(searchlight_of(job, executor), shuffles,
                                                       view_rule(rule), executor));
 }

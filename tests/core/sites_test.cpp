@@ -10,27 +10,24 @@ class Sites : public CoreTest {
  protected:
   static constexpr Index kRuns = 4, kVoxels = 130;
 
-  static MatrixXd inverse_information(double runs) {
-    return MatrixXd::Identity(2, 2) / runs + MatrixXd::Constant(2, 2, (1 - 1 / runs) / 2);
-  }
-
   Searchlight searchlight() {
-    TrialDesign design{{}, {}, view_of(means), view_of(inverse)};
-    for (Index run = 0; run < kRuns; ++run) {
-      design.stimuli.insert(design.stimuli.end(), {0, 1});
-      design.runs.push_back({index_range(2 * run, 2), view_of(others_inverse), kRuns - 2});
-    }
+    const Indices voxels = index_range(0, kVoxels);
+    const readout::Recording recording{view_of(responses),
+                                       voxels,
+                                       {0, 1, 0, 1, 0, 1, 0, 1},
+                                       {0, 0, 1, 1, 2, 2, 3, 3},
+                                       view_of(nuisance)};
     MatrixXd places = MatrixXd::Zero(kVoxels, 3);
     places.col(1).setLinSpaced(0, kVoxels - 1);
     const MatrixXd axes = 2 * MatrixXd::Identity(3, 3);
-    const auto spheres =
-        voxel_spheres(view_of(responses), design, view_of(places), view_of(axes), 2, executor);
-    return {view_of(responses), design, spheres, {view_of(model)}, {}};
+    return {design_trials(recording, {"a", "b", "c", "d"}, executor),
+            voxel_spheres(voxels, view_of(places), view_of(axes), 2, executor),
+            {view_of(model)},
+            {}};
   }
 
   MatrixXd responses = random_matrix(2 * kRuns, kVoxels), model = MatrixXd::Identity(2, 2);
-  MatrixXd means = MatrixXd::Constant(2 * kRuns, 1, std::sqrt(0.5));
-  MatrixXd inverse = inverse_information(kRuns), others_inverse = inverse_information(kRuns - 1);
+  MatrixXd nuisance = MatrixXd::Zero(2 * kRuns, 0);
   ClusterRule rule{std::vector<Indices>(kVoxels), Array::Ones(kVoxels)};
 };
 
@@ -48,7 +45,7 @@ TEST_F(Sites, ContrastsAreMeanProductsOfDifferentRuns) {
 
   MatrixXd kernel(2, 2);
   const Whitening none{Whitening::Source::kNone, view_of(model)};
-  site_kernels(job.responses, job.design, none, {job.sites[120]}, kernel.data(), executor);
+  site_kernels(job.design, none, {job.sites[120]}, kernel.data(), executor);
   EXPECT_NEAR(kernel(0, 0) - kernel(0, 1), contrast, 1e-12);
 }
 

@@ -1,5 +1,5 @@
-contrast_of <- function(kernel, model, control = NULL, ...) {
-  c(contrast_scores(list(kernel), list(model), control, 1L, ...))
+contrast_of <- function(kernel, model, control = NULL) {
+  compare_sites(model, list(kernel), incomplete = "own", control = control)$estimate
 }
 
 random_gram <- function(size, features = 3) tcrossprod(matrix(rnorm(size * features), size))
@@ -66,6 +66,7 @@ test_that("a missing stimulus is one that was never shown", {
   without <- function(rows) {
     vapply(models, function(model) contrast_of(kernel[-rows, -rows], model[-rows, -rows]), 1)
   }
-  scores <- contrast_scores(list(lacking, 2 * lacking), models, NULL, 2L, list(NULL, 5:6))
+  kernels <- list(lacking, 2 * lacking)
+  scores <- core_contrast_scores(kernels, models, list(), list(NULL, 5:6), 2L, no_progress)
   expect_equal(scores, outer(1:2, c(without(3), without(c(3, 5:6)))))
 })

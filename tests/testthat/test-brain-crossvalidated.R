@@ -28,6 +28,18 @@ test_that("the kernel is unbiased when runs repeat and lack stimuli", {
   expect_lt(max(abs(crossvalidated_kernel(noisy, stimuli, runs) - truth)), 0.03)
 })
 
+test_that("trials without noise give their patterns' kernel, however many stimuli there are", {
+  set.seed(4)
+  for (n in c(2:9, 30, 530)) {
+    stimuli <- c(replicate(2, sample(c(seq_len(n), sample(n, n, replace = TRUE)))))
+    patterns <- random_features(n, 3)
+    for_each_instruction_set(function() {
+      kernel <- crossvalidated_kernel(patterns[stimuli, ], stimuli, rep(1:2, each = 2 * n))
+      expect_near(unname(kernel), tcrossprod(scale(patterns, scale = FALSE)) / 3, 1e-10)
+    })
+  }
+})
+
 test_that("rows follow a factor's levels, or else the sorted labels", {
   y <- matrix(rnorm(24), 6)
   named <- function(stimuli) rownames(crossvalidated_kernel(y, rep(stimuli, 2), rep(1:2, each = 3)))

@@ -164,7 +164,7 @@ test_that("the contrast's tests are t-tests in any units, and larger is better",
   # Without a multiple of the identity, they pass for cross-validated.
   study$subjects <- lapply(study$subjects, \(x) x - diag(mean(diag(x)), nrow(x)))
   ranking <- rank_models(study$models, study$subjects, "contrast", over = "subjects")
-  scores <- contrast_scores(study$subjects, study$models, NULL, 1L)
+  scores <- unname(as.matrix(compare_sites(study$models, study$subjects)))
   expect_equal(ranking$subjects$estimate, c(scores))
   expect_equal(ranking$models$p_value[2], t.test(scores[, 2], alternative = "greater")$p.value)
   expect_equal(ranking$differences$p_value[1], t.test(scores[, 1] - scores[, 2])$p.value)

@@ -34,7 +34,7 @@ test_that("one large pair matches the formulas, on any number of threads", {
 
 test_that("a large pair does not depend on the one that used its scratch space before", {
   set.seed(6)
-  kernels <- replicate(3, outer_product(matrix(rnorm(611 * 20), 611), 2), simplify = FALSE)
+  kernels <- replicate(3, tcrossprod(matrix(rnorm(611 * 20), 611)), simplify = FALSE)
   run <- function(x) compare_kernels(x, metrics = "jsd", method = "exact", threads = 1)$estimate
   for_each_instruction_set(function() expect_identical(run(kernels)[3], run(kernels[2:3])))
 })

@@ -19,9 +19,9 @@ test_that("products match R's at any shape and number of threads", {
     x <- normal_matrix(shape[1], shape[2])
     y <- normal_matrix(shape[2], shape[3])
     expect_algebra(function(threads) matrix_product(x, y, threads), x %*% y)
-    expect_algebra(function(threads) outer_product(x, threads), tcrossprod(x))
-    expect_algebra(function(threads) inner_product(t(x), threads), tcrossprod(x))
-    expect_identical(outer_product(x, 2), t(outer_product(x, 2)))
+    outer_sum <- function(threads) weighted_outer_sum(x, rep(1, ncol(x)), threads)
+    expect_algebra(outer_sum, tcrossprod(x))
+    expect_identical(outer_sum(2), t(outer_sum(2)))
   }
   expect_error(matrix_product(diag(2), diag(3), 1), "shapes")
 })
@@ -31,16 +31,6 @@ test_that("a weighted sum of outer products takes weights of either sign", {
   x <- normal_matrix(5, 4)
   weights <- c(2, 0, -0.5, 1)
   expect_equal(weighted_outer_sum(x, weights, 1), x %*% (weights * t(x)))
-})
-
-test_that("the inverse Cholesky factor matches R's, and is NULL where there is none", {
-  set.seed(4)
-  for (n in c(1:9, 30, 530)) {
-    x <- outer_product(normal_matrix(n, 2 * n), 2) + diag(n)
-    expect_algebra(function(threads) inverse_cholesky(x, threads), t(backsolve(chol(x), diag(n))))
-    x[n, n] <- 0
-    expect_null(inverse_cholesky(x, 2))
-  }
 })
 
 expect_eigensystem <- function(x, label) {

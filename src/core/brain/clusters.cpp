@@ -103,6 +103,7 @@ SiteTests test_signs(Eigen::MatrixXd terms, const Eigen::MatrixXd& signs, const 
     own = own.isNaN().select(0, own);
     terms.row(row).normalize();
   }
+  executor.expect_units(static_cast<double>(signs.cols()));
   const auto flip = [&](Index first, Index count) {
     executor.report_done(static_cast<double>(count));
     return product(terms, signs.middleCols(first, count), executor);

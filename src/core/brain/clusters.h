@@ -33,7 +33,7 @@ SiteTests test_draws(const DrawSource& source, Index draws, const ClusterRule& r
                      Executor& executor);
 
 // The statistic is the sum of a row of `terms` over the root of its sum of squares, and each column
-// of `signs` is a draw. NaN terms count as 0. A unit of work is a draw.
+// of `signs` is a draw. NaN terms count as 0. Progress is in per cent.
 SiteTests test_signs(Eigen::MatrixXd terms, const Eigen::MatrixXd& signs, const ClusterRule& rule,
                      Executor& executor);
 

@@ -1,7 +1,9 @@
 #include "brain/contrast.h"
 
 #include <cmath>
-#include <limits>
+#include <utility>
+
+#include "linalg/constants.h"
 
 namespace repcompare {
 namespace {
@@ -19,13 +21,6 @@ PairTable known_pairs(const MatrixView& kernel) {
   known.rowwise() *= stimuli.transpose();
   known.matrix().diagonal().setZero();
   return known;
-}
-
-void leave_out_stimuli(PairTable& known, const std::vector<Index>& absent) {
-  for (const Index stimulus : absent) {
-    known.row(stimulus).setZero();
-    known.col(stimulus).setZero();
-  }
 }
 
 // The squared distances of the `known` pairs, scaled to at most 1. All are 0 if they are rounding.
@@ -86,8 +81,7 @@ Eigen::MatrixXd weights_on_pairs(const MatrixView& model, const std::vector<Matr
                                  PairTable known) {
   known *= known_pairs(model);
   for (const MatrixView& control : controls) known *= known_pairs(control);
-  const auto undefined = Eigen::MatrixXd::Constant(model.rows(), model.cols(),
-                                                   std::numeric_limits<double>::quiet_NaN());
+  const auto undefined = Eigen::MatrixXd::Constant(model.rows(), model.cols(), kUndefined);
   PairTable weights = least_kernel(known_distances(model, known), known);
   if (!keep_residual(weights, {})) return undefined;
 
@@ -105,19 +99,17 @@ Eigen::MatrixXd weights_on_pairs(const MatrixView& model, const std::vector<Matr
   return weights.matrix();
 }
 
-}  // namespace
-
-Eigen::MatrixXd contrast_weights(const MatrixView& model, const std::vector<MatrixView>& controls,
-                                 const std::vector<Index>& absent) {
-  PairTable known = known_pairs(model);
-  leave_out_stimuli(known, absent);
-  return weights_on_pairs(model, controls, std::move(known));
-}
-
+// tr(K G), over the entries that G uses.
 double contrast_score(const Eigen::MatrixXd& weights, const MatrixView& kernel) {
   const double score = (weights.array() * kernel.array()).sum();
   if (!std::isnan(score)) return score;
   return (weights.array() != 0).select(weights.array() * kernel.array(), 0).sum();
+}
+
+}  // namespace
+
+Eigen::MatrixXd contrast_weights(const MatrixView& model, const std::vector<MatrixView>& controls) {
+  return weights_on_pairs(model, controls, known_pairs(model));
 }
 
 Eigen::MatrixXd contrast_scores(const ContrastJob& job, Executor& executor) {
@@ -126,7 +118,10 @@ Eigen::MatrixXd contrast_scores(const ContrastJob& job, Executor& executor) {
                          models * static_cast<Index>(job.absent.size()));
   executor.for_each(scores.cols(), [&](Index column) {
     PairTable known = known_pairs(job.kernels.front());
-    leave_out_stimuli(known, job.absent[column / models]);
+    for (const Index stimulus : job.absent[column / models]) {
+      known.row(stimulus).setZero();
+      known.col(stimulus).setZero();
+    }
     const Eigen::MatrixXd weights =
         weights_on_pairs(job.models[column % models], job.controls, std::move(known));
     for (Index row = 0; row < scores.rows(); ++row) {

@@ -12,18 +12,14 @@
 namespace repcompare {
 
 // G: the centred `model` less what the identity and the `controls` explain of it, with unit norm.
-// It is zero at whatever the model or a control lacks, and at the stimuli that are `absent`. A
-// model that sets all stimuli equally far apart asks for any difference that the controls do not
-// explain. G is NaN where nothing is left of the model.
-Eigen::MatrixXd contrast_weights(const MatrixView& model, const std::vector<MatrixView>& controls,
-                                 const std::vector<Index>& absent = {});
-
-// tr(K G), over the entries that G uses.
-double contrast_score(const Eigen::MatrixXd& weights, const MatrixView& kernel);
+// It is zero at whatever the model or a control lacks. A model that sets all stimuli equally far
+// apart asks for any difference that the controls do not explain. G is NaN where nothing is left of
+// the model.
+Eigen::MatrixXd contrast_weights(const MatrixView& model, const std::vector<MatrixView>& controls);
 
 struct ContrastJob {
   std::vector<MatrixView> kernels, models, controls;
-  std::vector<std::vector<Index>> absent{{}};  // The stimuli that each sample leaves out.
+  std::vector<Indices> absent;  // The stimuli that each sample leaves out.
 };
 
 // Kernels x (models x samples), the models varying fastest. All kernels must lack the same cells.

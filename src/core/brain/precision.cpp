@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
 
 #include "linalg/products.h"
 #include "linalg/triangular.h"
+#include "runtime/error.h"
 
 namespace repcompare {
 namespace {
@@ -21,7 +21,8 @@ MatrixXd inverse_factor(const MatrixXd& symmetric, Executor& executor) {
   if (!cholesky(lower, executor) ||
       !(lower.view().diagonal().array().square() > kLeastPivot * symmetric.diagonal().array())
            .all()) {
-    throw std::domain_error("The covariance is not positive definite.");
+    throw Error("singular", "The covariance in `whiten` is not positive definite.",
+                "Give the residuals instead, or `whiten = TRUE`: both shrink their covariance.");
   }
   return invert_lower(lower, executor).view().triangularView<Eigen::Lower>();
 }
@@ -50,24 +51,18 @@ Precision Precision::of_residuals(MatrixXd residuals, double freedom, Executor& 
 
   // With more voxels than observations, Woodbury's identity keeps the work to the smaller number.
   const bool few_voxels = residuals.rows() <= residuals.cols();
-  const Index size = std::min(residuals.rows(), residuals.cols());
-  MatrixXd gram(size, size);
-  if (few_voxels) {
-    outer_product(residuals, gram, executor);
-  } else {
-    outer_product(residuals.transpose(), gram, executor);
-  }
+  const Operand wide = few_voxels ? Operand(residuals) : Operand(residuals).transpose();
+  MatrixXd gram(wide.rows, wide.rows);
+  outer_product(wide, gram, executor);
   const double shrinkage = shrinkage_of(gram, static_cast<double>((norms > 0).count()), freedom);
   gram *= 1 - shrinkage;
   gram.diagonal().array() += shrinkage;
 
   Precision precision;
   precision.scales_ = std::sqrt(freedom) * inverse_norms;
-  if (few_voxels) {
-    precision.factor_ = inverse_factor(gram, executor);
-  } else {
-    precision.factor_.resize(size, residuals.rows());
-    multiply(inverse_factor(gram, executor), residuals.transpose(), precision.factor_, executor);
+  precision.factor_ = inverse_factor(gram, executor);
+  if (!few_voxels) {
+    precision.factor_ = product(precision.factor_, wide, executor);
     precision.identity_ = 1 / shrinkage;
     precision.weight_ = 1 - 1 / shrinkage;
   }
@@ -76,8 +71,7 @@ Precision Precision::of_residuals(MatrixXd residuals, double freedom, Executor& 
 
 MatrixXd Precision::times(const MatrixXd& patterns, Executor& executor) const {
   MatrixXd result = scales_.asDiagonal() * patterns;
-  MatrixXd half(factor_.rows(), patterns.cols());
-  multiply(factor_, result, half, executor);
+  MatrixXd half = product(factor_, result, executor);
   half *= weight_;
   result *= identity_;
   multiply(factor_.transpose(), half, result, executor, tuned::Update::kAdd);

@@ -9,7 +9,7 @@ namespace repcompare {
 
 class Precision {
  public:
-  // Throws std::domain_error unless `covariance` is positive definite.
+  // Refuses a `covariance` that is not positive definite.
   static Precision of_covariance(const Eigen::MatrixXd& covariance, Executor& executor);
 
   // Estimated from `residuals` (voxels x observations) with `freedom` degrees of freedom, their

@@ -13,18 +13,6 @@ using Eigen::MatrixXd;
 // A block's trials stay in the cache.
 constexpr Index kVoxelsAtOnce = 120;
 
-void for_voxel_blocks(const MatrixView& responses, const TrialDesign& design, double work,
-                      Executor& executor, const std::function<void(const VoxelTrials&)>& visit) {
-  const Index blocks = count_blocks(responses.cols(), kVoxelsAtOnce);
-  executor.for_each(blocks, [&](Index block) {
-    const Index first = block * kVoxelsAtOnce;
-    const Indices voxels = index_range(first, std::min(kVoxelsAtOnce, responses.cols() - first));
-    const VoxelTrials usable = usable_voxels(responses, design, voxels);
-    if (!usable.voxels.empty()) visit(usable);
-    executor.report_done(work / static_cast<double>(blocks));
-  });
-}
-
 using GridPlace = Eigen::Array<Index, 3, 1>;
 
 // The steps within `radius` that a grid of `size` has room for.
@@ -47,30 +35,28 @@ std::vector<GridPlace> steps_within(double radius, const Eigen::Matrix3d& axes,
 
 }  // namespace
 
-std::vector<Indices> voxel_spheres(const MatrixView& responses, const TrialDesign& design,
-                                   const MatrixView& places, const MatrixView& axes, double radius,
-                                   Executor& executor) {
+std::vector<Indices> voxel_spheres(const Indices& usable, const MatrixView& places,
+                                   const MatrixView& axes, double radius, Executor& executor) {
   const auto place_of = [&](Index voxel) -> GridPlace { return places.row(voxel).cast<Index>(); };
   const GridPlace size = places.colwise().maxCoeff().array().cast<Index>() + 1;
   const auto cell = [&](const GridPlace& at) {
     return at[0] + size[0] * (at[1] + size[1] * at[2]);
   };
   Indices grid(size.prod(), -1);
-  for_voxel_blocks(responses, design, 0.5, executor, [&](const VoxelTrials& block) {
-    for (const Index voxel : block.voxels) grid[cell(place_of(voxel))] = voxel;
-  });
+  for (const Index voxel : usable) grid[cell(place_of(voxel))] = voxel;
   const std::vector<GridPlace> steps = steps_within(radius, axes, size);
   std::vector<Indices> spheres(places.rows());
-  executor.for_each(places.rows(), [&](Index centre) {
+  executor.expect_units(static_cast<double>(usable.size()));
+  executor.for_each(static_cast<Index>(usable.size()), [&](Index k) {
+    const Index centre = usable[k];
     const GridPlace middle = place_of(centre);
-    if (grid[cell(middle)] != centre) return;
     for (const GridPlace& step : steps) {
       const GridPlace at = middle + step;
       if ((at >= 0 && at < size).all() && grid[cell(at)] >= 0) {
         spheres[centre].push_back(grid[cell(at)]);
       }
     }
-    executor.report_done(0.5 / static_cast<double>(places.rows()));
+    executor.report_done(1);
   });
   return spheres;
 }
@@ -94,7 +80,7 @@ MatrixXd voxel_contrasts(const MatrixXd& trials, const TrialDesign& design,
   MatrixXd contrasts = MatrixXd::Zero(trials.rows(), static_cast<Index>(models.size()));
   MatrixXd weighted(all.rows(), all.cols());
   for (std::size_t run = 0; run < design.runs.size(); ++run) {
-    const MatrixXd own = stimulus_sums(trials, design, design.runs[run]);
+    const MatrixXd own = stimulus_sums(trials, design, design.runs[run].trials);
     for (Index model = 0; model < contrasts.cols(); ++model) {
       multiply(own, models[model][run], weighted, executor);
       for (Index k = 0; k < all.cols(); ++k) {
@@ -107,15 +93,17 @@ MatrixXd voxel_contrasts(const MatrixXd& trials, const TrialDesign& design,
 
 MatrixXd site_means(const Searchlight& searchlight, Index count, const VoxelMeasure& measure,
                     double work, Executor& executor) {
+  const TrialDesign& design = searchlight.design;
+  const auto usable = static_cast<Index>(design.usable.size());
   // The last row counts the usable voxels.
-  MatrixXd values = MatrixXd::Zero(count + 1, searchlight.responses.cols());
-  const auto keep = [&](const VoxelTrials& block) {
-    const MatrixXd found = measure(block.trials);
-    for (Index row = 0; row < found.rows(); ++row) {
-      values.col(block.voxels[row]) << found.row(row).transpose(), 1;
-    }
-  };
-  for_voxel_blocks(searchlight.responses, searchlight.design, work, executor, keep);
+  MatrixXd values = MatrixXd::Zero(count + 1, design.responses.cols());
+  executor.for_each(count_blocks(usable, kVoxelsAtOnce), [&](Index block) {
+    const Index first = block * kVoxelsAtOnce, size = std::min(kVoxelsAtOnce, usable - first);
+    const Indices voxels(design.usable.begin() + first, design.usable.begin() + first + size);
+    const MatrixXd found = measure(voxel_trials(design, voxels));
+    for (Index row = 0; row < size; ++row) values.col(voxels[row]) << found.row(row).transpose(), 1;
+    executor.report_done(work * size / usable);
+  });
   MatrixXd means(static_cast<Index>(searchlight.sites.size()), count);
   executor.for_each(means.rows(), [&](Index site) {
     Eigen::VectorXd sums = Eigen::VectorXd::Zero(count + 1);
@@ -130,7 +118,7 @@ MatrixXd site_contrasts(const Searchlight& searchlight, Executor& executor) {
   const auto measure = [&](const MatrixXd& trials) {
     return voxel_contrasts(trials, searchlight.design, models, executor);
   };
-  return site_means(searchlight, static_cast<Index>(models.size()), measure, 1, executor);
+  return site_means(searchlight, static_cast<Index>(models.size()), measure, 100, executor);
 }
 
 }  // namespace repcompare

@@ -11,22 +11,20 @@
 namespace repcompare {
 
 struct Searchlight {
-  MatrixView responses;  // Trials x voxels.
   TrialDesign design;
   std::vector<Indices> sites;  // Columns of the responses.
   std::vector<MatrixView> models, controls;
 };
 
-// Sites x models, as contrast_scores() gives for site_kernels() without whitening. A unit of work
-// is the whole.
+// Sites x models, as contrast_scores() gives for site_kernels() without whitening. Progress is in
+// per cent.
 Eigen::MatrixXd site_contrasts(const Searchlight& searchlight, Executor& executor);
 
-// For each column of `responses`, those within `radius` of it. `places` (voxels x 3) counts steps
-// on a grid from 0, and the columns of `axes` are those steps in the radius's units. A voxel that
-// usable_voxels() leaves out is in no sphere and has none.
-std::vector<Indices> voxel_spheres(const MatrixView& responses, const TrialDesign& design,
-                                   const MatrixView& places, const MatrixView& axes, double radius,
-                                   Executor& executor);
+// For each voxel, the `usable` ones within `radius` of it, or none if it is not usable itself.
+// `places` (voxels x 3) counts steps on a grid from 0, and the columns of `axes` are those steps in
+// the radius's units. Progress is in per cent.
+std::vector<Indices> voxel_spheres(const Indices& usable, const MatrixView& places,
+                                   const MatrixView& axes, double radius, Executor& executor);
 
 // A voxel's contrast is the sum of x_r' W_r x_q over all runs r and q that differ, where x holds a
 // run's stimulus_sums(). This is W for each run of one model.

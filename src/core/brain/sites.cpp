@@ -7,11 +7,27 @@
 #include "brain/precision.h"
 #include "linalg/constants.h"
 #include "linalg/products.h"
+#include "runtime/error.h"
 
 namespace repcompare {
 namespace {
 
 using Eigen::MatrixXd;
+
+// With fewer degrees of freedom, the inverse of an estimated variance has no finite mean.
+constexpr Index kLeastResidualFreedom = 3;
+
+// What rounding may leave of a voxel's values when they are fitted exactly.
+constexpr double kFitRounding = 1e-13;
+
+void check_residual_freedom(Index freedom) {
+  if (freedom >= kLeastResidualFreedom) return;
+  throw Error(
+      "runs",
+      text("The residuals have ", std::max<Index>(freedom, 0),
+           freedom == 1 ? " degree" : " degrees", " of freedom, too few to whiten by."),
+      "That takes more runs or repeats, or else other residuals or a covariance as `whiten`.");
+}
 
 std::optional<Precision> given_precision(const Whitening& whitening, const Indices& voxels,
                                          Executor& executor) {
@@ -23,6 +39,7 @@ std::optional<Precision> given_precision(const Whitening& whitening, const Indic
     return Precision::of_covariance(MatrixXd::NullaryExpr(count, count, entry), executor);
   }
   if (whitening.source != Whitening::Source::kResiduals) return std::nullopt;
+  check_residual_freedom(values.rows() - 1);
   MatrixXd residuals = MatrixXd::Zero(count, values.rows());
   for (Index row = 0; row < count; ++row) {
     const Array own = values.col(column(row));
@@ -32,30 +49,31 @@ std::optional<Precision> given_precision(const Whitening& whitening, const Indic
 }
 
 // Residuals that included `run` would fit its noise, and so bias its product with the others.
-Precision precision_without(const Run& run, const MatrixXd& other_sums, const VoxelTrials& site,
+Precision precision_without(const Run& run, const MatrixXd& other_sums, const MatrixXd& trials,
                             const TrialDesign& design, Executor& executor) {
-  MatrixXd patterns(other_sums.rows(), other_sums.cols());
-  multiply(other_sums, run.others_inverse, patterns, executor);
-  MatrixXd residuals = trial_residuals(site.trials, patterns, design);
+  check_residual_freedom(run.others_freedom);
+  const MatrixXd patterns = product(other_sums, run.others_inverse, executor);
+  MatrixXd residuals = trial_residuals(trials, patterns, design);
   for (const Index trial : run.trials) residuals.col(trial).setZero();
-  const Array varies = varies_beyond_fit(residuals, site.trials).cast<double>();
-  residuals.array().colwise() *= varies;
+  const Array left = residuals.rowwise().lpNorm<1>(), whole = trials.rowwise().lpNorm<1>();
+  residuals.array().colwise() *= (left > kFitRounding * whole).cast<double>();
   return Precision::of_residuals(std::move(residuals), run.others_freedom, executor);
 }
 
 // For centred patterns U, a run's sums by stimulus have the expectation G U, where G is that run's
 // information. Times the other runs' estimate of U they have G U U', and the G add up.
-MatrixXd site_kernel(const VoxelTrials& site, const TrialDesign& design, const Whitening& whitening,
+MatrixXd site_kernel(const Indices& voxels, const TrialDesign& design, const Whitening& whitening,
                      Executor& executor) {
-  const Index size = design.inverse.rows(), voxels = site.trials.rows();
-  std::optional<Precision> precision = given_precision(whitening, site.voxels, executor);
-  const MatrixXd sums = stimulus_sums(site.trials, design);
+  const Index size = design.shown;
+  if (voxels.empty()) return MatrixXd::Constant(size, size, kUndefined);
+  std::optional<Precision> precision = given_precision(whitening, voxels, executor);
+  const MatrixXd trials = voxel_trials(design, voxels), sums = stimulus_sums(trials, design);
   MatrixXd own, others, crossed(size, size), products = MatrixXd::Zero(size, size);
   for (const Run& run : design.runs) {
-    own = stimulus_sums(site.trials, design, run);
+    own = stimulus_sums(trials, design, run.trials);
     others = sums - own;
     if (whitening.source == Whitening::Source::kOtherRuns) {
-      precision = precision_without(run, others, site, design, executor);
+      precision = precision_without(run, others, trials, design, executor);
     }
     if (precision) own = precision->times(own, executor);
     multiply(own.transpose(), others, crossed, executor);
@@ -63,24 +81,19 @@ MatrixXd site_kernel(const VoxelTrials& site, const TrialDesign& design, const W
     executor.report_done(1);
   }
   multiply(design.inverse, products, crossed, executor);
-  crossed /= 2.0 * static_cast<double>(voxels);
+  crossed /= 2.0 * static_cast<double>(voxels.size());
   return crossed + crossed.transpose();
 }
 
 }  // namespace
 
-void site_kernels(const MatrixView& responses, const TrialDesign& design,
-                  const Whitening& whitening, const std::vector<Indices>& sites, double* kernels,
-                  Executor& executor) {
-  const Index size = design.inverse.rows();
-  const auto fill = [&](Index index) {
-    Eigen::Map<MatrixXd> kernel(kernels + index * size * size, size, size);
-    const VoxelTrials site = usable_voxels(responses, design, sites[index]);
-    if (site.voxels.empty()) {
-      kernel.setConstant(kUndefined);
-    } else {
-      kernel = site_kernel(site, design, whitening, executor);
-    }
+void site_kernels(const TrialDesign& design, const Whitening& whitening,
+                  const std::vector<Indices>& sites, double* kernels, Executor& executor) {
+  const Index size = design.shown;
+  executor.expect_units(static_cast<double>(sites.size() * design.runs.size()));
+  const auto fill = [&](Index site) {
+    Eigen::Map<MatrixXd>(kernels + site * size * size, size, size) =
+        site_kernel(usable_voxels(design, sites[site]), design, whitening, executor);
   };
   // A single site leaves the threads to its products.
   if (sites.size() == 1) return fill(0);

@@ -15,11 +15,9 @@ struct Whitening {
   MatrixView values;
 };
 
-// Writes a stimuli x stimuli kernel for each site, a list of columns of `responses` (trials x
-// voxels). Voxels that have missing values or only nuisance are left out, and a site that has no
-// others is NaN. A unit of work is one run of one site.
-void site_kernels(const MatrixView& responses, const TrialDesign& design,
-                  const Whitening& whitening, const std::vector<Indices>& sites, double* kernels,
-                  Executor& executor);
+// Writes a stimuli x stimuli kernel for each site, a list of columns of the responses. A site
+// without a usable voxel is NaN. Progress is in per cent.
+void site_kernels(const TrialDesign& design, const Whitening& whitening,
+                  const std::vector<Indices>& sites, double* kernels, Executor& executor);
 
 }  // namespace repcompare

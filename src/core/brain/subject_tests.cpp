@@ -26,17 +26,17 @@ std::vector<std::pair<Index, Index>> pairs_among(Index count) {
 // Voxels x pairs of groups: the part of the contrast that multiplies those two groups' runs.
 MatrixXd products_of_groups(const MatrixXd& trials, const TrialDesign& design,
                             const RunWeights& weights, Index groups, Executor& executor) {
-  std::vector<MatrixXd> sums(groups, MatrixXd::Zero(trials.rows(), design.inverse.rows()));
+  std::vector<MatrixXd> sums(groups, MatrixXd::Zero(trials.rows(), design.shown));
   std::vector<MatrixXd> weighted = sums;
   for (std::size_t run = 0; run < design.runs.size(); ++run) {
-    const MatrixXd own = stimulus_sums(trials, design, design.runs[run]);
+    const MatrixXd own = stimulus_sums(trials, design, design.runs[run].trials);
     sums[run % groups] += own;
     multiply(own, weights[run], weighted[run % groups], executor, Update::kAdd);
   }
   MatrixXd products = MatrixXd::Zero(trials.rows(), groups * (groups - 1) / 2);
   Index pair = 0;
   for (const auto& [first, second] : pairs_among(groups)) {
-    for (Index k = 0; k < design.inverse.rows(); ++k) {
+    for (Index k = 0; k < design.shown; ++k) {
       products.col(pair) += weighted[first].col(k).cwiseProduct(sums[second].col(k)) +
                             weighted[second].col(k).cwiseProduct(sums[first].col(k));
     }
@@ -64,7 +64,7 @@ MatrixXd sample_of_voxels(const Searchlight& searchlight) {
   const auto all = static_cast<Index>(used.size()), count = std::min(all, kNoiseVoxels);
   Indices picked(count);
   for (Index k = 0; k < count; ++k) picked[k] = used[k * all / count];
-  return usable_voxels(searchlight.responses, searchlight.design, picked).trials;
+  return voxel_trials(searchlight.design, usable_voxels(searchlight.design, picked));
 }
 
 // For each run, the covariance of its stimulus_sums() of noise, up to one factor. Each voxel's
@@ -77,7 +77,7 @@ std::vector<MatrixXd> noise_of_runs(const MatrixXd& trials, const TrialDesign& d
   residuals.array().colwise() *= (norms > 0).select(norms.inverse(), 0).eval();
   std::vector<MatrixXd> noise;
   for (const Run& run : design.runs) {
-    const MatrixXd sums = stimulus_sums(residuals, design, run);
+    const MatrixXd sums = stimulus_sums(residuals, design, run.trials);
     noise.push_back(product(sums.transpose(), sums, executor));
   }
   return noise;
@@ -125,6 +125,7 @@ SiteTests test_by_shuffling_trials(const Searchlight& searchlight, const TrialSh
   const std::vector<RunWeights> weights = run_weights(searchlight, executor);
   const auto models = static_cast<Index>(weights.size());
   const MatrixXd sample = sample_of_voxels(searchlight);
+  executor.expect_units(static_cast<double>(shuffles.orders.size()));
 
   const auto studentised = [&](Index first, Index count) {
     const auto measure = [&](const MatrixXd& trials) {

@@ -1,7 +1,7 @@
 #pragma once
 
-// Tests of one subject's contrasts at many sites. In both, the first draw changes nothing, and a
-// unit of work is a draw.
+// Tests of one subject's contrasts at many sites. In both, the first draw changes nothing, and
+// progress is in per cent.
 
 #include <vector>
 

@@ -1,12 +1,44 @@
 #include "brain/trials.h"
 
+#include <algorithm>
+#include <utility>
+
+#include "linalg/products.h"
+#include "linalg/triangular.h"
+#include "readout/design.h"
+#include "runtime/error.h"
+
 namespace repcompare {
 namespace {
 
 using Eigen::MatrixXd;
 
-// What rounding may leave of a voxel's values when they are fitted exactly.
-constexpr double kFitRounding = 1e-13;
+// A pattern's variance, in those of a single trial, beyond which it is lost in the nuisance.
+constexpr double kLostVariance = 1e10;
+
+// The directions that the `model` takes out of each run are its first coordinates there.
+MatrixXd nuisance_basis(const readout::Design& model, Index regressors) {
+  MatrixXd basis = MatrixXd::Zero(model.size(), regressors);
+  for (const auto& run : model.runs()) basis.block(run.start, 0, run.rank, run.rank).setIdentity();
+  for (Index k = 0; k < regressors; ++k) basis.col(k) = model.from_coordinates(basis.col(k));
+  return basis;
+}
+
+MatrixXd information_in(const Indices& trials, const TrialDesign& design, Executor& executor) {
+  const MatrixXd loadings = stimulus_sums(design.nuisance.transpose(), design, trials);
+  MatrixXd information = -product(loadings.transpose(), loadings, executor);
+  for (const Index trial : trials) information.diagonal()[design.stimuli[trial]] += 1;
+  return information;
+}
+
+// Empty if the information is singular.
+MatrixXd invert_information(const MatrixXd& information, Executor& executor) {
+  PaddedMatrix factor((information.array() + 1.0 / information.rows()).matrix());
+  if (!cholesky(factor, executor)) return {};
+  MatrixXd inverse(information.rows(), information.cols());
+  outer_product(invert_lower(factor, executor).view().transpose(), inverse, executor);
+  return inverse;
+}
 
 void remove_nuisance(const TrialDesign& design, MatrixXd& trials) {
   Eigen::VectorXd fit(trials.rows());
@@ -21,45 +53,67 @@ void remove_nuisance(const TrialDesign& design, MatrixXd& trials) {
   }
 }
 
-Array voxel_sizes(const MatrixXd& trials) {
-  Array sizes = Array::Zero(trials.rows());
-  for (Index trial = 0; trial < trials.cols(); ++trial) sizes += trials.col(trial).array().abs();
-  return sizes;
-}
-
 }  // namespace
 
-VoxelTrials usable_voxels(const MatrixView& responses, const TrialDesign& design,
-                          const Indices& voxels) {
-  const auto count = static_cast<Index>(voxels.size());
-  VoxelTrials usable{{}, MatrixXd(count, responses.rows())};
-  for (Index row = 0; row < count; ++row) usable.trials.row(row) = responses.col(voxels[row]);
-  const Array before = voxel_sizes(usable.trials);
-  remove_nuisance(design, usable.trials);
-  const Array after = voxel_sizes(usable.trials);
-  Index kept = 0;
-  for (Index row = 0; row < count; ++row) {
-    if (!(after[row] > kFitRounding * before[row])) continue;
-    if (kept < row) usable.trials.row(kept) = usable.trials.row(row);
-    usable.voxels.push_back(voxels[row]);
-    ++kept;
+TrialDesign design_trials(const readout::Recording& recording,
+                          const std::vector<std::string>& run_names, Executor& executor) {
+  const readout::Design model(recording);
+  const auto shown = static_cast<Index>(model.shown().size());
+  TrialDesign design{recording.responses,
+                     recording.outputs,
+                     shown,
+                     model.trials(),
+                     {},
+                     nuisance_basis(model, 1 + recording.nuisance.cols())};
+  for (const Index row : design.rows) design.stimuli.push_back(recording.stimuli[row]);
+  MatrixXd information = MatrixXd::Zero(shown, shown);
+  for (const auto& run : model.runs()) {
+    information += information_in(index_range(run.start, run.size), design, executor);
   }
-  usable.trials.conservativeResize(kept, Eigen::NoChange);
-  return usable;
+  for (const auto& run : model.runs()) {
+    const Indices trials = index_range(run.start, run.size);
+    MatrixXd inverse =
+        invert_information(information - information_in(trials, design, executor), executor);
+    if (inverse.size() == 0 || inverse.maxCoeff() > kLostVariance) {
+      throw Error("nuisance",
+                  text("Without run ", quote(run_names[recording.runs[design.rows[run.start]]]),
+                       ", some difference between the stimuli cannot be told from `nuisance`."),
+                  "Leave out regressors that follow the stimuli, or use fewer of them.");
+    }
+    const Index others_freedom = model.freedom() - (run.size - run.rank) - (shown - 1);
+    design.runs.push_back({trials, std::move(inverse), others_freedom});
+  }
+  design.inverse = invert_information(information, executor);
+  return design;
 }
 
-MatrixXd stimulus_sums(const MatrixXd& trials, const TrialDesign& design, const Run& run) {
-  MatrixXd sums = MatrixXd::Zero(trials.rows(), design.inverse.rows());
-  for (const Index trial : run.trials) sums.col(design.stimuli[trial]) += trials.col(trial);
+Indices usable_voxels(const TrialDesign& design, Indices voxels) {
+  const auto is_unusable = [&](Index voxel) {
+    return !std::binary_search(design.usable.begin(), design.usable.end(), voxel);
+  };
+  voxels.erase(std::remove_if(voxels.begin(), voxels.end(), is_unusable), voxels.end());
+  return voxels;
+}
+
+MatrixXd voxel_trials(const TrialDesign& design, const Indices& voxels) {
+  MatrixXd trials(voxels.size(), design.rows.size());
+  for (Index row = 0; row < trials.rows(); ++row) {
+    const auto own = design.responses.col(voxels[row]);
+    for (Index trial = 0; trial < trials.cols(); ++trial)
+      trials(row, trial) = own[design.rows[trial]];
+  }
+  remove_nuisance(design, trials);
+  return trials;
+}
+
+MatrixXd stimulus_sums(const MatrixXd& trials, const TrialDesign& design, const Indices& chosen) {
+  MatrixXd sums = MatrixXd::Zero(trials.rows(), design.shown);
+  for (const Index trial : chosen) sums.col(design.stimuli[trial]) += trials.col(trial);
   return sums;
 }
 
 MatrixXd stimulus_sums(const MatrixXd& trials, const TrialDesign& design) {
-  MatrixXd sums = MatrixXd::Zero(trials.rows(), design.inverse.rows());
-  for (Index trial = 0; trial < trials.cols(); ++trial) {
-    sums.col(design.stimuli[trial]) += trials.col(trial);
-  }
-  return sums;
+  return stimulus_sums(trials, design, index_range(0, trials.cols()));
 }
 
 MatrixXd trial_residuals(MatrixXd trials, const MatrixXd& patterns, const TrialDesign& design) {
@@ -68,11 +122,6 @@ MatrixXd trial_residuals(MatrixXd trials, const MatrixXd& patterns, const TrialD
   }
   remove_nuisance(design, trials);
   return trials;
-}
-
-Eigen::Array<bool, Eigen::Dynamic, 1> varies_beyond_fit(const MatrixXd& residuals,
-                                                        const MatrixXd& trials) {
-  return voxel_sizes(residuals) > kFitRounding * voxel_sizes(trials);
 }
 
 }  // namespace repcompare

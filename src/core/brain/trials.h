@@ -1,11 +1,14 @@
 #pragma once
 
-// The linear model of the trials: a pattern for each stimulus, and in each run a mean and nuisance.
-// Trials and patterns have a row per voxel throughout this folder.
+// The readout's linear model of the trials, laid out for many voxels at once and for leaving out
+// each run. Trials and patterns have a row per voxel throughout this folder, and the recorded
+// trials come run by run.
 
+#include <string>
 #include <vector>
 
 #include "linalg/matrix.h"
+#include "readout/readout.h"
 #include "runtime/executor.h"
 
 namespace repcompare {
@@ -14,38 +17,38 @@ namespace repcompare {
 // Z'PZ. The inverses have 1/n added to every entry first, which fixes the mean pattern at zero.
 struct Run {
   Indices trials;
-  MatrixView others_inverse;  // Of the information in all other runs.
-  double others_freedom;      // Of their residuals.
+  Eigen::MatrixXd others_inverse;  // Of the information in all other runs.
+  Index others_freedom;            // Of their residuals.
 };
 
 struct TrialDesign {
-  Indices stimuli;  // Of each trial.
-  std::vector<Run> runs;
-  MatrixView nuisance;  // Trials x regressors, orthonormal or zero within each run.
-  MatrixView inverse;
+  MatrixView responses;
+  Indices usable;            // The recording's outputs, which must rise.
+  Index shown;               // The number of stimuli.
+  Indices rows, stimuli;     // Each trial's row in the responses, and its stimulus.
+  Eigen::MatrixXd nuisance;  // Trials x regressors, orthonormal or zero within each run.
+  std::vector<Run> runs{};
+  Eigen::MatrixXd inverse{};
 };
 
-struct VoxelTrials {
-  Indices voxels;
-  Eigen::MatrixXd trials;
-};
+// The recording numbers its stimuli without gaps. It is refused if one of its runs is needed to
+// tell them from the nuisance.
+TrialDesign design_trials(const readout::Recording& recording,
+                          const std::vector<std::string>& run_names, Executor& executor);
 
-// Those of the `voxels`, columns of `responses` (trials x voxels), that have no missing values and
-// more than nuisance, with the nuisance removed.
-VoxelTrials usable_voxels(const MatrixView& responses, const TrialDesign& design,
-                          const Indices& voxels);
+// Those of the `voxels`, columns of the responses, that are usable.
+Indices usable_voxels(const TrialDesign& design, Indices voxels);
 
-// The sum of each stimulus's trials, in one run or in all.
+// The responses of the `voxels`, with the nuisance removed.
+Eigen::MatrixXd voxel_trials(const TrialDesign& design, const Indices& voxels);
+
+// The sum of each stimulus's trials, of the `chosen` ones or of all.
 Eigen::MatrixXd stimulus_sums(const Eigen::MatrixXd& trials, const TrialDesign& design,
-                              const Run& run);
+                              const Indices& chosen);
 Eigen::MatrixXd stimulus_sums(const Eigen::MatrixXd& trials, const TrialDesign& design);
 
 // What the `patterns` and the nuisance leave of the trials.
 Eigen::MatrixXd trial_residuals(Eigen::MatrixXd trials, const Eigen::MatrixXd& patterns,
                                 const TrialDesign& design);
-
-// Whether more than rounding is left of each voxel's `trials` in its `residuals`.
-Eigen::Array<bool, Eigen::Dynamic, 1> varies_beyond_fit(const Eigen::MatrixXd& residuals,
-                                                        const Eigen::MatrixXd& trials);
 
 }  // namespace repcompare

@@ -7,6 +7,7 @@
 
 #include "linalg/column_blocks.h"
 #include "linalg/constants.h"
+#include "runtime/error.h"
 
 namespace repcompare::readout {
 namespace {
@@ -99,8 +100,7 @@ void Design::to_coordinates(VectorXd& values) const {
   }
 }
 
-// The transpose of that.
-void Design::from_coordinates(VectorXd& values) const {
+VectorXd Design::from_coordinates(VectorXd values) const {
   const double gain = 1 / std::sqrt(1 - autocorrelation_ * autocorrelation_);
   for (const Run& run : runs_) {
     auto own = values.segment(run.start, run.size);
@@ -112,11 +112,12 @@ void Design::from_coordinates(VectorXd& values) const {
       own[t - 1] -= autocorrelation_ * own[t];
     }
   }
+  return values;
 }
 
 void Design::project(VectorXd& values) const {
   to_coordinates(values);
-  from_coordinates(values);
+  values = from_coordinates(std::move(values));
 }
 
 double Design::noise_likelihood(const Array& lengths) const {
@@ -124,7 +125,7 @@ double Design::noise_likelihood(const Array& lengths) const {
 }
 
 void Design::sum_by_stimulus(VectorXd& coordinates, Eigen::Ref<VectorXd> sums) const {
-  from_coordinates(coordinates);
+  coordinates = from_coordinates(std::move(coordinates));
   sums.setZero();
   for (Index t = 0; t < size(); ++t) sums[slots_[t]] += coordinates[t];
 }
@@ -208,7 +209,13 @@ MatrixXd Design::signal_coordinates(const MatrixXd& signals) const {
 }
 
 Array residual_lengths(const Recording& recording, Executor& executor) {
-  return Design(recording).lengths(recording.outputs, executor);
+  const Design design(recording);
+  if (design.freedom() == 0) {
+    throw Error("nuisance",
+                "`nuisance` is fitted within each run, where it leaves nothing: it needs fewer "
+                "regressors than the runs have trials.");
+  }
+  return design.lengths(recording.outputs, executor);
 }
 
 }  // namespace repcompare::readout

@@ -22,12 +22,18 @@ struct Summary {
 
 class Design {
  public:
+  // The run's first `rank` coordinates belong to its mean and nuisance.
+  struct Run {
+    Index start, size, rank;
+  };
+
   // The noise of trials k apart in a run correlates by `autocorrelation` to the power of k. Without
   // `means`, the responses are taken to have none.
   explicit Design(const Recording& recording, double autocorrelation = 0, bool means = true);
 
   // The trials run by run, which is the order of every vector over trials here.
   const Indices& trials() const { return trials_; }
+  const std::vector<Run>& runs() const { return runs_; }
   Index size() const { return static_cast<Index>(trials_.size()); }
 
   // The stimuli that occur, and each trial's place among them.
@@ -54,21 +60,19 @@ class Design {
   MatrixXd output_coordinates(const Indices& outputs, Executor& executor) const;
   MatrixXd signal_coordinates(const MatrixXd& signals) const;
 
+  // Without autocorrelation, this gives Py itself. With it, it is the transpose of the way there.
+  VectorXd from_coordinates(VectorXd values) const;
+
   // Applies P to a value for each trial, where there is no autocorrelation.
   void project(VectorXd& values) const;
 
  private:
-  // The run's first `rank` coordinates belong to its mean and nuisance.
-  struct Run {
-    Index start, size, rank;
-  };
   struct Size {
     double length, mean;
   };
 
   void add_regressor(VectorXd values);
   void to_coordinates(VectorXd& values) const;
-  void from_coordinates(VectorXd& values) const;
   void sum_by_stimulus(VectorXd& coordinates, Eigen::Ref<VectorXd> sums) const;
   Size read_output(Index output, VectorXd& coordinates) const;
 
