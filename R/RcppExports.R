@@ -65,32 +65,16 @@ core_condition <- function(kernel, observed, responses, targets, noise, center, 
     .Call(`_repcompare_core_condition`, kernel, observed, responses, targets, noise, center, threads, progress)
 }
 
-core_evidence <- function(models, recording, noise_prior, autocorrelation, threads, progress) {
-    .Call(`_repcompare_core_evidence`, models, recording, noise_prior, autocorrelation, threads, progress)
+core_evidence <- function(recordings, models, noise_prior, autocorrelation, mixture, flips, seeds, threads, progress) {
+    .Call(`_repcompare_core_evidence`, recordings, models, noise_prior, autocorrelation, mixture, flips, seeds, threads, progress)
 }
 
-core_flipped_scores <- function(models, recording, autocorrelation, count, seed, threads, progress) {
-    .Call(`_repcompare_core_flipped_scores`, models, recording, autocorrelation, count, seed, threads, progress)
+core_fit <- function(recording, models, combine, assess, targets, predicted, threads, progress) {
+    .Call(`_repcompare_core_fit`, recording, models, combine, assess, targets, predicted, threads, progress)
 }
 
-core_mixture_evidence <- function(models, recordings, noise_prior, autocorrelations, threads, progress) {
-    .Call(`_repcompare_core_mixture_evidence`, models, recordings, noise_prior, autocorrelations, threads, progress)
-}
-
-core_fit <- function(models, recording, combine, targets, predicted, threads, progress) {
-    .Call(`_repcompare_core_fit`, models, recording, combine, targets, predicted, threads, progress)
-}
-
-core_cross_validate <- function(models, recording, folds, combine, classify, in_time_order, threads, progress) {
-    .Call(`_repcompare_core_cross_validate`, models, recording, folds, combine, classify, in_time_order, threads, progress)
-}
-
-core_repeatable_shares <- function(recording, threads, progress) {
-    .Call(`_repcompare_core_repeatable_shares`, recording, threads, progress)
-}
-
-core_compare_readouts <- function(models, recording, combine, targets, tvd, divergence, threads, progress) {
-    .Call(`_repcompare_core_compare_readouts`, models, recording, combine, targets, tvd, divergence, threads, progress)
+core_compare_readouts <- function(recording, models, combine, targets, tvd, divergence, threads, progress) {
+    .Call(`_repcompare_core_compare_readouts`, recording, models, combine, targets, tvd, divergence, threads, progress)
 }
 
 core_features <- function(member) {

@@ -97,13 +97,14 @@ compare_evidence <- function(kernels, responses, stimuli = NULL, runs = NULL, no
   given <- list(stimuli = stimuli, runs = runs, nuisance = nuisance)
   subjects <- by_subject(responses, given, \(...) evidence_recording(..., set, threads))
   if (mixture) check_mixture(names(set$kernels), subjects)
-  options <- list(
-    noise_prior = as.double(noise_prior), autocorrelation = autocorrelation %||% NA_real_,
-    permutations = permutations, threads = threads
+  seeds <- if (permutations > 0) draw_seeds(length(subjects)) else numeric()
+  fits <- in_core(
+    "Weighing evidence", core_evidence, subjects, core_models(set$kernels), as.double(noise_prior),
+    autocorrelation %||% NA_real_, mixture, permutations, seeds, threads
   )
-  fits <- weigh_subjects(subjects, set$kernels, options)
-  if (mixture) fits <- with_mixture(fits, subjects, set$kernels, options)
-  new_evidence(fits, subjects, noise_prior, permutations)
+  names(fits) <- names(subjects)
+  options <- list(noise_prior = noise_prior, permutations = permutations)
+  new_evidence(fits, subjects, names(set$kernels), mixture, options)
 }
 
 check_autocorrelation <- function(value) {
@@ -133,50 +134,4 @@ evidence_recording <- function(responses, stimuli, runs, nuisance, set, threads)
   recording <- new_recording(responses, positions, runs, nuisance, threads)
   report_voxels(recording$status)
   recording
-}
-
-# For each subject, the core's evidence, and the models' `scores` as observed and under flips.
-weigh_subjects <- function(subjects, kernels, options) {
-  models <- core_models(kernels)
-  steps <- length(subjects) * length(models) * (1 + (options$permutations > 0))
-  tally <- progress_tally(progress_reporter("Weighing evidence", steps))
-  lapply(subjects, function(subject) {
-    fit <- within_memory(core_evidence(
-      models, subject, options$noise_prior, options$autocorrelation, options$threads,
-      tally(length(models), 1)
-    ))
-    check_differences(fit$noise, names(models))
-    rownames(fit$log_evidence) <- names(models)
-    if (options$permutations > 0) {
-      fit$scores <- within_memory(core_flipped_scores(
-        models, subject, options$autocorrelation, options$permutations, draw_seeds(1),
-        options$threads, tally(length(models), 1)
-      ))
-    }
-    fit
-  })
-}
-
-check_differences <- function(noise, models) {
-  if (anyNA(noise)) {
-    fail("zero", c(
-      "Kernel {.val {models[is.na(noise)][1]}} predicts no difference between the stimuli of any
-       run.",
-      i = "Leave it out: noise alone always has a log evidence of 0."
-    ))
-  }
-}
-
-# Adds the mixture to each subject's models, with its `weights`.
-with_mixture <- function(fits, subjects, kernels, options) {
-  progress <- progress_reporter("Fitting mixtures", length(subjects))
-  mixed <- within_memory(core_mixture_evidence(
-    core_models(kernels), subjects, options$noise_prior, vapply(fits, `[[`, 1, "autocorrelation"),
-    options$threads, progress
-  ))
-  Map(function(fit, own, weights) {
-    fit$log_evidence <- rbind(fit$log_evidence, mixture = c(own$log_evidence))
-    fit$noise <- c(fit$noise, own$noise)
-    c(fit, list(weights = stats::setNames(weights, names(kernels))))
-  }, fits, mixed$subjects, asplit(mixed$weights, 1))
 }

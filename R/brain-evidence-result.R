@@ -1,44 +1,34 @@
 # The result of compare_evidence().
 
-# `fits` is from weigh_subjects().
-new_evidence <- function(fits, subjects, noise_prior, permutations) {
-  logs <- do.call(cbind, lapply(fits, `[[`, "log_evidence"))
-  status <- unlist(lapply(unname(subjects), `[[`, "status"))
-  for_all_voxels <- function(used) {
-    values <- matrix(NA_real_, nrow(logs), length(status))
-    dimnames(values) <- list(rownames(logs), names(status))
-    values[, status == "used"] <- used
-    values
-  }
-  options <- list(noise_prior = noise_prior, permutations = permutations)
-  voxels <- list(
-    log_evidence = for_all_voxels(logs), posterior = for_all_voxels(model_posterior(logs)),
-    voxels = status, autocorrelation = vapply(fits, `[[`, 1, "autocorrelation"),
+# `fits` has each subject's Evidence: see src/core/readout/readout.h.
+new_evidence <- function(fits, subjects, kernels, mixture, options) {
+  models <- c(kernels, if (mixture) "mixture")
+  logs <- for_all_outputs(lapply(fits, `[[`, "log_evidence"), subjects, models)
+  result <- c(evidence_tables(fits, models, options$permutations), list(
+    log_evidence = t(logs), posterior = t(model_posterior(logs)), voxels = output_status(subjects),
+    autocorrelation = vapply(fits, `[[`, 1, "autocorrelation"),
     settings = c(recording_sizes(subjects), options)
-  )
-  voxels$weights <- do.call(rbind, lapply(fits, `[[`, "weights"))
-  structure(c(evidence_tables(fits, permutations), voxels), class = "repcompare_evidence")
+  ))
+  if (mixture) result$weights <- t(sapply(fits, \(fit) stats::setNames(fit$weights, kernels)))
+  structure(result, class = "repcompare_evidence")
 }
 
-# Bayes' rule in each column of log evidence, with equally probable rows.
+# Bayes' rule in each row of log evidence, with equally probable columns.
 model_posterior <- function(logs) {
-  top <- logs[cbind(max.col(t(logs), "first"), seq_len(ncol(logs)))]
-  odds <- exp(logs - down_columns(top, nrow(logs)))
-  scale_columns(odds, colSums(odds))
+  odds <- exp(logs - logs[cbind(seq_len(nrow(logs)), max.col(logs, "first"))])
+  odds / rowSums(odds)
 }
 
-evidence_tables <- function(fits, permutations) {
-  tables <- lapply(fits, \(fit) evidence_table(rowSums(fit$log_evidence), fit$noise, fit$scores))
+evidence_tables <- function(fits, models, permutations) {
+  own_table <- function(fit) evidence_table(models, colSums(fit$log_evidence), fit$noise, fit$scores)
+  tables <- lapply(fits, own_table)
   if (length(fits) == 1) {
     return(list(pooled = tables[[1]]))
   }
-  models <- tables[[1]]$model
   gather <- function(column) do.call(cbind, lapply(tables, `[[`, column))
   totals <- gather("log_evidence")
-  pooled <- evidence_table(
-    stats::setNames(rowSums(totals), models), rowMeans(gather("noise")),
-    if (permutations > 0) Reduce(`+`, lapply(fits, drawn_scores, permutations))
-  )
+  scores <- if (permutations > 0) Reduce(`+`, lapply(fits, drawn_scores, permutations))
+  pooled <- evidence_table(models, rowSums(totals), rowMeans(gather("noise")), scores)
   rows <- data.frame(subject = rep(names(fits), each = length(models)))
   list(pooled = cbind(pooled, agreement(totals)), subjects = cbind(rows, stack_rows(tables)))
 }
@@ -50,13 +40,11 @@ drawn_scores <- function(fit, count) {
   fit$scores[, c(1, sample.int(ncol(fit$scores), count, replace = TRUE)), drop = FALSE]
 }
 
-# `scores`, unless NULL, has a row for each of the first `totals`. Its first column is as observed.
-evidence_table <- function(totals, noise, scores) {
-  table <- data.frame(
-    model = names(totals), log_evidence = unname(totals),
-    posterior = c(model_posterior(cbind(totals))), noise = unname(noise)
-  )
-  if (!is.null(scores)) {
+# `scores`, unless empty, has a row for each of the first `models`. Its first column is as observed.
+evidence_table <- function(models, totals, noise, scores) {
+  posterior <- c(model_posterior(rbind(totals)))
+  table <- data.frame(model = models, log_evidence = totals, posterior, noise)
+  if (length(scores) > 0) {
     # Rounding must not break a tie.
     reached <- scores[, 1] - 1e-9
     table$p_value <- rowMeans(scores >= reached)[seq_along(totals)]

@@ -28,10 +28,9 @@ log_evidence <- function(kernels, responses, noise = noise_weight, center = NULL
   set <- kernel_set(as_kernel_list(kernels), settings$threads, center = center, noise = least)
   responses <- responses[align_responses(responses, set), , drop = FALSE]
   noise <- voxel_noise(noise, set$size, responses)
-  center <- set$settings$center
-  progress <- progress_reporter("Weighing evidence", length(set$kernels))
-  evidence <- within_memory(
-    core_log_densities(set$kernels, responses, noise, center, settings$threads, progress)
+  evidence <- in_core(
+    "Weighing evidence", core_log_densities, set$kernels, responses, noise, set$settings$center,
+    settings$threads
   )
   missing <- is.na(evidence[1, ])
   if (any(missing)) {

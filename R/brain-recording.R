@@ -63,6 +63,22 @@ recording_sizes <- function(recordings) {
   )
 }
 
+output_status <- function(recordings) unlist(lapply(unname(recordings), `[[`, "status"))
+
+# Stacks the `parts` that the core gives for each recording's usable outputs, with NA for the other
+# outputs and where a part is empty. NULL if all are.
+for_all_outputs <- function(parts, recordings, columns) {
+  if (all(lengths(parts) == 0)) {
+    return(NULL)
+  }
+  filled <- Map(function(part, recording) {
+    values <- matrix(NA_real_, length(recording$status), length(columns))
+    if (length(part) > 0) values[recording$outputs, ] <- part
+    values
+  }, parts, recordings)
+  `dimnames<-`(do.call(rbind, filled), list(names(output_status(recordings)), columns))
+}
+
 format_trials <- function(sizes) {
   if (length(sizes$trials) > 1) {
     return(count_of(length(sizes$trials), "subject"))

@@ -32,17 +32,15 @@ compare_readouts <- function(fit, stimuli = NULL, metrics = c("tvd", "jsd"), thr
   targets <- target_stimuli(stimuli, inputs)
   check_stimulus_limit(length(targets), "Choose fewer `stimuli`.")
 
-  pairs <- utils::combn(readouts, 2)
-  steps <- fits_per_pass(inputs) + ncol(pairs)
-  tally <- progress_tally(progress_reporter("Comparing readouts", steps * length(inputs$subjects)))
-  means <- lapply(inputs$subjects, function(subject) {
-    each <- within_memory(core_compare_readouts(
-      inputs$set$kernels, subject, inputs$combine, targets, "tvd" %in% metrics,
-      any(metrics != "tvd"), threads, tally(steps, 1)
-    ))
+  distances <- in_core_by_subject(
+    "Comparing readouts", core_compare_readouts, inputs, targets,
+    tvd = "tvd" %in% metrics, divergence = any(metrics != "tvd"), threads
+  )
+  means <- lapply(distances, function(each) {
     each$jsd <- sqrt(pmax(each$js_divergence, 0))
     do.call(rbind, lapply(each[metrics], colMeans))
   })
+  pairs <- utils::combn(readouts, 2)
   data.frame(
     from = rep(pairs[1, ], each = length(metrics)), to = rep(pairs[2, ], each = length(metrics)),
     metric = metrics, estimate = c(Reduce(`+`, means)) / length(means)

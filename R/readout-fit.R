@@ -96,7 +96,10 @@ fit_readout <- function(kernels, responses, stimuli = NULL, runs = NULL, folds =
   check_alike(subjects)
   inputs <- list(set = set, subjects = subjects, combine = combine)
 
-  fits <- fit_subjects(inputs, threads)
+  predicted <- if (is_worth_predicting(inputs)) seq_along(readout_names(inputs))
+  fits <- in_core_by_subject(
+    "Fitting", core_fit, inputs, assess = TRUE, unseen_stimuli(inputs), predicted, threads
+  )
   result <- c(readout_outputs(fits, inputs), readout_tables(fits, inputs, level))
   inputs$forecasts <- lapply(fits, `[[`, "forecasts")
   settings <- c(recording_sizes(subjects), list(
@@ -121,8 +124,13 @@ check_alike <- function(subjects) {
 
 readout_names <- function(inputs) c(names(inputs$set$kernels), if (inputs$combine) "combined")
 
-# What the core counts as the progress of one pass over a subject.
-fits_per_pass <- function(inputs) if (inputs$combine) 1 else length(inputs$set$kernels)
+# Calls the core's `routine` on each subject and the models, under one progress bar.
+in_core_by_subject <- function(label, routine, inputs, ...) {
+  tally <- progress_tally(progress_reporter(label, 100 * length(inputs$subjects)))
+  lapply(inputs$subjects, function(subject) {
+    within_memory(routine(subject, inputs$set$kernels, inputs$combine, ..., tally(100, 1)))
+  })
+}
 
 # The positions of the stimuli to which no subject has a response.
 unseen_stimuli <- function(inputs) {
@@ -136,28 +144,4 @@ is_worth_predicting <- function(inputs) {
   outputs <- sum(vapply(inputs$subjects, \(subject) ncol(subject$responses), 1))
   values <- 2 * unseen * outputs * length(readout_names(inputs))
   unseen > 0 && unseen <= inputs$set$size / 2 && values <= 2^25
-}
-
-# For each subject, the core's estimates with its `held_out` scores and its `ceiling`.
-fit_subjects <- function(inputs, threads) {
-  models <- inputs$set$kernels
-  passes <- vapply(inputs$subjects, \(subject) 1 + max(0, subject$folds), 1)
-  tally <- progress_tally(progress_reporter("Fitting", sum(passes) * fits_per_pass(inputs)))
-  predicted <- if (is_worth_predicting(inputs)) seq_along(readout_names(inputs)) else integer()
-  lapply(inputs$subjects, function(subject) {
-    fit <- within_memory(core_fit(
-      models, subject, inputs$combine, unseen_stimuli(inputs), predicted, threads,
-      tally(fits_per_pass(inputs), 1)
-    ))
-    if (!is.null(subject$folds)) {
-      fit$held_out <- within_memory(core_cross_validate(
-        models, subject, subject$folds, inputs$combine, !is.null(subject$classes),
-        subject$in_time_order, threads, tally(max(subject$folds) * fits_per_pass(inputs), 1)
-      ))
-    }
-    if (anyDuplicated(subject$stimuli[subject$stimuli > 0]) && is.null(subject$classes)) {
-      fit$ceiling <- within_memory(core_repeatable_shares(subject, threads, no_progress))
-    }
-    fit
-  })
 }

@@ -71,12 +71,9 @@ chosen_readout <- function(model, inputs) {
 }
 
 forecast_again <- function(inputs, targets, readout, threads) {
-  combine <- readout > length(inputs$set$kernels)
-  models <- if (combine) inputs$set$kernels else inputs$set$kernels[readout]
-  tally <- progress_tally(progress_reporter("Predicting", length(inputs$subjects)))
-  lapply(inputs$subjects, function(subject) {
-    wanted <- length(models) + combine
-    fit <- within_memory(core_fit(models, subject, combine, targets, wanted, threads, tally(1, 1)))
-    fit$forecasts[[1]]
-  })
+  inputs$combine <- readout > length(inputs$set$kernels)
+  if (!inputs$combine) inputs$set$kernels <- inputs$set$kernels[readout]
+  last <- length(readout_names(inputs))
+  fits <- in_core_by_subject("Predicting", core_fit, inputs, assess = FALSE, targets, last, threads)
+  lapply(fits, \(fit) fit$forecasts[[1]])
 }

@@ -1,31 +1,14 @@
 # The result of fit_readout(): its matrices over outputs, and how it prints.
 
 readout_outputs <- function(fits, inputs) {
-  status <- unlist(lapply(unname(inputs$subjects), `[[`, "status"))
   models <- names(inputs$set$kernels)
   readouts <- readout_names(inputs)
-  # `part` gives a subject's values for its usable outputs, or NULL.
-  gather <- function(part, columns) {
-    parts <- lapply(fits, part)
-    if (all(lengths(parts) == 0)) {
-      return(NULL)
-    }
-    filled <- function(fit, own) matrix(own %||% NA_real_, nrow(fit$noise), length(columns))
-    values <- matrix(NA_real_, length(status), length(columns))
-    values[status == "used", ] <- do.call(rbind, Map(filled, fits, parts))
-    `dimnames<-`(values, list(names(status), columns))
-  }
-  errors <- function(fit, columns) fit$held_out$errors[, columns]
-  combined <- length(readouts)
-  unique <- function(fit) errors(fit, combined + seq_along(models)) - errors(fit, combined)
-  list(
-    r2 = gather(\(fit) 1 - errors(fit, seq_along(readouts)), readouts),
-    unique = if (inputs$combine) gather(unique, models),
-    ceiling = gather(\(fit) fit$ceiling, "ceiling"), weights = gather(\(fit) fit$weights, models),
-    noise = gather(\(fit) fit$noise, readouts), scale = gather(\(fit) fit$scale, readouts),
-    log_evidence = gather(\(fit) fit$log_evidence, readouts),
-    intercept = gather(\(fit) fit$intercept, "intercept"), outputs = status
+  columns <- list(
+    r2 = readouts, unique = models, ceiling = "ceiling", weights = models, noise = readouts,
+    scale = readouts, log_evidence = readouts, intercept = "intercept"
   )
+  gather <- function(own, entry) for_all_outputs(lapply(fits, `[[`, entry), inputs$subjects, own)
+  c(Map(gather, columns, names(columns)), list(outputs = output_status(inputs$subjects)))
 }
 
 #' @export

@@ -3,55 +3,49 @@
 
 readout_tables <- function(fits, inputs, level) {
   readouts <- readout_names(inputs)
-  if (is.null(fits[[1]]$held_out)) {
-    mean_of <- function(entry) rowMeans(do.call(cbind, lapply(fits, \(fit) colMeans(fit[[entry]]))))
-    columns <- lapply(c(log_evidence = "log_evidence", noise = "noise"), mean_of)
-    return(list(models = data.frame(model = readouts, columns)))
+  subjects <- inputs$subjects
+  mean_of <- function(items, value) Reduce(`+`, lapply(items, value)) / length(items)
+  if (is.null(subjects[[1]]$folds)) {
+    return(list(models = data.frame(
+      model = readouts, log_evidence = mean_of(fits, \(fit) colMeans(fit$log_evidence)),
+      noise = mean_of(fits, \(fit) colMeans(fit$noise))
+    )))
   }
-  scores <- held_out_scores(fits, inputs)
-  main <- stats::setNames((scores$accuracy %||% scores$r2)[seq_along(readouts)], readouts)
-  agreement <- scores$agreement[seq_along(readouts)]
+  is_probe <- !is.null(subjects[[1]]$classes)
+  scores <- function(terms) held_out_scores(lapply(fits, `[[`, "trials"), subjects, terms)
+  own <- function(scores) stats::setNames(scores[seq_along(readouts)], readouts)
+  r2 <- scores(\(trials, ...) cbind(trials$totals, trials$totals - trials$losses))
+  agreement <- own(scores(\(trials, ...) cbind(trials$totals, trials$agreement)))
+  main <- own(if (is_probe) scores(correct_trials) else r2)
   models <- score_table(main, agreement, level)
-  means <- function(scores) vapply(scores, \(values) mean(values[, 1]), 1)
-  is_probe <- !is.null(scores$accuracy)
-  if (is_probe) models$r2 <- means(scores$r2[seq_along(readouts)])
-  ceilings <- unlist(lapply(fits, \(fit) if (!anyNA(fit$ceiling %||% NA)) mean(fit$ceiling)))
-  commonest <- function(subject) max(proportions(table(subject$classes)))
+  if (is_probe) models$r2 <- mean_of(fits, \(fit) colMeans(fit$r2))
+  ceiling <- mean_of(fits, \(fit) mean(fit$ceiling))
   list(
     models = models, differences = score_differences(main, models$p_value, level),
-    unique_shares = if (inputs$combine) unique_shares(scores$r2, models, level),
+    unique_shares = if (inputs$combine) unique_shares(r2, models, level),
     subjects = if (length(fits) > 1) subject_tables(main, agreement, names(fits), level),
-    accuracy = if (is_probe) means(main),
+    accuracy = if (is_probe) stats::setNames(models$estimate, readouts),
     chance = c(
-      accuracy = if (is_probe) mean(vapply(inputs$subjects, commonest, 1)),
-      r2 = round(rev(means(scores$r2))[1], 12)
+      accuracy = if (is_probe) mean_of(subjects, \(x) max(proportions(table(x$classes)))),
+      r2 = round(1 - mean_of(fits, \(fit) sum(fit$trials$baseline)), 12)
     ),
-    mean_ceiling = if (length(ceilings) == length(fits)) mean(ceilings)
+    mean_ceiling = if (!is.na(ceiling)) ceiling
   )
 }
 
-# Lists of scores, in the order of the core's columns.
-held_out_scores <- function(fits, inputs) {
-  shown <- lapply(inputs$subjects, \(subject) sort(unique(subject$stimuli[subject$stimuli > 0])))
-  stimuli <- sort(unique(unlist(shown)))
-  # `sums(held_out, subject)` has a row per stimulus shown, and its first column is the divisor.
-  ratios <- function(sums) {
-    each <- Map(function(fit, subject, own) {
-      left_out_ratios(sums(fit$held_out, subject), match(stimuli, own))
-    }, fits, inputs$subjects, shown)
-    lapply(seq_len(ncol(each[[1]])), \(k) do.call(rbind, lapply(each, \(values) values[, k])))
-  }
-  list(
-    r2 = ratios(\(held_out, ...) cbind(held_out$totals, held_out$totals - held_out$losses)),
-    agreement = ratios(\(held_out, ...) cbind(held_out$totals, held_out$agreement)),
-    accuracy = if (!is.null(inputs$subjects[[1]]$classes)) ratios(correct_trials)
-  )
+# `terms(trials, subject)` has a row per trial. Each column's sum over that of the first is a score.
+held_out_scores <- function(trials, subjects, terms) {
+  stimuli <- sort(setdiff(unlist(lapply(subjects, `[[`, "stimuli")), 0))
+  each <- Map(function(own, subject) {
+    sums <- rowsum(terms(own, subject), subject$stimuli)
+    left_out_ratios(sums, match(stimuli, sort(unique(subject$stimuli))))
+  }, trials, subjects)
+  lapply(seq_len(ncol(each[[1]])), \(k) do.call(rbind, lapply(each, \(values) values[, k])))
 }
 
-correct_trials <- function(held_out, subject) {
+correct_trials <- function(trials, subject) {
   used <- subject$stimuli > 0
-  correct <- held_out$classes[used, , drop = FALSE] == as.integer(subject$classes[used])
-  rowsum(cbind(1, correct), subject$stimuli[used])
+  1 * cbind(used, used & trials$classes == as.integer(subject$classes))
 }
 
 # `rows` are those to leave out in turn, NA for a stimulus that the subject lacks. A pair of stimuli

@@ -210,110 +210,54 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_evidence
-Rcpp::List core_evidence(const Rcpp::List& models, const Rcpp::List& recording, const Rcpp::NumericVector& noise_prior, double autocorrelation, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_evidence(SEXP modelsSEXP, SEXP recordingSEXP, SEXP noise_priorSEXP, SEXP autocorrelationSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+Rcpp::List core_evidence(const Rcpp::List& recordings, const Rcpp::List& models, const Rcpp::NumericVector& noise_prior, double autocorrelation, bool mixture, int flips, const Rcpp::NumericVector& seeds, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_evidence(SEXP recordingsSEXP, SEXP modelsSEXP, SEXP noise_priorSEXP, SEXP autocorrelationSEXP, SEXP mixtureSEXP, SEXP flipsSEXP, SEXP seedsSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type models(modelsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type recording(recordingSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type noise_prior(noise_priorSEXP);
-    Rcpp::traits::input_parameter< double >::type autocorrelation(autocorrelationSEXP);
-    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_evidence(models, recording, noise_prior, autocorrelation, threads, progress));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_flipped_scores
-Rcpp::NumericMatrix core_flipped_scores(const Rcpp::List& models, const Rcpp::List& recording, double autocorrelation, int count, double seed, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_flipped_scores(SEXP modelsSEXP, SEXP recordingSEXP, SEXP autocorrelationSEXP, SEXP countSEXP, SEXP seedSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type models(modelsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type recording(recordingSEXP);
-    Rcpp::traits::input_parameter< double >::type autocorrelation(autocorrelationSEXP);
-    Rcpp::traits::input_parameter< int >::type count(countSEXP);
-    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
-    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_flipped_scores(models, recording, autocorrelation, count, seed, threads, progress));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_mixture_evidence
-Rcpp::List core_mixture_evidence(const Rcpp::List& models, const Rcpp::List& recordings, const Rcpp::NumericVector& noise_prior, const Rcpp::NumericVector& autocorrelations, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_mixture_evidence(SEXP modelsSEXP, SEXP recordingsSEXP, SEXP noise_priorSEXP, SEXP autocorrelationsSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type models(modelsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type recordings(recordingsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type models(modelsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type noise_prior(noise_priorSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type autocorrelations(autocorrelationsSEXP);
+    Rcpp::traits::input_parameter< double >::type autocorrelation(autocorrelationSEXP);
+    Rcpp::traits::input_parameter< bool >::type mixture(mixtureSEXP);
+    Rcpp::traits::input_parameter< int >::type flips(flipsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type seeds(seedsSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_mixture_evidence(models, recordings, noise_prior, autocorrelations, threads, progress));
+    rcpp_result_gen = Rcpp::wrap(core_evidence(recordings, models, noise_prior, autocorrelation, mixture, flips, seeds, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_fit
-Rcpp::List core_fit(const Rcpp::List& models, const Rcpp::List& recording, bool combine, const Rcpp::IntegerVector& targets, const Rcpp::IntegerVector& predicted, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_fit(SEXP modelsSEXP, SEXP recordingSEXP, SEXP combineSEXP, SEXP targetsSEXP, SEXP predictedSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+Rcpp::List core_fit(const Rcpp::List& recording, const Rcpp::List& models, bool combine, bool assess, SEXP targets, SEXP predicted, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_fit(SEXP recordingSEXP, SEXP modelsSEXP, SEXP combineSEXP, SEXP assessSEXP, SEXP targetsSEXP, SEXP predictedSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type recording(recordingSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type models(modelsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type recording(recordingSEXP);
     Rcpp::traits::input_parameter< bool >::type combine(combineSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type targets(targetsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type predicted(predictedSEXP);
+    Rcpp::traits::input_parameter< bool >::type assess(assessSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type targets(targetsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type predicted(predictedSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_fit(models, recording, combine, targets, predicted, threads, progress));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_cross_validate
-Rcpp::List core_cross_validate(const Rcpp::List& models, const Rcpp::List& recording, const Rcpp::IntegerVector& folds, bool combine, bool classify, bool in_time_order, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_cross_validate(SEXP modelsSEXP, SEXP recordingSEXP, SEXP foldsSEXP, SEXP combineSEXP, SEXP classifySEXP, SEXP in_time_orderSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type models(modelsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type recording(recordingSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type folds(foldsSEXP);
-    Rcpp::traits::input_parameter< bool >::type combine(combineSEXP);
-    Rcpp::traits::input_parameter< bool >::type classify(classifySEXP);
-    Rcpp::traits::input_parameter< bool >::type in_time_order(in_time_orderSEXP);
-    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_cross_validate(models, recording, folds, combine, classify, in_time_order, threads, progress));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_repeatable_shares
-Rcpp::NumericVector core_repeatable_shares(const Rcpp::List& recording, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_repeatable_shares(SEXP recordingSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type recording(recordingSEXP);
-    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_repeatable_shares(recording, threads, progress));
+    rcpp_result_gen = Rcpp::wrap(core_fit(recording, models, combine, assess, targets, predicted, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_compare_readouts
-Rcpp::List core_compare_readouts(const Rcpp::List& models, const Rcpp::List& recording, bool combine, const Rcpp::IntegerVector& targets, bool tvd, bool divergence, int threads, const Rcpp::Function& progress);
-RcppExport SEXP _repcompare_core_compare_readouts(SEXP modelsSEXP, SEXP recordingSEXP, SEXP combineSEXP, SEXP targetsSEXP, SEXP tvdSEXP, SEXP divergenceSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+Rcpp::List core_compare_readouts(const Rcpp::List& recording, const Rcpp::List& models, bool combine, const Rcpp::IntegerVector& targets, bool tvd, bool divergence, int threads, const Rcpp::Function& progress);
+RcppExport SEXP _repcompare_core_compare_readouts(SEXP recordingSEXP, SEXP modelsSEXP, SEXP combineSEXP, SEXP targetsSEXP, SEXP tvdSEXP, SEXP divergenceSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type models(modelsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type recording(recordingSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type models(modelsSEXP);
     Rcpp::traits::input_parameter< bool >::type combine(combineSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type targets(targetsSEXP);
     Rcpp::traits::input_parameter< bool >::type tvd(tvdSEXP);
     Rcpp::traits::input_parameter< bool >::type divergence(divergenceSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_compare_readouts(models, recording, combine, targets, tvd, divergence, threads, progress));
+    rcpp_result_gen = Rcpp::wrap(core_compare_readouts(recording, models, combine, targets, tvd, divergence, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -540,12 +484,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_repcompare_core_residual_lengths", (DL_FUNC) &_repcompare_core_residual_lengths, 3},
     {"_repcompare_core_log_densities", (DL_FUNC) &_repcompare_core_log_densities, 6},
     {"_repcompare_core_condition", (DL_FUNC) &_repcompare_core_condition, 8},
-    {"_repcompare_core_evidence", (DL_FUNC) &_repcompare_core_evidence, 6},
-    {"_repcompare_core_flipped_scores", (DL_FUNC) &_repcompare_core_flipped_scores, 7},
-    {"_repcompare_core_mixture_evidence", (DL_FUNC) &_repcompare_core_mixture_evidence, 6},
-    {"_repcompare_core_fit", (DL_FUNC) &_repcompare_core_fit, 7},
-    {"_repcompare_core_cross_validate", (DL_FUNC) &_repcompare_core_cross_validate, 8},
-    {"_repcompare_core_repeatable_shares", (DL_FUNC) &_repcompare_core_repeatable_shares, 3},
+    {"_repcompare_core_evidence", (DL_FUNC) &_repcompare_core_evidence, 9},
+    {"_repcompare_core_fit", (DL_FUNC) &_repcompare_core_fit, 8},
     {"_repcompare_core_compare_readouts", (DL_FUNC) &_repcompare_core_compare_readouts, 8},
     {"_repcompare_core_features", (DL_FUNC) &_repcompare_core_features, 1},
     {"_repcompare_core_kernel", (DL_FUNC) &_repcompare_core_kernel, 3},

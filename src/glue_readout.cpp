@@ -8,16 +8,28 @@ namespace readout = repcompare::readout;
 using Rcpp::List;
 
 readout::Models view_models(const List& models) {
+  SEXP names = models.names();
   readout::Models views;
-  for (const List model : models)
-    views.push_back({view_matrix(model["values"]), model["is_kernel"]});
+  for (const List model : models) {
+    views.push_back({view_matrix(model["values"]), model["is_kernel"],
+                     Rf_translateCharUTF8(STRING_ELT(names, views.size()))});
+  }
   return views;
 }
 
 List evidence_list(const readout::Evidence& evidence) {
-  return List::create(_["log_evidence"] = to_matrix(evidence.log_evidence),
-                      _["noise"] = to_vector(evidence.noise),
-                      _["autocorrelation"] = evidence.autocorrelation);
+  return List::create(
+      _["log_evidence"] = to_matrix(evidence.log_evidence), _["noise"] = to_vector(evidence.noise),
+      _["autocorrelation"] = evidence.autocorrelation, _["scores"] = to_matrix(evidence.scores),
+      _["weights"] = to_vector(evidence.weights));
+}
+
+List trial_list(const readout::HeldOut& held_out) {
+  const readout::TrialScores& trials = held_out.trials;
+  return List::create(
+      _["totals"] = to_vector(trials.totals), _["baseline"] = to_vector(trials.baseline),
+      _["losses"] = to_matrix(trials.losses), _["agreement"] = to_matrix(trials.agreement),
+      _["classes"] = to_matrix((held_out.classes.cast<double>().array() + 1).matrix()));
 }
 
 }  // namespace
@@ -52,87 +64,51 @@ Rcpp::List core_condition(SEXP kernel, const Rcpp::IntegerVector& observed, SEXP
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_evidence(const Rcpp::List& models, const Rcpp::List& recording,
+Rcpp::List core_evidence(const Rcpp::List& recordings, const Rcpp::List& models,
                          const Rcpp::NumericVector& noise_prior, double autocorrelation,
-                         int threads, const Rcpp::Function& progress) {
-  repcompare::Executor executor = make_executor(threads, progress);
-  return evidence_list(readout::weigh_models(view_models(models), view_recording(recording),
-                                             to_array(noise_prior), autocorrelation, executor));
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix core_flipped_scores(const Rcpp::List& models, const Rcpp::List& recording,
-                                        double autocorrelation, int count, double seed, int threads,
-                                        const Rcpp::Function& progress) {
-  repcompare::Executor executor = make_executor(threads, progress);
-  return to_matrix(readout::flipped_scores(view_models(models), view_recording(recording),
-                                           autocorrelation, count, static_cast<std::uint64_t>(seed),
-                                           executor));
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::List core_mixture_evidence(const Rcpp::List& models, const Rcpp::List& recordings,
-                                 const Rcpp::NumericVector& noise_prior,
-                                 const Rcpp::NumericVector& autocorrelations, int threads,
-                                 const Rcpp::Function& progress) {
+                         bool mixture, int flips, const Rcpp::NumericVector& seeds, int threads,
+                         const Rcpp::Function& progress) {
   std::vector<readout::Recording> subjects;
   for (const List recording : recordings) subjects.push_back(view_recording(recording));
   repcompare::Executor executor = make_executor(threads, progress);
-  const readout::MixtureEvidence result = readout::weigh_mixture(
-      view_models(models), subjects, to_array(noise_prior), to_array(autocorrelations), executor);
-  return List::create(_["weights"] = to_matrix(result.weights),
-                      _["subjects"] = map_list(result.subjects, evidence_list));
+  const std::vector<readout::Evidence> all = readout::weigh_models(
+      view_models(models), subjects,
+      {to_array(noise_prior), autocorrelation, mixture, flips, to_array(seeds)}, executor);
+  return map_list(all, evidence_list);
 }
 
-// The readouts `predicted` get `forecasts` for the `targets`, with NA for outputs that are not
-// used.
+// The readouts `predicted` get `forecasts` for the `targets`, with NA for unused outputs.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_fit(const Rcpp::List& models, const Rcpp::List& recording, bool combine,
-                    const Rcpp::IntegerVector& targets, const Rcpp::IntegerVector& predicted,
-                    int threads, const Rcpp::Function& progress) {
+Rcpp::List core_fit(const Rcpp::List& recording, const Rcpp::List& models, bool combine,
+                    bool assess, SEXP targets, SEXP predicted, int threads,
+                    const Rcpp::Function& progress) {
   const readout::Recording trials = view_recording(recording);
+  readout::FitOptions options{combine,
+                              assess,
+                              zero_based(recording["folds"]),
+                              !Rf_isNull(recording["classes"]),
+                              recording["in_time_order"],
+                              zero_based(targets)};
   List tables;
-  std::vector<readout::Forecast> forecasts;
   for (const repcompare::Index index : zero_based(predicted)) {
-    Rcpp::NumericMatrix mean = new_matrix(targets.size(), trials.responses.cols());
-    Rcpp::NumericMatrix sd = new_matrix(targets.size(), trials.responses.cols());
+    Rcpp::NumericMatrix mean = new_matrix(Rf_length(targets), trials.responses.cols());
     mean.fill(NA_REAL);
-    sd.fill(NA_REAL);
+    Rcpp::NumericMatrix sd = Rcpp::clone(mean);
     tables.push_back(List::create(_["mean"] = mean, _["sd"] = sd));
-    forecasts.push_back({index, edit_matrix(mean), edit_matrix(sd)});
+    options.forecasts.push_back({index, edit_matrix(mean), edit_matrix(sd)});
   }
   repcompare::Executor executor = make_executor(threads, progress);
-  const readout::Estimates result =
-      readout::fit(view_models(models), trials, combine, zero_based(targets), forecasts, executor);
-  return List::create(_["noise"] = to_matrix(result.noise), _["scale"] = to_matrix(result.scale),
-                      _["log_evidence"] = to_matrix(result.log_evidence),
-                      _["weights"] = to_matrix(result.weights),
-                      _["intercept"] = to_vector(result.intercepts), _["forecasts"] = tables);
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::List core_cross_validate(const Rcpp::List& models, const Rcpp::List& recording,
-                               const Rcpp::IntegerVector& folds, bool combine, bool classify,
-                               bool in_time_order, int threads, const Rcpp::Function& progress) {
-  repcompare::Executor executor = make_executor(threads, progress);
-  const readout::HeldOut result =
-      readout::cross_validate(view_models(models), view_recording(recording),
-                              {zero_based(folds), combine, classify, in_time_order}, executor);
+  const readout::Fit fit = readout::fit(view_models(models), trials, options, executor);
   return List::create(
-      _["errors"] = to_matrix(result.errors), _["totals"] = to_vector(result.totals),
-      _["losses"] = to_matrix(result.losses), _["agreement"] = to_matrix(result.agreement),
-      _["classes"] = to_matrix((result.classes.cast<double>().array() + 1).matrix()));
+      _["noise"] = to_matrix(fit.noise), _["scale"] = to_matrix(fit.scale),
+      _["log_evidence"] = to_matrix(fit.log_evidence), _["weights"] = to_matrix(fit.weights),
+      _["intercept"] = to_vector(fit.intercepts), _["ceiling"] = to_vector(fit.ceiling),
+      _["r2"] = to_matrix(fit.held_out.r2), _["unique"] = to_matrix(fit.held_out.unique),
+      _["trials"] = trial_list(fit.held_out), _["forecasts"] = tables);
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector core_repeatable_shares(const Rcpp::List& recording, int threads,
-                                           const Rcpp::Function& progress) {
-  repcompare::Executor executor = make_executor(threads, progress);
-  return to_vector(readout::repeatable_shares(view_recording(recording), executor));
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::List core_compare_readouts(const Rcpp::List& models, const Rcpp::List& recording,
+Rcpp::List core_compare_readouts(const Rcpp::List& recording, const Rcpp::List& models,
                                  bool combine, const Rcpp::IntegerVector& targets, bool tvd,
                                  bool divergence, int threads, const Rcpp::Function& progress) {
   repcompare::Executor executor = make_executor(threads, progress);

@@ -27,25 +27,25 @@ class ReadoutCore : public CoreTest {
 };
 
 TEST_F(ReadoutCore, TheEvidenceFindsTheModelAndItsNoise) {
-  const Evidence evidence = weigh_models(models, recording, {}, NAN, executor);
-  EXPECT_GT(evidence.log_evidence.row(0).sum(), evidence.log_evidence.row(1).sum());
+  const EvidenceOptions options{{}, NAN, true, 19, Array::Ones(2)};
+  const Evidence evidence = weigh_models(models, {recording, recording}, options, executor)[0];
+  EXPECT_GT(evidence.log_evidence.col(0).sum(), evidence.log_evidence.col(1).sum());
   EXPECT_NEAR(evidence.noise[0], 0.22, 0.1);
   EXPECT_NEAR(evidence.autocorrelation, 0, 0.03);
-  const MatrixXd scores = flipped_scores(models, recording, NAN, 19, 1, executor);
-  EXPECT_EQ(scores(0, 0), scores.row(0).maxCoeff());
-  const MixtureEvidence mixed =
-      weigh_mixture(models, {recording, recording}, {}, Array::Zero(2), executor);
-  EXPECT_GT(mixed.weights(0, 0), 0.95);
+  EXPECT_EQ(evidence.scores(0, 0), evidence.scores.row(0).maxCoeff());
+  EXPECT_GT(evidence.weights[0], 0.95);
 }
 
 TEST_F(ReadoutCore, HeldOutScoresNearTheCeiling) {
   Indices folds;
   for (const Index stimulus : recording.stimuli) folds.push_back(stimulus % 5);
-  const HeldOut scores = cross_validate(models, recording, {folds, true, true, true}, executor);
-  const double ceiling = repeatable_shares(recording, executor).mean();
-  EXPECT_NEAR(1 - scores.errors.col(2).mean(), ceiling - 0.07, 0.07);
-  EXPECT_NEAR(scores.losses.col(2).sum(), scores.errors.col(2).mean(), 1e-12);
-  EXPECT_NEAR(scores.totals.sum(), 1, 1e-12);
+  const Fit result = fit(models, recording, {true, true, folds, false, true}, executor);
+  const double r2 = result.held_out.r2.col(2).mean();
+  EXPECT_NEAR(r2, result.ceiling.mean() - 0.07, 0.07);
+  EXPECT_NEAR(result.held_out.trials.losses.col(2).sum(), 1 - r2, 1e-12);
+  EXPECT_NEAR(result.held_out.trials.totals.sum(), 1, 1e-12);
+  const Fit probe = fit(models, recording, {false, true, folds, true, false}, executor);
+  EXPECT_GE(probe.held_out.classes.minCoeff(), 0);
 }
 
 TEST_F(ReadoutCore, AModelAgreesWithItsKernel) {
@@ -56,8 +56,10 @@ TEST_F(ReadoutCore, AModelAgreesWithItsKernel) {
       compare_readouts(twins, recording, false, {20, 23}, true, true, executor);
   EXPECT_LT(gaps.tvd.maxCoeff(), 1e-6);
   MatrixXd mean = MatrixXd::Zero(1, 600), sd = mean;
-  std::vector<Forecast> forecasts{{1, {mean.data(), 1, 600}, {sd.data(), 1, 600}}};
-  const Estimates estimates = fit(twins, recording, false, {21}, forecasts, executor);
+  FitOptions options{};
+  options.targets = {21};
+  options.forecasts.push_back({1, {mean.data(), 1, 600}, {sd.data(), 1, 600}});
+  const Fit estimates = fit(twins, recording, options, executor);
   EXPECT_LT(largest_gap(estimates.noise.col(0), estimates.noise.col(1)), 1e-9);
   EXPECT_NEAR(sd.leftCols(5).mean(), 1.05, 0.2);
 }

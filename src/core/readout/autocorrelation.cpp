@@ -1,5 +1,6 @@
 #include "readout/autocorrelation.h"
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 
@@ -23,20 +24,15 @@ Peak best_autocorrelation(const std::function<double(double)>& log_likelihood) {
 }
 
 double likelihood_with_means(const Witness& witness, Executor& executor) {
-  const Design& design = witness.design();
-  const Axes axes = stimulus_axes(design, witness.sums().cols(), executor);
-  const Array remainders = axes.project(witness.sums(), executor).remainder;
-  const Index left = design.freedom() - axes.values().size();
-  const double volume = axes.values().log().sum() / 2;
-  double total = 0;
-  for (Index col = 0; col < remainders.size(); ++col) {
-    // An output without noise says nothing about it.
-    if (remainders[col] < 1e-10) continue;
-    const double length = witness.lengths()[col];
-    total += design.noise_likelihood(Array::Constant(1, length)) - volume +
-             axes.values().size() * std::log(length) - left * std::log(remainders[col]) / 2;
-  }
-  return total;
+  const auto& [design, summary] = witness;
+  const Axes axes = stimulus_axes(design, summary.sums.cols(), executor);
+  const Array remainders = axes.project(summary.sums, executor).remainder;
+  const Index means = axes.values().size();
+  const Array logs = design.noise_likelihood(summary.lengths) - axes.values().log().sum() / 2 +
+                     means * summary.lengths.log() -
+                     (design.freedom() - means) * remainders.log() / 2;
+  // An output without noise says nothing about it.
+  return (remainders < 1e-10).select(0, logs).sum();
 }
 
 MatrixXd leading_factor(const Models& models, const Witness& witness, const Array& noise_prior,
@@ -44,7 +40,7 @@ MatrixXd leading_factor(const Models& models, const Witness& witness, const Arra
   MatrixXd leader;
   double best = -HUGE_VAL;
   for (const Model& model : models) {
-    const MatrixXd factor = Signal(model, witness.design(), executor).factor();
+    const MatrixXd factor = model_factor(model, witness.design, executor);
     const double total = witness.weigh(factor, noise_prior, executor).log_evidence.sum();
     if (total <= best) continue;
     best = total;
@@ -55,16 +51,23 @@ MatrixXd leading_factor(const Models& models, const Witness& witness, const Arra
 
 }  // namespace
 
+Recording with_sample_of_outputs(Recording recording) {
+  const Index all = count_of(recording.outputs), kept = std::min(all, kOutputsForAutocorrelation);
+  for (Index i = 0; i < kept; ++i) recording.outputs[i] = recording.outputs[i * all / kept];
+  recording.outputs.resize(kept);
+  return recording;
+}
+
 Peak noise_autocorrelation(const Recording& recording, Executor& executor) {
   return best_autocorrelation([&](double at) {
     const Design design(recording, at);
-    return design.noise_likelihood(design.lengths(recording.outputs, executor));
+    return design.noise_likelihood(design.lengths(recording.outputs, executor)).sum();
   });
 }
 
 double fit_autocorrelation(const Models& models, const Recording& recording,
                            const Array& noise_prior, Executor& executor) {
-  const Recording sample = with_fewer_outputs(recording, kOutputsForAutocorrelation);
+  const Recording sample = with_sample_of_outputs(recording);
   if (noise_autocorrelation(sample, executor).value < kClearGain) return 0;
   const Design design(sample);
   const Index spare = design.freedom() - (count_of(design.shown()) - 1);
@@ -74,7 +77,7 @@ double fit_autocorrelation(const Models& models, const Recording& recording,
   const Peak peak = best_autocorrelation([&](double at) {
     const Witness witness(sample, at, executor);
     if (has_repeats) return likelihood_with_means(witness, executor);
-    return witness.design().noise_likelihood(witness.lengths()) +
+    return witness.design.noise_likelihood(witness.summary.lengths).sum() +
            witness.weigh(leader, noise_prior, executor).log_evidence.sum();
   });
   return peak.value < kClearGain ? 0 : peak.at;

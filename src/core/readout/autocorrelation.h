@@ -8,6 +8,9 @@
 
 namespace repcompare::readout {
 
+// With only as many outputs, evenly spread, as it takes to learn that.
+Recording with_sample_of_outputs(Recording recording);
+
 // If there is no signal. The peak's value is its gain in log likelihood over independent noise.
 Peak noise_autocorrelation(const Recording& recording, Executor& executor);
 

@@ -59,11 +59,7 @@ Array Axes::strengths(const Array& ratios) const {
 }
 
 MatrixXd Axes::shrinkage(const Array& strengths) const {
-  MatrixXd result(values_.size(), strengths.size());
-  for (Index col = 0; col < result.cols(); ++col) {
-    result.col(col) = (1 + strengths[col] * values_).inverse();
-  }
-  return result;
+  return (1 + values_.matrix().lazyProduct(strengths.matrix().transpose()).array()).inverse();
 }
 
 Axes stimulus_axes(const Design& design, Index outputs, Executor& executor) {
@@ -80,6 +76,15 @@ Likelihood likelihood(const MatrixXd& shrinkage, const MatrixXd& squares, const 
     logs.row(row).array() += log_product(shrinkage.col(row)) / 2;
   }
   return {std::move(forms), std::move(logs)};
+}
+
+Odds odds_from_logs(MatrixXd logs) {
+  const Array tops = logs.colwise().maxCoeff();
+  for (Index col = 0; col < logs.cols(); ++col) {
+    // The floor keeps products clear of slow subnormal numbers.
+    logs.col(col) = (logs.col(col).array() - tops[col]).max(-200.0).exp();
+  }
+  return {std::move(logs), tops};
 }
 
 MatrixXd Uncertainty::covariance(double signal, double noise, Executor& executor) const {

@@ -57,6 +57,14 @@ struct Likelihood {
 Likelihood likelihood(const MatrixXd& shrinkage, const MatrixXd& squares, const Array& remainder,
                       Index freedom, Executor& executor);
 
+// Evidence, hypotheses x outputs, relative to each output's exp(top).
+struct Odds {
+  MatrixXd values;
+  Array tops;
+};
+
+Odds odds_from_logs(MatrixXd logs);
+
 // What is left to know of new responses once the coordinates are known. `prior` is the covariance
 // of their signal, and `patterns` its covariance with the coordinates.
 struct Uncertainty {

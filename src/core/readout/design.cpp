@@ -5,7 +5,6 @@
 #include <limits>
 #include <utility>
 
-#include "linalg/column_blocks.h"
 #include "linalg/constants.h"
 #include "runtime/error.h"
 
@@ -28,13 +27,6 @@ double scale_to_one(Eigen::Ref<VectorXd> values) {
 
 }  // namespace
 
-Recording with_fewer_outputs(Recording recording, Index count) {
-  const Index all = count_of(recording.outputs), kept = std::min(all, count);
-  for (Index i = 0; i < kept; ++i) recording.outputs[i] = recording.outputs[i * all / kept];
-  recording.outputs.resize(kept);
-  return recording;
-}
-
 Design::Design(const Recording& recording, double autocorrelation, bool means)
     : responses_(recording.responses), autocorrelation_(autocorrelation) {
   for (Index trial = 0; trial < count_of(recording.stimuli); ++trial) {
@@ -46,15 +38,13 @@ Design::Design(const Recording& recording, double autocorrelation, bool means)
   for (Index t = 0; t < size(); ++t) {
     if (t == 0 || runs[trials_[t]] != runs[trials_[t - 1]]) runs_.push_back({t, 0, 0});
     ++runs_.back().size;
-    shown_.push_back(recording.stimuli[trials_[t]]);
+    stimuli_.push_back(recording.stimuli[trials_[t]]);
   }
-  slots_ = shown_;
+  shown_ = stimuli_;
   std::sort(shown_.begin(), shown_.end());
   shown_.erase(std::unique(shown_.begin(), shown_.end()), shown_.end());
-  centre_ = VectorXd::Zero(count_of(shown_));
-  for (Index& slot : slots_) {
-    slot = std::lower_bound(shown_.begin(), shown_.end(), slot) - shown_.begin();
-    if (means) centre_[slot] += 1.0 / size();
+  for (const Index stimulus : stimuli_) {
+    slots_.push_back(std::lower_bound(shown_.begin(), shown_.end(), stimulus) - shown_.begin());
   }
 
   freedom_ = size();
@@ -62,16 +52,14 @@ Design::Design(const Recording& recording, double autocorrelation, bool means)
   mirrors_ = MatrixXd::Zero(size(), 1 + recording.nuisance.cols());
   if (means) add_regressor(VectorXd::Ones(size()));
   for (Index k = 0; k < recording.nuisance.cols(); ++k) {
-    VectorXd values(size());
-    for (Index t = 0; t < size(); ++t) values[t] = recording.nuisance(trials_[t], k);
-    add_regressor(std::move(values));
+    add_regressor(rows_at(recording.nuisance.col(k), trials_));
   }
 }
 
 // One step of Householder's QR in each run where the regressor adds something.
 void Design::add_regressor(VectorXd values) {
   for (const Run& run : runs_) scale_to_one(values.segment(run.start, run.size));
-  to_coordinates(values);
+  values = to_coordinates(std::move(values));
   for (Run& run : runs_) {
     auto rest = values.segment(run.start + run.rank, run.size - run.rank);
     const double length = rest.norm();
@@ -86,7 +74,7 @@ void Design::add_regressor(VectorXd values) {
 }
 
 // Whitens, applies P, and turns the result into orthonormal coordinates.
-void Design::to_coordinates(VectorXd& values) const {
+VectorXd Design::to_coordinates(VectorXd values) const {
   const double gain = 1 / std::sqrt(1 - autocorrelation_ * autocorrelation_);
   for (const Run& run : runs_) {
     auto own = values.segment(run.start, run.size);
@@ -98,6 +86,7 @@ void Design::to_coordinates(VectorXd& values) const {
     }
     own.head(run.rank).setZero();
   }
+  return values;
 }
 
 VectorXd Design::from_coordinates(VectorXd values) const {
@@ -115,96 +104,53 @@ VectorXd Design::from_coordinates(VectorXd values) const {
   return values;
 }
 
-void Design::project(VectorXd& values) const {
-  to_coordinates(values);
-  values = from_coordinates(std::move(values));
+VectorXd Design::sum_by_stimulus(VectorXd coordinates) const {
+  const VectorXd values = from_coordinates(std::move(coordinates));
+  VectorXd sums = VectorXd::Zero(count_of(shown_));
+  for (Index t = 0; t < size(); ++t) sums[slots_[t]] += values[t];
+  return sums;
 }
 
-double Design::noise_likelihood(const Array& lengths) const {
-  return -(lengths.size() * log_volume_ + freedom_ * lengths.log().sum());
+Design::Output Design::read(Index output) const {
+  VectorXd values = rows_at(responses_.col(output), trials_);
+  const double unit = scale_to_one(values);
+  const double mean = unit * values.mean(), whole = values.norm();
+  if (!std::isfinite(whole)) return {VectorXd::Zero(size()), kUndefined, kUndefined};
+  values = to_coordinates(std::move(values));
+  const double length = values.norm();
+  if (length <= kRoundedResidual * whole) return {VectorXd::Zero(size()), 0, mean};
+  values *= 1 / length;
+  return {std::move(values), unit * length, mean};
 }
 
-void Design::sum_by_stimulus(VectorXd& coordinates, Eigen::Ref<VectorXd> sums) const {
-  coordinates = from_coordinates(std::move(coordinates));
-  sums.setZero();
-  for (Index t = 0; t < size(); ++t) sums[slots_[t]] += coordinates[t];
-}
-
-// The coordinates get unit length, or are zero.
-Design::Size Design::read_output(Index output, VectorXd& coordinates) const {
-  for (Index t = 0; t < size(); ++t) coordinates[t] = responses_(trials_[t], output);
-  const double unit = scale_to_one(coordinates);
-  const double mean = unit * coordinates.mean(), whole = coordinates.norm();
-  if (!std::isfinite(whole)) {
-    coordinates.setZero();
-    return {kUndefined, kUndefined};
-  }
-  to_coordinates(coordinates);
-  const double length = coordinates.norm();
-  const bool varies = length > kRoundedResidual * whole;
-  coordinates *= varies ? 1 / length : 0;
-  return {varies ? unit * length : 0, mean};
+VectorXd Design::signal_coordinates(const Eigen::Ref<const VectorXd>& signal) const {
+  return to_coordinates(rows_at(signal, slots_));
 }
 
 Summary Design::summarise(const Indices& outputs, Executor& executor) const {
   const Index width = count_of(outputs);
   Summary summary{MatrixXd(shown_.size(), width), Array(width), Array(width)};
-  for_column_blocks(size(), width, executor, [&](Index first, Index count) {
-    VectorXd coordinates(size());
-    for (Index col = first; col < first + count; ++col) {
-      const Size found = read_output(outputs[col], coordinates);
-      summary.lengths[col] = found.length;
-      summary.means[col] = found.mean;
-      sum_by_stimulus(coordinates, summary.sums.col(col));
-    }
+  for_each_column(size(), width, executor, [&](Index col) {
+    Output output = read(outputs[col]);
+    summary.lengths[col] = output.length;
+    summary.means[col] = output.mean;
+    summary.sums.col(col) = sum_by_stimulus(std::move(output.coordinates));
   });
   return summary;
 }
 
 Array Design::lengths(const Indices& outputs, Executor& executor) const {
   Array result(outputs.size());
-  for_column_blocks(size(), result.size(), executor, [&](Index first, Index count) {
-    VectorXd coordinates(size());
-    for (Index col = first; col < first + count; ++col) {
-      result[col] = read_output(outputs[col], coordinates).length;
-    }
-  });
+  for_each_column(size(), result.size(), executor,
+                  [&](Index col) { result[col] = read(outputs[col]).length; });
   return result;
 }
 
 MatrixXd Design::inform(const MatrixXd& signals, Executor& executor) const {
   MatrixXd result(signals.rows(), signals.cols());
-  for_column_blocks(size(), signals.cols(), executor, [&](Index first, Index count) {
-    VectorXd values(size());
-    for (Index col = first; col < first + count; ++col) {
-      for (Index t = 0; t < size(); ++t) values[t] = signals(slots_[t], col);
-      to_coordinates(values);
-      sum_by_stimulus(values, result.col(col));
-    }
+  for_each_column(size(), signals.cols(), executor, [&](Index col) {
+    result.col(col) = sum_by_stimulus(signal_coordinates(signals.col(col)));
   });
-  return result;
-}
-
-MatrixXd Design::output_coordinates(const Indices& outputs, Executor& executor) const {
-  MatrixXd result(size(), outputs.size());
-  for_column_blocks(size(), result.cols(), executor, [&](Index first, Index count) {
-    VectorXd coordinates(size());
-    for (Index col = first; col < first + count; ++col) {
-      read_output(outputs[col], coordinates);
-      result.col(col) = coordinates;
-    }
-  });
-  return result;
-}
-
-MatrixXd Design::signal_coordinates(const MatrixXd& signals) const {
-  MatrixXd result(size(), signals.cols());
-  VectorXd values(size());
-  for (Index col = 0; col < signals.cols(); ++col) {
-    for (Index t = 0; t < size(); ++t) values[t] = signals(slots_[t], col);
-    to_coordinates(values);
-    result.col(col) = values;
-  }
   return result;
 }
 

@@ -4,14 +4,12 @@
 // Below, Z says which stimulus each trial shows, and P projects the means and nuisance out. Where
 // the noise is autocorrelated, all of these are whitened first.
 
-#include "linalg/matrix.h"
+#include <vector>
+
+#include "readout/columns.h"
 #include "readout/readout.h"
-#include "runtime/executor.h"
 
 namespace repcompare::readout {
-
-using Eigen::MatrixXd;
-using Eigen::VectorXd;
 
 // All that a readout needs of some outputs y.
 struct Summary {
@@ -27,6 +25,12 @@ class Design {
     Index start, size, rank;
   };
 
+  // The `coordinates` of Py have unit length, or are zero.
+  struct Output {
+    VectorXd coordinates;
+    double length, mean;
+  };
+
   // The noise of trials k apart in a run correlates by `autocorrelation` to the power of k. Without
   // `means`, the responses are taken to have none.
   explicit Design(const Recording& recording, double autocorrelation = 0, bool means = true);
@@ -34,20 +38,24 @@ class Design {
   // The trials run by run, which is the order of every vector over trials here.
   const Indices& trials() const { return trials_; }
   const std::vector<Run>& runs() const { return runs_; }
-  Index size() const { return static_cast<Index>(trials_.size()); }
+  Index size() const { return count_of(trials_); }
 
-  // The stimuli that occur, and each trial's place among them.
+  // Each trial's stimulus, and those that occur by rising index.
+  const Indices& stimuli() const { return stimuli_; }
   const Indices& shown() const { return shown_; }
-  const Indices& slots() const { return slots_; }
 
-  // The weights of the stimuli shown in the mean of the trials; zero without `means`.
-  const VectorXd& centre() const { return centre_; }
+  double autocorrelation() const { return autocorrelation_; }
 
   // The rank of P.
   Index freedom() const { return freedom_; }
 
-  // The restricted log likelihood of noise alone, for outputs of these lengths and any scales.
-  double noise_likelihood(const Array& lengths) const;
+  // Orthonormal coordinates of Py for a column of the responses, and of PZ times a value for each
+  // stimulus shown. Each stays close to the trial in its place, and a run's first ones are zero.
+  Output read(Index output) const;
+  VectorXd signal_coordinates(const Eigen::Ref<const VectorXd>& signal) const;
+
+  // Without autocorrelation, this gives Py itself. With it, it is the transpose of the way there.
+  VectorXd from_coordinates(VectorXd values) const;
 
   Summary summarise(const Indices& outputs, Executor& executor) const;
   Array lengths(const Indices& outputs, Executor& executor) const;
@@ -55,42 +63,23 @@ class Design {
   // Z'PZ times `signals`, which has a row for each stimulus shown.
   MatrixXd inform(const MatrixXd& signals, Executor& executor) const;
 
-  // Orthonormal coordinates of Py at unit length, and of PZ times `signals`. Each stays close to
-  // the trial in its place, and a run's first ones are zero.
-  MatrixXd output_coordinates(const Indices& outputs, Executor& executor) const;
-  MatrixXd signal_coordinates(const MatrixXd& signals) const;
-
-  // Without autocorrelation, this gives Py itself. With it, it is the transpose of the way there.
-  VectorXd from_coordinates(VectorXd values) const;
-
-  // Applies P to a value for each trial, where there is no autocorrelation.
-  void project(VectorXd& values) const;
+  // The restricted log likelihood of noise alone, for outputs of these lengths and any scales.
+  Array noise_likelihood(const Array& lengths) const {
+    return -log_volume_ - freedom_ * lengths.log();
+  }
 
  private:
-  struct Size {
-    double length, mean;
-  };
-
   void add_regressor(VectorXd values);
-  void to_coordinates(VectorXd& values) const;
-  void sum_by_stimulus(VectorXd& coordinates, Eigen::Ref<VectorXd> sums) const;
-  Size read_output(Index output, VectorXd& coordinates) const;
+  VectorXd to_coordinates(VectorXd values) const;
+  VectorXd sum_by_stimulus(VectorXd coordinates) const;
 
   MatrixView responses_;
-  Indices trials_, shown_, slots_;
+  Indices trials_, stimuli_, shown_;
+  Indices slots_;  // Each trial's place among the stimuli shown.
   std::vector<Run> runs_;
   MatrixXd mirrors_;  // In each run's rows, the reflections I - u u' that give its coordinates.
-  VectorXd centre_;
   Index freedom_;
   double autocorrelation_, log_volume_;
 };
-
-// At most `count` of the recording's outputs, evenly spread.
-Recording with_fewer_outputs(Recording recording, Index count);
-
-template <class Values>
-Index count_of(const Values& values) {
-  return static_cast<Index>(values.size());
-}
 
 }  // namespace repcompare::readout

@@ -26,28 +26,26 @@ struct Belief {
   std::vector<PredictionShape> shapes;
 };
 
-// The most probable mixture's place in the posterior, and its median ratio.
-std::pair<Index, Index> typical_hypothesis(const Posterior& posterior, Index col) {
-  const auto less_probable = [&](const MatrixXd& left, const MatrixXd& right) {
-    return left.col(col).sum() < right.col(col).sum();
+// The most probable mixture, and the strength at its median ratio.
+std::pair<const Mixture*, double> typical_hypothesis(const Posterior& posterior, Index col) {
+  const auto less_probable = [&](const Posterior::Part& left, const Posterior::Part& right) {
+    return left.weights.col(col).sum() < right.weights.col(col).sum();
   };
-  const auto best =
-      std::max_element(posterior.weights.begin(), posterior.weights.end(), less_probable);
-  const auto weights = best->col(col);
+  const auto best = std::max_element(posterior.parts.begin(), posterior.parts.end(), less_probable);
+  const auto weights = best->weights.col(col);
   Index ratio = 0;
   for (double left = weights.sum() / 2; left > weights[ratio];) left -= weights[ratio++];
-  return {best - posterior.weights.begin(), ratio};
+  return {&best->mixture, best->mixture.strengths[ratio]};
 }
 
 void add_beliefs(Ensemble& ensemble, const Indices& targets, Index outputs,
                  std::vector<Belief>& beliefs) {
   ensemble.aim_at(targets);
-  std::vector<std::shared_ptr<const Uncertainty>> uncertainties;
-  for (Index index = 0; index < ensemble.mixtures(); ++index) {
-    const Mixture& mixture = ensemble.mixture(index);
-    uncertainties.push_back(std::make_shared<Uncertainty>(
-        Uncertainty{mixture.signal.covariance(targets, targets), mixture.patterns,
-                    mixture.axes.values(), 1.0 / ensemble.design().size()}));
+  std::map<const Mixture*, std::shared_ptr<const Uncertainty>> uncertainties;
+  for (const auto& mixture : ensemble.mixtures()) {
+    uncertainties[mixture.get()] = std::make_shared<Uncertainty>(
+        Uncertainty{mixture->signal.covariance(targets, targets), mixture->patterns,
+                    mixture->axes.values(), 1.0 / ensemble.design().size()});
   }
   const Index before = count_of(beliefs);
   beliefs.resize(before + ensemble.readouts(), {MatrixXd(targets.size(), outputs), Array(outputs),
@@ -55,14 +53,14 @@ void add_beliefs(Ensemble& ensemble, const Indices& targets, Index outputs,
   ensemble.for_each_block([&](const OutputBlock& block) {
     for (Index readout = 0; readout < ensemble.readouts(); ++readout) {
       const Posterior posterior = ensemble.posterior(block, readout);
-      const Prediction prediction = ensemble.predict(block, posterior);
+      const Prediction prediction = ensemble.predict(posterior);
       Belief& belief = beliefs[before + readout];
       for (Index col = 0; col < count_of(block.places); ++col) {
-        const auto [member, ratio] = typical_hypothesis(posterior, col);
-        const Index place = block.places[col], mixture = posterior.mixtures[member];
+        const auto [mixture, strength] = typical_hypothesis(posterior, col);
+        const Index place = block.places[col];
         belief.means.col(place) = prediction.mean.col(col);
         belief.variances[place] = prediction.variance.col(col).mean();
-        belief.shapes[place] = {uncertainties[mixture], ensemble.mixture(mixture).strengths[ratio]};
+        belief.shapes[place] = {uncertainties.at(mixture), strength};
       }
     }
   });
@@ -116,13 +114,14 @@ void compare_beliefs(const Belief& first, const Belief& second, Index pair, Disa
 Disagreement compare_readouts(const Models& models, const Recording& recording, bool combine,
                               const Indices& targets, bool tvd, bool divergence,
                               Executor& executor) {
+  const Scope scope = combine ? Scope::kCombined : Scope::kEachModel;
   const Index outputs = count_of(recording.outputs);
+  const Index count = count_of(models) + (combine ? 1 : 0), pairs = count * (count - 1) / 2;
+  executor.expect_units(count_ensembles(models, scope) + pairs);
   std::vector<Belief> beliefs;
-  for_each_ensemble(models, recording, combine ? Scope::kCombined : Scope::kEachModel, executor,
-                    [&](Ensemble& ensemble, Index /*before*/) {
-                      add_beliefs(ensemble, targets, outputs, beliefs);
-                    });
-  const Index count = count_of(beliefs), pairs = count * (count - 1) / 2;
+  for_each_ensemble(models, recording, scope, executor, [&](Ensemble& ensemble, Index /*before*/) {
+    add_beliefs(ensemble, targets, outputs, beliefs);
+  });
   Disagreement result{MatrixXd(outputs, tvd ? pairs : 0),
                       MatrixXd(outputs, divergence ? pairs : 0)};
   for (Index first = 0, pair = 0; first < count; ++first) {

@@ -9,6 +9,7 @@
 namespace repcompare::readout {
 namespace {
 
+constexpr Index kRatios = 48;
 constexpr Index kOutputsPerBlock = 256;
 
 // A block takes outputs from all over, so this many are a fair and ample sample of them.
@@ -30,18 +31,26 @@ Index find_or_add(std::vector<Array>& known, const Array& wanted) {
   return found;
 }
 
-// Hypotheses x outputs: the evidence, relative to exp(tops).
-MatrixXd joint_odds(const OutputBlock& block, const Indices& mixtures, Array& tops) {
-  const Index ratios = signal_ratios().size();
-  tops = block.mixtures[mixtures[0]].tops;
-  for (const Index mixture : mixtures) tops = tops.max(block.mixtures[mixture].tops);
-  MatrixXd odds(ratios * count_of(mixtures), tops.size());
+// The grid, which starts at no signal. Steps are finest where signal and noise are alike, which is
+// where the evidence is sharpest.
+Array signal_ratios() {
+  Array ratios = (3 * Array::LinSpaced(kRatios, -2.1, 2.6).sinh()).exp();
+  ratios[0] = 0;
+  return ratios;
+}
+
+// Of each mixture's ratios in turn.
+Odds joint_odds(const OutputBlock& block, const Indices& mixtures) {
+  Odds joint{MatrixXd(kRatios * count_of(mixtures), block.places.size()),
+             block.mixtures[mixtures[0]].odds.tops};
+  for (const Index mixture : mixtures)
+    joint.tops = joint.tops.max(block.mixtures[mixture].odds.tops);
   for (Index i = 0; i < count_of(mixtures); ++i) {
-    const OutputBlock::Weighed& own = block.mixtures[mixtures[i]];
-    const VectorXd scales = (own.tops - tops).max(-200.0).exp();
-    odds.middleRows(i * ratios, ratios) = own.odds * scales.asDiagonal();
+    const Odds& own = block.mixtures[mixtures[i]].odds;
+    const VectorXd scales = (own.tops - joint.tops).max(-200.0).exp();
+    joint.values.middleRows(i * kRatios, kRatios) = own.values * scales.asDiagonal();
   }
-  return odds;
+  return joint;
 }
 
 // Duplicated stimuli, or means that were taken out beforehand, leave a few dimensions in which
@@ -62,8 +71,7 @@ void ignore_empty_dimensions(const Mixture& mixture, const MatrixXd& squares,
   }
 }
 
-OutputBlock::Weighed weigh_outputs(const Mixture& mixture, const Summary& summary,
-                                   Executor& executor) {
+Weighed weigh_outputs(const Mixture& mixture, const Summary& summary, Executor& executor) {
   Projection data = mixture.axes.project(summary.sums, executor);
   // An output that is constant in the training trials speaks for no hypothesis.
   data.remainder = (summary.lengths > 0).select(data.remainder, 1);
@@ -71,35 +79,22 @@ OutputBlock::Weighed weigh_outputs(const Mixture& mixture, const Summary& summar
   Likelihood found =
       likelihood(mixture.shrinkage, squares, data.remainder, mixture.axes.freedom(), executor);
   ignore_empty_dimensions(mixture, squares, data.remainder, found);
-  Array tops(found.logs.cols());
-  for (Index col = 0; col < tops.size(); ++col) {
-    auto logs = found.logs.col(col).array();
-    if (summary.lengths[col] == 0) logs.setZero();
-    tops[col] = logs.maxCoeff();
-    // The floor keeps products clear of slow subnormal numbers.
-    logs = (logs - tops[col]).max(-200.0).exp();
+  for (Index col = 0; col < found.logs.cols(); ++col) {
+    if (summary.lengths[col] == 0) found.logs.col(col).setZero();
   }
-  return {std::move(data.coordinates), std::move(found.forms), std::move(found.logs), tops};
+  return {std::move(data.coordinates), std::move(found.forms),
+          odds_from_logs(std::move(found.logs))};
 }
 
 }  // namespace
 
-// Steps are finest where signal and noise are alike, which is where the evidence is sharpest.
-const Array& signal_ratios() {
-  static const Array ratios = [] {
-    Array values = (3 * Array::LinSpaced(48, -2.1, 2.6).sinh()).exp();
-    values[0] = 0;
-    return values;
-  }();
-  return ratios;
-}
-
-Mixture::Mixture(const Models& models, const Array& amplitudes, Array shares, const Design& design,
-                 Index outputs, Executor& executor)
+Mixture::Mixture(const Terms& terms, Array shares, const Design& design, Index outputs,
+                 Executor& executor)
     : weights(std::move(shares)),
-      signal(models, amplitudes * weights.sqrt(), design, executor),
+      signal(terms, weights, design, executor),
       axes(signal.factor(), design, outputs, executor),
-      strengths(axes.strengths(signal_ratios())),
+      ratios(signal_ratios() * (axes.values().size() > 0 ? 1 : 0)),
+      strengths(axes.strengths(ratios)),
       shrinkage(axes.shrinkage(strengths)) {}
 
 Ensemble::Ensemble(const Models& models, const Recording& recording, Scope scope,
@@ -107,7 +102,7 @@ Ensemble::Ensemble(const Models& models, const Recording& recording, Scope scope
     : outputs_(recording.outputs),
       executor_(executor),
       design_(recording),
-      amplitudes_(unit_amplitudes(models, design_.shown(), design_.centre())),
+      terms_(standardise(models, design_.stimuli())),
       blocks_(count_blocks(count_of(outputs_), kOutputsPerBlock)) {
   for (Index index = 0; index < std::min(blocks_, kPilotBlocks); ++index) {
     pilot_.push_back(new_block(index));
@@ -115,22 +110,21 @@ Ensemble::Ensemble(const Models& models, const Recording& recording, Scope scope
   const Index count = count_of(models);
   std::vector<std::vector<Array>> candidates;
   for (Index k = 0; k < count; ++k) candidates.push_back({single_model(k, count)});
-  add_readouts(models, candidates);
+  add_readouts(candidates);
   if (scope != Scope::kEachModel) {
     Array alone(count);
-    for (Index k = 0; k < count; ++k) alone[k] = amplitudes_[k] > 0 ? readouts_[k].signal_share : 0;
+    for (Index k = 0; k < count; ++k) alone[k] = readouts_[k].signal_share;
     candidates.clear();
     for (Index left_out = -1; left_out < (scope == Scope::kCombined ? 0 : count); ++left_out) {
       candidates.push_back(candidate_mixtures(alone, left_out));
     }
-    add_readouts(models, candidates);
+    add_readouts(candidates);
   }
   executor.report_done(kProgressOfPriors);
 }
 
-void Ensemble::add_readouts(const Models& models,
-                            const std::vector<std::vector<Array>>& candidates) {
-  const Index old_mixtures = mixtures(), old_readouts = readouts();
+void Ensemble::add_readouts(const std::vector<std::vector<Array>>& candidates) {
+  const Index old_mixtures = count_of(mixtures_), old_readouts = readouts();
   std::vector<Array> known;
   for (const auto& mixture : mixtures_) known.push_back(mixture->weights);
   for (const std::vector<Array>& own : candidates) {
@@ -141,41 +135,41 @@ void Ensemble::add_readouts(const Models& models,
     }
   }
   mixtures_.resize(known.size());
-  executor_.for_each_matrix(count_of(design_.shown()), mixtures() - old_mixtures, [&](Index task) {
-    mixtures_[old_mixtures + task] = std::make_unique<Mixture>(
-        models, amplitudes_, known[old_mixtures + task], design_, count_of(outputs_), executor_);
-  });
+  executor_.for_each_matrix(
+      count_of(design_.shown()), count_of(known) - old_mixtures, [&](Index task) {
+        mixtures_[old_mixtures + task] = std::make_unique<Mixture>(
+            terms_, known[old_mixtures + task], design_, count_of(outputs_), executor_);
+      });
 
   Index axes = 0;
   for (const auto& mixture : mixtures_) axes += mixture->axes.values().size();
   share_blocks(count_of(pilot_), [&](Index index) {
     OutputBlock& block = pilot_[index];
     weigh(block, old_mixtures);
-    if ((index + 1) * kOutputsPerBlock * axes <= kKeptCoordinates) return;
-    block.has_coordinates = false;
-    for (OutputBlock::Weighed& weighed : block.mixtures) weighed.coordinates = MatrixXd();
+    block.is_whole = (index + 1) * kOutputsPerBlock * axes <= kKeptCoordinates;
+    if (block.is_whole) return;
+    for (Weighed& weighed : block.mixtures) weighed.coordinates = MatrixXd();
   });
-  executor_.share(2e4 * count_of(outputs_) * mixtures(), readouts() - old_readouts,
+  executor_.share(2e4 * count_of(outputs_) * count_of(known), readouts() - old_readouts,
                   [&](Index task) { learn_prior(readouts_[old_readouts + task]); });
 }
 
 OutputBlock Ensemble::new_block(Index index) const {
-  OutputBlock block{index, {}, {}, {}, {}};
+  OutputBlock block{index};
   for (Index place = index; place < count_of(outputs_); place += blocks_) {
     block.places.push_back(place);
+    block.outputs.push_back(outputs_[place]);
   }
   return block;
 }
 
 void Ensemble::weigh(OutputBlock& block, Index first_mixture) const {
-  Indices columns;
-  for (const Index place : block.places) columns.push_back(outputs_[place]);
-  const Summary summary = design_.summarise(columns, executor_);
+  const Summary summary = design_.summarise(block.outputs, executor_);
   block.lengths = summary.lengths;
   block.means = summary.means;
   block.mixtures.resize(mixtures_.size());
-  for (Index index = first_mixture; index < mixtures(); ++index) {
-    block.mixtures[index] = weigh_outputs(mixture(index), summary, executor_);
+  for (Index index = first_mixture; index < count_of(mixtures_); ++index) {
+    block.mixtures[index] = weigh_outputs(*mixtures_[index], summary, executor_);
   }
 }
 
@@ -185,11 +179,11 @@ void Ensemble::learn_prior(Hypotheses& readout) const {
   constexpr int kIterations = 40;
   // Any exponent below 2 converges, and this one takes about half the iterations of 1.
   constexpr double kOverRelaxation = 1.8;
-  const Index size = signal_ratios().size() * count_of(readout.mixtures);
+  const Index size = kRatios * count_of(readout.mixtures);
   std::vector<MatrixXd> tables;
-  Array tops;
-  for (const OutputBlock& block : pilot_)
-    tables.push_back(joint_odds(block, readout.mixtures, tops));
+  for (const OutputBlock& block : pilot_) {
+    tables.push_back(joint_odds(block, readout.mixtures).values);
+  }
   VectorXd prior = VectorXd::Constant(size, 1.0 / size), counts(size);
   for (int iteration = 0; iteration < kIterations; ++iteration) {
     throw_if_cancelled();
@@ -206,8 +200,9 @@ void Ensemble::learn_prior(Hypotheses& readout) const {
     prior.array() *= (plain / prior.array()).pow(stretch ? kOverRelaxation : 1);
     prior /= prior.sum();
   }
-  const Array shares = signal_ratios() / (1 + signal_ratios());
-  readout.signal_share = (counts.array().head(shares.size()) * shares).sum() / counts.sum();
+  const Array& ratios = mixtures_[readout.mixtures[0]]->ratios;
+  readout.signal_share =
+      (counts.array().head(kRatios) * ratios / (1 + ratios)).sum() / counts.sum();
   readout.prior = std::move(prior);
 }
 
@@ -229,7 +224,7 @@ void Ensemble::aim_at(const Indices& stimuli) {
     const Array prior = own->signal.variances(stimuli);
     const MatrixXd squares = own->patterns.cwiseAbs2();
     own->variances = product(squares, own->shrinkage, executor_);
-    for (Index ratio = 0; ratio < own->strengths.size(); ++ratio) {
+    for (Index ratio = 0; ratio < kRatios; ++ratio) {
       const double strength = own->strengths[ratio];
       auto column = own->variances.col(ratio).array();
       column = 1 + 1.0 / design_.size() + strength * (prior - strength * column).max(0.0);
@@ -240,7 +235,7 @@ void Ensemble::aim_at(const Indices& stimuli) {
 void Ensemble::for_each_block(const std::function<void(const OutputBlock&)>& visit) {
   share_blocks(blocks_, [&](Index index) {
     OutputBlock block = index < count_of(pilot_) ? std::move(pilot_[index]) : new_block(index);
-    if (block.mixtures.empty() || !block.has_coordinates) weigh(block, 0);
+    if (!block.is_whole) weigh(block, 0);
     visit(block);
     executor_.report_done((1 - kProgressOfPriors) / blocks_);
   });
@@ -248,29 +243,26 @@ void Ensemble::for_each_block(const std::function<void(const OutputBlock&)>& vis
 
 Posterior Ensemble::posterior(const OutputBlock& block, Index readout) const {
   const Hypotheses& own = readouts_[readout];
-  Posterior result{own.mixtures, {}, {}};
-  MatrixXd joint = own.prior.asDiagonal() * joint_odds(block, own.mixtures, result.log_evidence);
-  const Array totals = joint.colwise().sum();
-  joint.array().rowwise() /= totals.transpose();
-  result.log_evidence += totals.log();
-  const Index ratios = signal_ratios().size();
-  for (Index first = 0; first < joint.rows(); first += ratios) {
-    result.weights.emplace_back(joint.middleRows(first, ratios));
+  Odds joint = joint_odds(block, own.mixtures);
+  joint.values = own.prior.asDiagonal() * joint.values;
+  const Array totals = joint.values.colwise().sum();
+  joint.values.array().rowwise() /= totals.transpose();
+  Posterior result{{}, joint.tops + totals.log()};
+  for (const Index mixture : own.mixtures) {
+    result.parts.push_back({*mixtures_[mixture], block.mixtures[mixture],
+                            joint.values.middleRows(count_of(result.parts) * kRatios, kRatios)});
   }
   return result;
 }
 
 // The variance counts how the mixtures' means differ. How one mixture's mean moves with the ratio
 // is left out, since that would take a product for each ratio and adds little.
-Prediction Ensemble::predict(const OutputBlock& block, const Posterior& posterior) const {
-  const Index targets = mixture(0).patterns.rows(), width = count_of(block.places);
-  const bool with_variance = mixture(0).variances.size() > 0;
+Prediction Ensemble::predict(const Posterior& posterior) const {
+  const Index targets = mixtures_[0]->patterns.rows(), width = posterior.log_evidence.size();
+  const bool with_variance = mixtures_[0]->variances.size() > 0;
   Prediction result{MatrixXd::Zero(targets, width),
                     MatrixXd::Zero(targets, with_variance ? width : 0)};
-  for (Index i = 0; i < count_of(posterior.mixtures); ++i) {
-    const Mixture& own = mixture(posterior.mixtures[i]);
-    const OutputBlock::Weighed& weighed = block.mixtures[posterior.mixtures[i]];
-    const MatrixXd& weights = posterior.weights[i];
+  for (const auto& [own, weighed, weights] : posterior.parts) {
     const MatrixXd strengths = own.strengths.matrix().asDiagonal() * weights;
     MatrixXd shrunk = product(own.shrinkage, strengths, executor_);
     shrunk.array() *= weighed.coordinates.array();
@@ -287,16 +279,11 @@ Prediction Ensemble::predict(const OutputBlock& block, const Posterior& posterio
 
 void for_each_ensemble(const Models& models, const Recording& recording, Scope scope,
                        Executor& executor, const std::function<void(Ensemble&, Index)>& visit) {
-  const bool together = scope != Scope::kEachModel;
-  for (Index k = 0; k < (together ? 1 : count_of(models)); ++k) {
-    Ensemble ensemble(together ? models : Models{models[k]}, recording, scope, executor);
+  for (Index k = 0; k < count_ensembles(models, scope); ++k) {
+    const Models own = scope == Scope::kEachModel ? Models{models[k]} : models;
+    Ensemble ensemble(own, recording, scope, executor);
     visit(ensemble, k);
   }
-}
-
-Index count_readouts(const Models& models, Scope scope) {
-  if (scope == Scope::kEachModel) return count_of(models);
-  return count_of(models) * (scope == Scope::kCombined ? 1 : 2) + 1;
 }
 
 }  // namespace repcompare::readout

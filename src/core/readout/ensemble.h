@@ -13,40 +13,44 @@
 
 namespace repcompare::readout {
 
-// The grid, which starts at no signal.
-const Array& signal_ratios();
-
 struct Mixture {
-  Mixture(const Models& models, const Array& amplitudes, Array shares, const Design& design,
-          Index outputs, Executor& executor);
+  Mixture(const Terms& terms, Array shares, const Design& design, Index outputs,
+          Executor& executor);
 
   Array weights;
   Signal signal;
   Axes axes;
+  Array ratios;        // The grid, which stays at no signal for a model that does not vary.
   Array strengths;     // For each ratio.
   MatrixXd shrinkage;  // Axes x ratios.
   MatrixXd patterns;   // Targets x axes, once aimed.
   MatrixXd variances;  // Targets x ratios, of new responses in units of the noise.
 };
 
-// Some outputs, and what they say about each mixture.
-struct OutputBlock {
-  struct Weighed {
-    MatrixXd coordinates, forms;
-    MatrixXd odds;  // Ratios x outputs: the evidence, relative to exp(tops).
-    Array tops;
-  };
-
-  Index index;
-  Indices places;  // Among the recording's outputs.
-  Array lengths, means;
-  std::vector<Weighed> mixtures;
-  bool has_coordinates = true;
+// What some outputs say about a mixture: see Projection and Likelihood.
+struct Weighed {
+  MatrixXd coordinates, forms;
+  Odds odds;
 };
 
+struct OutputBlock {
+  Index index;
+  Indices places{};   // Among the recording's outputs.
+  Indices outputs{};  // The columns of the responses in those places.
+  Array lengths{}, means{};
+  std::vector<Weighed> mixtures{};
+  bool is_whole = false;  // Whether it has the coordinates for every mixture.
+};
+
+// Of a readout's hypotheses, for a block's outputs.
 struct Posterior {
-  Indices mixtures;
-  std::vector<MatrixXd> weights;  // For each of those, ratios x outputs.
+  struct Part {
+    const Mixture& mixture;
+    const Weighed& data;
+    MatrixXd weights;  // Ratios x outputs.
+  };
+
+  std::vector<Part> parts;
   Array log_evidence;
 };
 
@@ -67,8 +71,7 @@ class Ensemble {
   const Design& design() const { return design_; }
   Index readouts() const { return count_of(readouts_); }
   Index blocks() const { return blocks_; }
-  Index mixtures() const { return count_of(mixtures_); }
-  const Mixture& mixture(Index index) const { return *mixtures_[index]; }
+  const std::vector<std::unique_ptr<Mixture>>& mixtures() const { return mixtures_; }
 
   // Sets what is to be predicted: new responses to stimuli, or only the means of whatever linear
   // function `rows` makes of a signal's rows.
@@ -79,7 +82,7 @@ class Ensemble {
   void for_each_block(const std::function<void(const OutputBlock&)>& visit);
 
   Posterior posterior(const OutputBlock& block, Index readout) const;
-  Prediction predict(const OutputBlock& block, const Posterior& posterior) const;
+  Prediction predict(const Posterior& posterior) const;
 
  private:
   struct Hypotheses {
@@ -88,7 +91,7 @@ class Ensemble {
     double signal_share;
   };
 
-  void add_readouts(const Models& models, const std::vector<std::vector<Array>>& candidates);
+  void add_readouts(const std::vector<std::vector<Array>>& candidates);
   OutputBlock new_block(Index index) const;
   void weigh(OutputBlock& block, Index first_mixture) const;
   void learn_prior(Hypotheses& readout) const;
@@ -97,7 +100,7 @@ class Ensemble {
   const Indices& outputs_;
   Executor& executor_;
   Design design_;
-  Array amplitudes_;
+  Terms terms_;
   Index blocks_;
   std::vector<std::unique_ptr<Mixture>> mixtures_;
   std::vector<Hypotheses> readouts_;
@@ -105,10 +108,12 @@ class Ensemble {
 };
 
 // Fits the models together or, if that is not needed, one by one to save memory. `visit` also gets
-// the number of readouts that came before.
+// the number of readouts that came before. Each ensemble is a unit of work.
 void for_each_ensemble(const Models& models, const Recording& recording, Scope scope,
                        Executor& executor, const std::function<void(Ensemble&, Index)>& visit);
 
-Index count_readouts(const Models& models, Scope scope);
+inline Index count_ensembles(const Models& models, Scope scope) {
+  return scope == Scope::kEachModel ? count_of(models) : 1;
+}
 
 }  // namespace repcompare::readout

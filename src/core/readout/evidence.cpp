@@ -8,7 +8,7 @@
 #include "readout/autocorrelation.h"
 #include "readout/axes.h"
 #include "readout/maximise.h"
-#include "readout/signal_prior.h"
+#include "runtime/error.h"
 
 namespace repcompare::readout {
 namespace {
@@ -26,16 +26,48 @@ double most_likely_noise(const EvidenceCurve& curve) {
   return peak.value > 1e-6 ? 1 / (1 + std::exp(peak.at)) : 1;
 }
 
+void add_verdict(const Verdict& verdict, Index model, Evidence& evidence) {
+  evidence.log_evidence.col(model) = verdict.log_evidence;
+  evidence.noise[model] = verdict.noise;
+}
+
+// With room for the mixture, if that is wanted.
+Evidence weigh_each(const Models& models, const Witness& witness, const EvidenceOptions& options,
+                    Executor& executor) {
+  const Index count = count_of(models) + (options.mixture ? 1 : 0);
+  Evidence evidence{MatrixXd(witness.summary.sums.cols(), count), Array(count),
+                    witness.design.autocorrelation()};
+  for (Index k = 0; k < count_of(models); ++k) {
+    MatrixXd factor = model_factor(models[k], witness.design, executor);
+    add_verdict(witness.weigh(std::move(factor), options.noise_prior, executor), k, evidence);
+    if (std::isnan(evidence.noise[k])) {
+      throw Error("zero",
+                  text("Kernel ", quote(models[k].name),
+                       " predicts no difference between the stimuli of any run."),
+                  "Leave it out: noise alone always has a log evidence of 0.");
+    }
+    executor.report_done(1);
+  }
+  return evidence;
+}
+
+void add_mixtures(const Models& models, const std::vector<Witness>& subjects,
+                  const Array& noise_prior, std::vector<Evidence>& all, Executor& executor) {
+  const Terms terms = standardise(models, index_range(0, models[0].values.rows()));
+  const MatrixXd weights = weights_from_others(terms, subjects, executor);
+  for (Index s = 0; s < count_of(subjects); ++s) {
+    all[s].weights = weights.col(s);
+    const Signal signal(terms, all[s].weights, subjects[s].design, executor);
+    add_verdict(subjects[s].weigh(signal.factor(), noise_prior, executor), count_of(models),
+                all[s]);
+  }
+}
+
 }  // namespace
 
-Witness::Witness(const Recording& recording, double autocorrelation, Executor& executor)
-    : design_(recording, autocorrelation),
-      summary_(design_.summarise(recording.outputs, executor)),
-      autocorrelation_(autocorrelation) {}
-
-Evidence Witness::weigh(MatrixXd factor, const Array& noise_prior, Executor& executor) const {
-  const Axes axes(std::move(factor), design_, sums().cols(), executor);
-  Projection data = axes.project(sums(), executor);
+Verdict Witness::weigh(MatrixXd factor, const Array& noise_prior, Executor& executor) const {
+  const Axes axes(std::move(factor), design, summary.sums.cols(), executor);
+  Projection data = axes.project(summary.sums, executor);
   MatrixXd& squares = data.coordinates = data.coordinates.cwiseAbs2();
   const EvidenceCurve curve = [&](const Array& ratios) {
     const MatrixXd shrinkage = axes.shrinkage(axes.strengths(ratios));
@@ -43,34 +75,32 @@ Evidence Witness::weigh(MatrixXd factor, const Array& noise_prior, Executor& exe
   };
   const Array shares =
       noise_prior.size() > 0 ? noise_prior : Array(Array::Constant(1, most_likely_noise(curve)));
-  const MatrixXd logs = curve((1 - shares) / shares);
-
-  Evidence evidence{MatrixXd(1, logs.cols()), Array::Zero(1), autocorrelation_};
-  for (Index col = 0; col < logs.cols(); ++col) {
-    const double top = logs.col(col).maxCoeff();
-    const Array odds = (logs.col(col).array() - top).exp();
-    evidence.log_evidence(0, col) = top + std::log(odds.mean());
-    evidence.noise[0] += (shares * odds).sum() / odds.sum();
-  }
-  evidence.noise *= axes.values().size() > 0 ? 1.0 / logs.cols() : kUndefined;
-  return evidence;
+  const Odds odds = odds_from_logs(curve((1 - shares) / shares));
+  const Array totals = odds.values.colwise().sum();
+  const Array noise = odds.values.transpose().lazyProduct(shares.matrix()).array() / totals;
+  return {odds.tops + (totals / shares.size()).log(),
+          axes.values().size() > 0 ? noise.mean() : kUndefined};
 }
 
-Evidence weigh_models(const Models& models, const Recording& recording, const Array& noise_prior,
-                      double autocorrelation, Executor& executor) {
-  if (std::isnan(autocorrelation)) {
-    autocorrelation = fit_autocorrelation(models, recording, noise_prior, executor);
+std::vector<Evidence> weigh_models(const Models& models, const std::vector<Recording>& subjects,
+                                   const EvidenceOptions& options, Executor& executor) {
+  const Index passes = options.flips > 0 ? 2 : 1;
+  executor.expect_units(count_of(subjects) * (passes * count_of(models) + options.mixture));
+  std::vector<Evidence> all;
+  std::vector<Witness> kept;
+  for (Index s = 0; s < count_of(subjects); ++s) {
+    const double autocorrelation =
+        std::isnan(options.autocorrelation)
+            ? fit_autocorrelation(models, subjects[s], options.noise_prior, executor)
+            : options.autocorrelation;
+    kept.emplace_back(subjects[s], autocorrelation, executor);
+    all.push_back(weigh_each(models, kept.back(), options, executor));
+    if (!options.mixture) kept.clear();
+    if (options.flips == 0) continue;
+    all[s].scores = flipped_scores(models, subjects[s], options.autocorrelation, options.flips,
+                                   static_cast<std::uint64_t>(options.seeds[s]), executor);
   }
-  const Witness witness(recording, autocorrelation, executor);
-  Evidence all{MatrixXd(models.size(), recording.outputs.size()), Array(models.size()),
-               autocorrelation};
-  for (Index k = 0; k < count_of(models); ++k) {
-    const Signal signal(models[k], witness.design(), executor);
-    const Evidence one = witness.weigh(signal.factor(), noise_prior, executor);
-    all.log_evidence.row(k) = one.log_evidence;
-    all.noise[k] = one.noise[0];
-    executor.report_done(1);
-  }
+  if (options.mixture) add_mixtures(models, kept, options.noise_prior, all, executor);
   return all;
 }
 

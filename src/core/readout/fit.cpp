@@ -1,83 +1,50 @@
-#include <cmath>
+#include <algorithm>
 #include <utility>
-#include <vector>
 
 #include "linalg/constants.h"
 #include "readout/ensemble.h"
+#include "readout/held_out.h"
 
 namespace repcompare::readout {
 namespace {
 
-void record_estimates(const Ensemble& ensemble, const OutputBlock& block,
-                      const Posterior& posterior, Index column, Estimates& estimates) {
-  const VectorXd totals = 1 + signal_ratios(), shares = totals.cwiseInverse();
-  const bool is_combined = estimates.weights.size() > 0 && column == estimates.weights.cols();
-  for (Index col = 0; col < count_of(block.places); ++col) {
-    const Index place = block.places[col];
-    double noise = 0, variance = 0;
-    for (Index i = 0; i < count_of(posterior.mixtures); ++i) {
-      const Index mixture = posterior.mixtures[i];
-      const auto weights = posterior.weights[i].col(col);
-      const Mixture& own = ensemble.mixture(mixture);
-      // A model that does not vary has no signal at any ratio.
-      const bool varies = own.axes.values().size() > 0;
-      const VectorXd forms = weights.cwiseProduct(block.mixtures[mixture].forms.col(col));
-      noise += varies ? weights.dot(shares) : weights.sum();
-      variance += varies ? forms.dot(totals) : forms.sum();
-      if (is_combined) estimates.weights.row(place) += weights.sum() * own.weights.matrix();
-    }
-    estimates.noise(place, column) = noise;
-    estimates.scale(place, column) =
-        block.lengths[col] * std::sqrt(variance / ensemble.design().freedom());
-    estimates.log_evidence(place, column) = posterior.log_evidence[col];
-    estimates.intercepts[place] = block.means[col];
+void record_estimates(const Posterior& posterior, const OutputBlock& block, Index freedom,
+                      Index readout, Fit& fit) {
+  const Index width = count_of(block.places), models = posterior.parts[0].mixture.weights.size();
+  Array noise = Array::Zero(width), variance = noise;
+  MatrixXd shares = MatrixXd::Zero(width, models);
+  for (const auto& [mixture, weighed, weights] : posterior.parts) {
+    const Array totals = 1 + mixture.ratios;
+    noise += (weights.array().colwise() / totals).colwise().sum();
+    variance += (weights.cwiseProduct(weighed.forms).array().colwise() * totals).colwise().sum();
+    shares += weights.colwise().sum().transpose() * mixture.weights.matrix().transpose();
   }
+  set_rows(fit.noise.col(readout), block.places, noise);
+  set_rows(fit.scale.col(readout), block.places, block.lengths * (variance / freedom).sqrt());
+  set_rows(fit.log_evidence.col(readout), block.places, posterior.log_evidence);
+  set_rows(fit.intercepts, block.places, block.means);
+  if (fit.weights.size() > 0 && readout == models) set_rows(fit.weights, block.places, shares);
 }
 
-void record_forecast(const Prediction& prediction, const OutputBlock& block, const Indices& outputs,
-                     Forecast& forecast) {
-  for (Index col = 0; col < count_of(block.places); ++col) {
-    const Index output = outputs[block.places[col]];
-    forecast.mean.col(output) =
+void record_forecast(const Prediction& prediction, const OutputBlock& block, Forecast& forecast) {
+  for (Index col = 0; col < count_of(block.outputs); ++col) {
+    forecast.mean.col(block.outputs[col]) =
         block.means[col] + block.lengths[col] * prediction.mean.col(col).array();
-    forecast.sd.col(output) =
+    forecast.sd.col(block.outputs[col]) =
         block.lengths[col] * prediction.variance.col(col).cwiseMax(0).cwiseSqrt();
   }
 }
 
-}  // namespace
-
-Estimates fit(const Models& models, const Recording& recording, bool combine,
-              const Indices& targets, std::vector<Forecast>& forecasts, Executor& executor) {
-  const Scope scope = combine ? Scope::kCombined : Scope::kEachModel;
-  const Index outputs = count_of(recording.outputs);
-  const MatrixXd each(outputs, count_readouts(models, scope));
-  Estimates estimates{each, each, each, MatrixXd::Zero(outputs, combine ? count_of(models) : 0),
-                      Array(outputs)};
-  for_each_ensemble(models, recording, scope, executor, [&](Ensemble& ensemble, Index before) {
-    if (!forecasts.empty()) ensemble.aim_at(targets);
-    ensemble.for_each_block([&](const OutputBlock& block) {
-      for (Index readout = 0; readout < ensemble.readouts(); ++readout) {
-        const Posterior posterior = ensemble.posterior(block, readout);
-        record_estimates(ensemble, block, posterior, before + readout, estimates);
-        for (Forecast& forecast : forecasts) {
-          if (forecast.readout != before + readout) continue;
-          record_forecast(ensemble.predict(block, posterior), block, recording.outputs, forecast);
-        }
-      }
-    });
-  });
-  return estimates;
-}
-
 // With the roles of stimuli and runs exchanged, the large factor is the one that costs nothing.
 Array repeatable_shares(const Recording& recording, Executor& executor) {
+  const Design design(recording);
+  if (count_of(design.shown()) == design.size()) return {};
   Recording exchanged = recording;
   std::swap(exchanged.stimuli, exchanged.runs);
   for (Index trial = 0; trial < count_of(recording.stimuli); ++trial) {
     if (recording.stimuli[trial] < 0) exchanged.stimuli[trial] = -1;
   }
-  const Design design(recording), within_stimuli(exchanged);
+  const Design within_stimuli(exchanged);
   const Axes runs = stimulus_axes(within_stimuli, count_of(recording.outputs), executor);
   const Index left = within_stimuli.freedom() - runs.values().size();
   if (left < 1) return Array::Constant(count_of(recording.outputs), kUndefined);
@@ -86,6 +53,37 @@ Array repeatable_shares(const Recording& recording, Executor& executor) {
       runs.project(summary.sums, executor).remainder *
       (summary.lengths / design.lengths(recording.outputs, executor)).square();
   return 1 - unexplained * design.freedom() / left;
+}
+
+}  // namespace
+
+Fit fit(const Models& models, const Recording& recording, FitOptions options, Executor& executor) {
+  const Scope scope = options.combine ? Scope::kCombined : Scope::kEachModel;
+  Index folds = 0;
+  for (const Index fold : options.folds) folds = std::max(folds, fold + 1);
+  executor.expect_units((options.assess ? 1 + folds : 1) * count_ensembles(models, scope));
+
+  const Index outputs = count_of(recording.outputs);
+  const MatrixXd each(outputs, count_of(models) + (options.combine ? 1 : 0));
+  Fit result{each, each, each, MatrixXd(outputs, options.combine ? count_of(models) : 0),
+             VectorXd(outputs)};
+  for_each_ensemble(models, recording, scope, executor, [&](Ensemble& ensemble, Index before) {
+    if (!options.forecasts.empty()) ensemble.aim_at(options.targets);
+    ensemble.for_each_block([&](const OutputBlock& block) {
+      for (Index readout = 0; readout < ensemble.readouts(); ++readout) {
+        const Posterior posterior = ensemble.posterior(block, readout);
+        record_estimates(posterior, block, ensemble.design().freedom(), before + readout, result);
+        for (Forecast& forecast : options.forecasts) {
+          if (forecast.readout != before + readout) continue;
+          record_forecast(ensemble.predict(posterior), block, forecast);
+        }
+      }
+    });
+  });
+  if (!options.assess) return result;
+  if (folds > 0) result.held_out = cross_validate(models, recording, options, folds, executor);
+  if (!options.classify) result.ceiling = repeatable_shares(recording, executor);
+  return result;
 }
 
 }  // namespace repcompare::readout

@@ -6,14 +6,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <random>
 #include <set>
 #include <vector>
 
+#include "linalg/products.h"
 #include "readout/autocorrelation.h"
-#include "readout/axes.h"
-#include "readout/signal_prior.h"
+#include "readout/evidence.h"
 
 namespace repcompare::readout {
 namespace {
@@ -24,7 +23,8 @@ constexpr Index kRunsToFlip = 6;
 // Enough for p < 0.001. Longer stretches keep more of what whitening has missed.
 constexpr Index kStretches = 12;
 
-using Flip = std::vector<bool>;
+// Units x flips.
+using FlipSigns = Eigen::Matrix<signed char, Eigen::Dynamic, Eigen::Dynamic>;
 
 // For each trial, the `unit` that flips with it, and its `group`, within which pairs do not count.
 struct FlipPlan {
@@ -32,19 +32,15 @@ struct FlipPlan {
   Index count;
 };
 
-FlipPlan plan_flips(const Recording& recording, const Design& design) {
-  const Indices& trials = design.trials();
-  // A run of a single stimulus adds nothing to any score.
-  std::map<Index, Index> informative;
-  for (Index t = 1; t < design.size(); ++t) {
-    const Index run = recording.runs[trials[t]];
-    if (run == recording.runs[trials[t - 1]] && design.slots()[t] != design.slots()[t - 1]) {
-      informative.emplace(run, count_of(informative));
-    }
+FlipPlan plan_flips(const Design& design) {
+  Indices runs(design.size());
+  Index count = 0;
+  for (const Design::Run& run : design.runs()) {
+    const auto first = design.stimuli().begin() + run.start;
+    // A run of a single stimulus adds nothing to any score.
+    if (std::count(first, first + run.size, *first) == run.size) continue;
+    std::fill_n(runs.begin() + run.start, run.size, count++);
   }
-  const Index count = count_of(informative);
-  Indices runs;
-  for (const Index trial : trials) runs.push_back(informative[recording.runs[trial]]);
   if (count >= kRunsToFlip) return {runs, runs, count};
   Indices stretches;
   const Index wanted = std::min(kStretches, design.size());
@@ -53,23 +49,28 @@ FlipPlan plan_flips(const Recording& recording, const Design& design) {
 }
 
 // The first flips nothing. Flipping everything changes no score, so the first unit always stays.
-std::vector<Flip> draw_flips(Index units, Index count, std::uint64_t seed) {
-  const double wanted = std::min(count + 1.0, std::pow(2.0, units - 1));
-  std::vector<Flip> flips{Flip(units)};
-  std::set<Flip> seen(flips.begin(), flips.end());
+FlipSigns draw_flips(Index units, Index count, std::uint64_t seed) {
+  const auto wanted = static_cast<Index>(std::min(count + 1.0, std::pow(2.0, units - 1)));
+  FlipSigns flips = FlipSigns::Ones(units, wanted);
+  std::set<std::vector<signed char>> seen;
   std::mt19937_64 generator(seed);
-  while (count_of(flips) < wanted) {
-    throw_if_cancelled();
-    Flip flip(units);
-    for (Index unit = 1; unit < units; ++unit) flip[unit] = generator() >> 63;
-    if (seen.insert(flip).second) flips.push_back(flip);
+  for (Index col = 0; col < wanted; ++col) {
+    signed char* signs = flips.col(col).data();
+    while (!seen.emplace(signs, signs + units).second) {
+      throw_if_cancelled();
+      std::generate(signs + 1, signs + units, [&] { return generator() >> 63 ? -1 : 1; });
+    }
   }
   return flips;
 }
 
-MatrixXd gram_of_trials(const MatrixXd& coordinates, Executor& executor) {
-  MatrixXd gram(coordinates.rows(), coordinates.rows());
-  outer_product(coordinates, gram, executor);
+// Trials x trials, of `count` vectors of which `coordinates` gives each in turn.
+template <class Coordinates>
+MatrixXd gram_of_trials(Index trials, Index count, Executor& executor,
+                        const Coordinates& coordinates) {
+  MatrixXd columns(trials, count), gram(trials, trials);
+  for_each_column(trials, count, executor, [&](Index col) { columns.col(col) = coordinates(col); });
+  outer_product(columns, gram, executor);
   return gram;
 }
 
@@ -88,22 +89,6 @@ MatrixXd score_terms(const MatrixXd& model, const MatrixXd& outputs, const FlipP
   return terms *= is_rounding ? 0 : 1 / spread;
 }
 
-VectorXd scores_under(const std::vector<Flip>& flips, const MatrixXd& terms, Executor& executor) {
-  constexpr Index kFlipsPerBlock = 1024;
-  VectorXd scores(flips.size());
-  for (Index first = 0; first < scores.size(); first += kFlipsPerBlock) {
-    MatrixXd signs(terms.rows(), std::min(kFlipsPerBlock, scores.size() - first));
-    for (Index col = 0; col < signs.cols(); ++col) {
-      for (Index unit = 0; unit < signs.rows(); ++unit) {
-        signs(unit, col) = flips[first + col][unit] ? -1 : 1;
-      }
-    }
-    scores.segment(first, signs.cols()) =
-        product(terms, signs, executor).cwiseProduct(signs).colwise().sum();
-  }
-  return scores;
-}
-
 }  // namespace
 
 MatrixXd flipped_scores(const Models& models, const Recording& recording, double autocorrelation,
@@ -111,16 +96,22 @@ MatrixXd flipped_scores(const Models& models, const Recording& recording, double
   // Fitted to noise alone, it is the same for every flip of the runs.
   if (std::isnan(autocorrelation)) autocorrelation = noise_autocorrelation(recording, executor).at;
   const Design design(recording, autocorrelation);
-  const FlipPlan plan = plan_flips(recording, design);
-  const std::vector<Flip> flips = draw_flips(plan.count, count, seed);
+  const FlipPlan plan = plan_flips(design);
+  const FlipSigns flips = draw_flips(plan.count, count, seed);
   const MatrixXd outputs =
-      gram_of_trials(design.output_coordinates(recording.outputs, executor), executor);
-  MatrixXd scores(models.size(), flips.size());
+      gram_of_trials(design.size(), count_of(recording.outputs), executor,
+                     [&](Index col) { return design.read(recording.outputs[col]).coordinates; });
+  MatrixXd scores(models.size(), flips.cols());
   for (Index k = 0; k < scores.rows(); ++k) {
-    const MatrixXd factor = Signal(models[k], design, executor).factor();
+    const MatrixXd factor = model_factor(models[k], design, executor);
+    const auto signal = [&](Index col) { return design.signal_coordinates(factor.col(col)); };
     const MatrixXd terms =
-        score_terms(gram_of_trials(design.signal_coordinates(factor), executor), outputs, plan);
-    scores.row(k) = scores_under(flips, terms, executor);
+        score_terms(gram_of_trials(design.size(), factor.cols(), executor, signal), outputs, plan);
+    for_column_blocks(terms.size(), flips.cols(), executor, [&](Index first, Index width) {
+      const MatrixXd signs = flips.middleCols(first, width).cast<double>();
+      scores.row(k).segment(first, width) =
+          product(terms, signs, executor).cwiseProduct(signs).colwise().sum();
+    });
     executor.report_done(1);
   }
   return scores;

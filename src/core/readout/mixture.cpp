@@ -10,7 +10,6 @@
 #include "linalg/triangular.h"
 #include "readout/axes.h"
 #include "readout/evidence.h"
-#include "readout/signal_prior.h"
 
 namespace repcompare::readout {
 namespace {
@@ -29,14 +28,13 @@ struct EvidenceSurface {
   MatrixXd information;
 };
 
-MixtureSubject mixture_subject(const Models& models, const Array& amplitudes,
-                               const Witness& witness, Executor& executor) {
-  const Design& design = witness.design();
-  const Axes axes = stimulus_axes(design, witness.sums().cols(), executor);
+MixtureSubject mixture_subject(const Terms& terms, const Witness& witness, Executor& executor) {
+  const auto& [design, summary] = witness;
+  const Axes axes = stimulus_axes(design, summary.sums.cols(), executor);
   const MatrixXd loadings = axes.loadings(false, design, executor);
-  MixtureSubject subject{axes.project(witness.sums(), executor), {}, design.freedom()};
-  for (Index k = 0; k < amplitudes.size(); ++k) {
-    const Signal signal({models[k]}, amplitudes.segment(k, 1), design, executor);
+  MixtureSubject subject{axes.project(summary.sums, executor), {}, design.freedom()};
+  for (const Term& term : terms) {
+    const Signal signal({term}, Array::Ones(1), design, executor);
     const MatrixXd half =
         product(signal.covariance(design.shown(), design.shown()), loadings, executor);
     subject.kernels.push_back(product(loadings.transpose(), half, executor));
@@ -83,17 +81,14 @@ EvidenceSurface group_surface(const std::vector<const MixtureSubject*>& subjects
   const VectorXd weights = point.head(count);
   EvidenceSurface total{0, VectorXd::Zero(size), MatrixXd::Zero(size, size)};
   for (Index own = count; own < size; ++own) {
-    const double strength = point[own];
     const EvidenceSurface one =
-        subject_surface(*subjects[own - count], strength * weights, executor);
-    const VectorXd coupling = one.information.lazyProduct(weights);
+        subject_surface(*subjects[own - count], point[own] * weights, executor);
+    MatrixXd jacobian = point[own] * MatrixXd::Identity(count, size);
+    jacobian.col(own) = weights;
+    const MatrixXd half = one.information.lazyProduct(jacobian);
     total.value += one.value;
-    total.gradient.head(count) += strength * one.gradient;
-    total.gradient[own] = weights.dot(one.gradient);
-    total.information.topLeftCorner(count, count) += strength * strength * one.information;
-    total.information.col(own).head(count) = strength * coupling;
-    total.information.row(own).head(count) = strength * coupling;
-    total.information(own, own) = weights.dot(coupling);
+    total.gradient += jacobian.transpose().lazyProduct(one.gradient);
+    total.information += jacobian.transpose().lazyProduct(half);
   }
   return total;
 }
@@ -138,32 +133,22 @@ VectorXd best_mixture(const std::vector<const MixtureSubject*>& subjects, Execut
 
 }  // namespace
 
-MixtureEvidence weigh_mixture(const Models& models, const std::vector<Recording>& subjects,
-                              const Array& noise_prior, const Array& autocorrelations,
-                              Executor& executor) {
-  const Index stimuli = models[0].values.rows();
-  const Array amplitudes =
-      unit_amplitudes(models, index_range(0, stimuli), VectorXd::Constant(stimuli, 1.0 / stimuli));
-  std::vector<Witness> witnesses;
+MatrixXd weights_from_others(const Terms& terms, const std::vector<Witness>& subjects,
+                             Executor& executor) {
   std::vector<MixtureSubject> projected;
-  for (const Recording& subject : subjects) {
-    witnesses.emplace_back(subject, autocorrelations[count_of(witnesses)], executor);
-    projected.push_back(mixture_subject(models, amplitudes, witnesses.back(), executor));
-  }
-  MixtureEvidence result{MatrixXd(subjects.size(), models.size()), {}};
-  for (Index left_out = 0; left_out < count_of(subjects); ++left_out) {
+  projected.reserve(subjects.size());
+  for (const Witness& subject : subjects)
+    projected.push_back(mixture_subject(terms, subject, executor));
+  MatrixXd weights(terms.size(), subjects.size());
+  for (Index s = 0; s < weights.cols(); ++s) {
     std::vector<const MixtureSubject*> others;
     for (const MixtureSubject& subject : projected) {
-      if (&subject != &projected[left_out]) others.push_back(&subject);
+      if (&subject != &projected[s]) others.push_back(&subject);
     }
-    const VectorXd weights = best_mixture(others, executor);
-    const Witness& witness = witnesses[left_out];
-    const Signal signal(models, amplitudes * weights.array().sqrt(), witness.design(), executor);
-    result.weights.row(left_out) = weights;
-    result.subjects.push_back(witness.weigh(signal.factor(), noise_prior, executor));
+    weights.col(s) = best_mixture(others, executor);
     executor.report_done(1);
   }
-  return result;
+  return weights;
 }
 
 }  // namespace repcompare::readout

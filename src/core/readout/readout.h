@@ -1,8 +1,9 @@
 #pragma once
 
-// A Bayesian linear readout of a representation, held against measured responses.
+// A Bayesian linear readout of a representation, held against measured responses. Progress is in
+// per cent throughout.
 
-#include <cstdint>
+#include <string>
 #include <vector>
 
 #include "linalg/matrix.h"
@@ -14,6 +15,7 @@ namespace repcompare::readout {
 struct Model {
   MatrixView values;
   bool is_kernel;
+  std::string name{};
 };
 using Models = std::vector<Model>;
 
@@ -31,13 +33,13 @@ struct Recording {
 Array residual_lengths(const Recording& recording, Executor& executor);
 
 // Models x outputs: log N(y; 0, (1 - noise) n K / tr K + noise I) for each column y of `responses`
-// and its entry of `noise`. Progress is in models.
+// and its entry of `noise`.
 Eigen::MatrixXd log_densities(const std::vector<MatrixView>& kernels, const MatrixView& responses,
                               const Array& noise, bool center, Executor& executor);
 
 struct Conditional {
   Eigen::MatrixXd mean, covariance;
-  Array baselines;  // Without `center`, each output's F statistic for a mean of its own.
+  Array baselines{};  // Without `center`, each output's F statistic for a mean of its own.
 };
 
 // That distribution for the `targets`, given the responses to the distinct stimuli `observed`. With
@@ -46,36 +48,29 @@ Conditional condition(const MatrixView& kernel, const Indices& observed,
                       const MatrixView& responses, const Indices& targets, double noise,
                       bool center, Executor& executor);
 
+struct EvidenceOptions {
+  // Each output draws its noise share from this. If it is empty, they have the share that makes
+  // them most likely together.
+  Array noise_prior;
+  double autocorrelation;  // Fitted if undefined.
+  bool mixture;            // Adds the mixture of the models that suits the other subjects best.
+  Index flips;             // At most so many distinct flips of signs test against noise alone.
+  Array seeds;             // Of each subject's flips.
+};
+
 struct Evidence {
-  Eigen::MatrixXd log_evidence;  // Models x outputs, relative to noise alone.
-  Array noise;                   // Each model's share; undefined if it predicts no difference.
+  Eigen::MatrixXd log_evidence;  // Outputs x models, relative to noise alone.
+  Array noise;                   // Each model's share.
   double autocorrelation;        // Of the noise, from one trial to the next.
+  Eigen::MatrixXd scores{};      // Models x flips, standardised, after a column as observed.
+  Array weights{};               // In the mixture: shares of the variance between stimuli.
 };
 
-// Each output draws its noise share from `noise_prior`. If that is empty, they have the share that
-// makes them most likely together. An undefined `autocorrelation` is fitted. Progress is in models.
-Evidence weigh_models(const Models& models, const Recording& recording, const Array& noise_prior,
-                      double autocorrelation, Executor& executor);
-
-// Each model's standardised score against noise alone: as observed in the first column, and in the
-// others under at most `count` distinct flips of signs. Progress is in models.
-Eigen::MatrixXd flipped_scores(const Models& models, const Recording& recording,
-                               double autocorrelation, Index count, std::uint64_t seed,
-                               Executor& executor);
-
-struct MixtureEvidence {
-  Eigen::MatrixXd weights;  // Subjects x models: shares of the variance between stimuli.
-  std::vector<Evidence> subjects;
-};
-
-// Weighs each subject under the mixture of the models that suits the other subjects best. Progress
-// is in subjects.
-MixtureEvidence weigh_mixture(const Models& models, const std::vector<Recording>& subjects,
-                              const Array& noise_prior, const Array& autocorrelations,
-                              Executor& executor);
+// Refuses a model that predicts no difference between a subject's trials.
+std::vector<Evidence> weigh_models(const Models& models, const std::vector<Recording>& subjects,
+                                   const EvidenceOptions& options, Executor& executor);
 
 // In what follows, each model gives a readout, and `combine` adds one that weighs them all.
-// Progress is in fits, of which each fold takes one with `combine`, and one per model without.
 
 // Where the mean and standard deviation of a readout's predictions go: targets x all columns of the
 // responses.
@@ -84,39 +79,42 @@ struct Forecast {
   Eigen::Map<Eigen::MatrixXd> mean, sd;
 };
 
-// Posterior means, outputs x readouts. `weights` are the models' shares of the combined signal.
-struct Estimates {
-  Eigen::MatrixXd noise, scale, log_evidence, weights;
-  Array intercepts;
+struct FitOptions {
+  bool combine;
+  bool assess;         // Adds the ceiling and, with `folds`, held-out scores.
+  Indices folds;       // For each trial, from 0.
+  bool classify;       // The outputs indicate classes.
+  bool in_time_order;  // The noise may carry over from one trial to the next.
+  Indices targets{};
+  std::vector<Forecast> forecasts{};
 };
 
-Estimates fit(const Models& models, const Recording& recording, bool combine,
-              const Indices& targets, std::vector<Forecast>& forecasts, Executor& executor);
-
-struct Validation {
-  Indices folds;  // For each trial, from 0.
-  bool combine;   // Also adds, for each model, the combination of the others.
-  bool classify;  // The outputs indicate classes.
-  bool in_time_order;
-};
-
-// Squares are shares of an output's sum of squares within runs. The last column of `errors` and of
-// `losses` is for predicting without a model.
-struct HeldOut {
-  Eigen::MatrixXd errors;  // Outputs x readouts.
-  // These have a row for each stimulus shown, by rising index, and are means over the outputs.
-  Array totals;
+// A row for each trial, with means over outputs whose sum of squares within runs is 1. After the
+// combined readout's column comes, for each model, that of the others combined.
+struct TrialScores {
+  Eigen::VectorXd totals, baseline;  // The latter is the loss without a model.
   Eigen::MatrixXd losses;
   Eigen::MatrixXd agreement;  // Prediction times response, which is 0 on average for noise alone.
-  Eigen::MatrixXi classes;    // Trials x readouts: the output that is predicted to be largest.
 };
 
-HeldOut cross_validate(const Models& models, const Recording& recording,
-                       const Validation& validation, Executor& executor);
+struct HeldOut {
+  Eigen::MatrixXd r2;      // Outputs x readouts.
+  Eigen::MatrixXd unique;  // Outputs x models: what the combined readout loses without each.
+  TrialScores trials;
+  Eigen::MatrixXi classes;  // Trials x readouts: the output that is predicted to be largest.
+};
 
-// For each output, the share of its variance within runs that repeats of a stimulus have in common.
-// Undefined if the repeats leave nothing to estimate the noise from.
-Array repeatable_shares(const Recording& recording, Executor& executor);
+// Posterior means, outputs x readouts. `weights` are the models' shares of the combined signal.
+struct Fit {
+  Eigen::MatrixXd noise, scale, log_evidence, weights;
+  Eigen::VectorXd intercepts;
+  // The share of each output's variance within runs that repeats of a stimulus have in common.
+  // Empty without repeats, and undefined if they leave nothing to estimate the noise from.
+  Array ceiling{};
+  HeldOut held_out{};
+};
+
+Fit fit(const Models& models, const Recording& recording, FitOptions options, Executor& executor);
 
 // Outputs x pairs of readouts, in the order (0, 1), (0, 2), ..., (1, 2), ...
 struct Disagreement {
@@ -124,7 +122,7 @@ struct Disagreement {
 };
 
 // Between the posterior predictions for `targets`. `tvd` is left empty unless it is wanted, and so
-// is `divergence`. Each pair counts as a fit in the progress.
+// is `divergence`.
 Disagreement compare_readouts(const Models& models, const Recording& recording, bool combine,
                               const Indices& targets, bool tvd, bool divergence,
                               Executor& executor);

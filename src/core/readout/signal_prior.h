@@ -1,6 +1,6 @@
 #pragma once
 
-// The prior of a readout's signal: a weighted sum of models, less its mean over a design's trials.
+// The prior of a readout's signal: a weighted sum of models, each less its mean over the trials.
 
 #include <vector>
 
@@ -8,17 +8,22 @@
 
 namespace repcompare::readout {
 
-// For each model, the factor on its features that gives them a variance of 1 between `stimuli`,
-// which have the weights `shares`. It is 0 for a model that does not vary.
-Array unit_amplitudes(const Models& models, const Indices& stimuli, const VectorXd& shares);
+// A model as a part of the signal. `means` are those of its features, or for a kernel what centring
+// takes from each stimulus. `amplitude` is the factor on its features, 0 if they do not vary.
+struct Term {
+  Model model;
+  VectorXd means;
+  double amplitude;
+};
+using Terms = std::vector<Term>;
+
+// The models with a mean of 0 and a variance of 1 over `stimuli`, which may repeat.
+Terms standardise(const Models& models, const Indices& stimuli);
 
 class Signal {
  public:
-  // The design must outlive the signal.
-  Signal(const Models& models, const Array& amplitudes, const Design& design, Executor& executor);
-
-  // A single model at unit variance.
-  Signal(const Model& model, const Design& design, Executor& executor);
+  // The `weights` are on the terms' variances. The design must outlive the signal.
+  Signal(const Terms& terms, const Array& weights, const Design& design, Executor& executor);
 
   // Whether features stand in for the kernel, as they do if they are fewer than the stimuli shown.
   bool by_features() const { return by_features_; }
@@ -33,20 +38,14 @@ class Signal {
   Array variances(const Indices& stimuli) const;
 
  private:
-  // `means` are those of the features, or for a kernel what centring takes from each stimulus.
-  struct Term {
-    Model model;
-    double amplitude;
-    VectorXd means;
-  };
-
-  static MatrixXd features_of(const Term& term, const Indices& stimuli);
-
-  std::vector<Term> terms_;
+  Terms terms_;
   const Indices& shown_;
   Executor& executor_;
   Index width_ = 0;
   bool by_features_ = true;
 };
+
+// That of a single model's signal.
+MatrixXd model_factor(const Model& model, const Design& design, Executor& executor);
 
 }  // namespace repcompare::readout
