@@ -21,25 +21,18 @@ plot.repcompare_evidence <- function(x, ...) {
 }
 
 plot_voxel_evidence <- function(x) {
+  points <- evidence_plot_data(x)
   titles <- c(
-    log_evidence = "Pooled log evidence\nover noise alone (nats)", posterior = "Pooled posterior",
-    voxel_posterior = "Single voxels' posterior\n(mean and central 90%)"
+    "Pooled log evidence\nover noise alone (nats)", "Pooled posterior",
+    "Single voxels' posterior\n(mean and central 90%)"
   )
-  ggplot2::ggplot(evidence_plot_data(x), ggplot2::aes(.data$value, .data$model)) +
-    ggplot2::geom_linerange(
-      ggplot2::aes(xmin = .data$lower, xmax = .data$upper),
-      colour = "grey55", orientation = "y", na.rm = TRUE
-    ) +
-    ggplot2::geom_point(colour = group_palette(1), size = 1.8) +
+  new_plot(points, .data$value, .data$model, xmin = .data$lower, xmax = .data$upper) +
+    estimate_layers(colour = estimate_colour) +
     ggplot2::expand_limits(x = 0) +
-    ggplot2::scale_x_continuous(n.breaks = 4, expand = ggplot2::expansion(0.08)) +
-    ggplot2::scale_y_discrete(limits = rev) +
-    ggplot2::facet_wrap(
-      ggplot2::vars(.data$quantity),
-      scales = "free_x", labeller = ggplot2::as_labeller(titles), strip.position = "bottom"
-    ) +
-    ggplot2::labs(x = NULL, y = NULL, caption = "Pooling treats voxels as independent") +
-    theme_repcompare()
+    ggplot2::scale_x_continuous(NULL, n.breaks = 4, expand = ggplot2::expansion(0.08)) +
+    ggplot2::scale_y_discrete(NULL, limits = rev) +
+    facet_titled(points, "quantity", titles, scales = "free_x", strip.position = "bottom") +
+    caption("Pooling treats voxels as independent")
 }
 
 evidence_plot_data <- function(x) {
@@ -64,17 +57,12 @@ plot_group_evidence <- function(x) {
   errors <- ggplot2::aes(
     xmin = -.data$behind - .data$behind_se, xmax = -.data$behind + .data$behind_se
   )
-  ggplot2::ggplot(pooled, ggplot2::aes(-.data$behind, .data$model)) +
-    ggplot2::geom_vline(xintercept = 0, colour = "grey45", linetype = 2) +
-    ggplot2::geom_point(
-      data = subjects, position = ggplot2::position_nudge(y = -0.2),
-      colour = "grey25", size = 0.8, alpha = 0.6
-    ) +
-    ggplot2::geom_pointrange(errors, colour = group_palette(1), size = 0.3) +
-    ggplot2::scale_y_discrete(limits = rev(grouped_by_network(pooled$model))) +
-    ggplot2::labs(
-      x = "Log evidence relative to the best model (nats per subject)", y = NULL,
-      caption = sprintf("Points: %d subjects. Bars: standard error between them", length(of_best))
-    ) +
-    theme_repcompare()
+  new_plot(pooled, -.data$behind, .data$model) +
+    dashed(ggplot2::geom_vline, xintercept = 0) +
+    subject_points(data = subjects, position = ggplot2::position_nudge(y = -0.2)) +
+    interval_bars(errors, colour = estimate_colour) +
+    estimate_points(colour = estimate_colour) +
+    ggplot2::scale_y_discrete(NULL, limits = rev(grouped_by_network(pooled$model))) +
+    ggplot2::labs(x = "Log evidence relative to the best model (nats per subject)") +
+    caption(sprintf("Points: %d subjects. Bars: standard error between them", length(of_best)))
 }

@@ -25,16 +25,15 @@ plot.repcompare_description <- function(x, ...) {
   means <- means[which(means$share > 1e-4 & means$kernel %in% points$kernel), ]
   breaks <- 10^(0:log10(max(points$component)))
   few <- nlevels(kernels) <= 7
-  colour <- ggplot2::aes(colour = if (few) .data$kernel else depth(.data$kernel))
 
-  ggplot2::ggplot(points, ggplot2::aes(.data$component, .data$share, group = .data$kernel)) +
-    ggplot2::geom_line(colour, function(all) all[all$kernel %in% all$kernel[all$component > 1], ]) +
-    ggplot2::geom_point(colour, rbind(means, points[points$component == 1, ]), size = 1.5) +
-    (if (few) scale_groups(kernels, name = NULL) else by_depth(kernels)) +
+  new_plot(points, .data$component, .data$share, group = .data$kernel) +
+    ggplot2::aes(colour = if (few) .data$kernel else depth(.data$kernel)) +
+    joining_lines() +
+    estimate_points(data = rbind(means, points[points$component == 1, ])) +
+    (if (few) scale_groups(kernels) else by_depth(kernels)) +
     ggplot2::scale_x_log10("Component", c(0.4, breaks), labels = c("mean", format_count(breaks))) +
     ggplot2::scale_y_log10("Share of the variance about the mean", labels = \(y) sprintf("%g", y)) +
-    ggplot2::labs(caption = plot_caption(description_notes(x))) +
-    theme_repcompare()
+    caption(description_notes(x))
 }
 
 spectrum_points <- function(x) {
@@ -72,16 +71,15 @@ plot.repcompare_explanation <- function(x, direction = 1, ends = 5, ...) {
   check_count(direction, max = nrow(x$directions))
   check_count(ends)
   bars <- explanation_bars(x, direction, ends)
-  colours <- stats::setNames(group_palette(2), c("x", "y"))
   ladder <- paste("TVD", toString(sprintf("%s %.3f", x$parts$part, x$parts$tvd)))
 
-  ggplot2::ggplot(bars, ggplot2::aes(.data$value, .data$row, fill = .data$wider)) +
+  new_plot(bars, .data$value, .data$row, fill = .data$wider) +
     ggplot2::geom_col(orientation = "y", width = 0.75) +
-    ggplot2::facet_wrap(ggplot2::vars(.data$panel), ncol = 1, scales = "free") +
+    ggplot2::facet_wrap("panel", ncol = 1, scales = "free") +
     ggplot2::scale_y_discrete(NULL, labels = function(rows) bars$label[match(rows, bars$row)]) +
-    ggplot2::scale_fill_manual("Varies more in", values = colours, limits = names(colours)) +
-    ggplot2::labs(x = NULL, caption = plot_caption(format_settings(x, "tvd"), ladder)) +
-    theme_repcompare() +
+    scale_groups(factor(c("x", "y")), "Varies more in") +
+    ggplot2::labs(x = NULL) +
+    caption(format_settings(x, "tvd"), ladder) +
     ggplot2::theme(legend.position = "bottom", panel.grid.major.y = ggplot2::element_blank())
 }
 

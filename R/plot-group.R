@@ -21,73 +21,43 @@ plot.repcompare_group <- function(x, metrics = NULL, ...) {
   data <- rows_of_metrics(usable_rows(x), metrics)
   data$network <- ifelse(data$model == "identity", "identity", network_of(data$model))
   data$model <- factor(data$model, grouped_by_network(data$model))
-  ggplot2::ggplot(data, ggplot2::aes(.data$model, .data$mean, group = .data$network)) +
-    ggplot2::scale_x_discrete(limits = levels(data$model)) +
-    ggplot2::guides(x = ggplot2::guide_axis(angle = 45)) +
-    ceiling_layers(data[!duplicated(data$metric), ]) +
-    profile_layers(data, ggplot2::aes(y = .data$chance, colour = "chance"), shape = 1) +
-    profile_layers(data, ggplot2::aes(colour = "mean"), shape = 16) +
-    ggplot2::geom_linerange(
-      ggplot2::aes(
-        ymin = .data$mean - .data$subject_se, ymax = .data$mean + .data$subject_se, colour = "mean"
-      ),
-      na.rm = TRUE, show.legend = FALSE
+  chance <- ggplot2::aes(y = .data$chance, colour = "chance")
+  errors <- ggplot2::aes(ymin = .data$mean - .data$subject_se, ymax = .data$mean + .data$subject_se)
+
+  new_plot(data, .data$model, .data$mean, colour = "mean", group = line_of(.data$model)) +
+    model_axis(levels(data$model)) +
+    group_ceiling(data[!duplicated(data$metric), ]) +
+    joining_lines(chance) +
+    estimate_points(chance, shape = 1) +
+    joining_lines() +
+    estimate_points() +
+    interval_bars(errors) +
+    group_legend() +
+    facet_titled(data, "metric", metric_label(levels(data$metric), x), scales = "free_y") +
+    ggplot2::labs(y = "Distance to subjects") +
+    caption(
+      sprintf("Bars and band: standard error between %d subjects", length(attr(x, "against"))),
+      if (!is.null(x[["ceiling_chance"]])) "Dashed: the ceiling for shuffled subjects",
+      ceiling_note(data), "To test models against one another, use rank_models()"
     ) +
-    profile_legend() +
-    facet_metrics(levels(data$metric), metric_label(levels(data$metric), x), scales = "free_y") +
-    ggplot2::labs(
-      x = NULL, y = "Distance to subjects",
-      caption = plot_caption(
-        sprintf("Bars and band: standard error between %d subjects", length(attr(x, "against"))),
-        if (!is.null(x[["ceiling_chance"]])) "Dashed: the ceiling for shuffled subjects",
-        ceiling_note(data), "To test models against one another, use rank_models()"
-      )
-    ) +
-    theme_repcompare() +
     ggplot2::theme(legend.position = "top")
 }
 
-ceiling_layers <- function(ceilings) {
-  band <- ggplot2::aes(
-    xmin = -Inf, xmax = Inf,
-    ymin = .data$ceiling - .data$ceiling_se, ymax = .data$ceiling + .data$ceiling_se
-  )
+group_ceiling <- function(rows) {
+  rows[c("lower", "upper")] <- rows$ceiling + outer(rows$ceiling_se, c(-1, 1))
+  line <- function(...) ggplot2::geom_hline(..., data = rows, na.rm = TRUE)
   list(
-    ggplot2::geom_rect(
-      band, ceilings,
-      fill = profile_colours()[["ceiling"]], alpha = 0.15, inherit.aes = FALSE, na.rm = TRUE
-    ),
-    ggplot2::geom_hline(
-      ggplot2::aes(yintercept = .data$ceiling, colour = "ceiling"), ceilings,
-      na.rm = TRUE
-    ),
-    if (!is.null(ceilings[["ceiling_chance"]])) {
-      ggplot2::geom_hline(
-        ggplot2::aes(yintercept = .data$ceiling_chance), ceilings,
-        colour = profile_colours()[["ceiling"]], linetype = 2, na.rm = TRUE
-      )
+    ceiling_band(rows), line(ggplot2::aes(yintercept = .data$ceiling, colour = "ceiling")),
+    if (!is.null(rows[["ceiling_chance"]])) {
+      dashed(line, ggplot2::aes(yintercept = .data$ceiling_chance), colour = ceiling_colour)
     }
   )
 }
 
-# ggplot2 complains of a panel in which no line has two points.
-profile_layers <- function(data, mapping, shape) {
-  joined <- stats::ave(data$mean, data$metric, data$network, FUN = length) > 1 &
-    data$network != ""
-  list(
-    ggplot2::geom_line(mapping, data[joined, ], linewidth = 0.4, na.rm = TRUE),
-    ggplot2::geom_point(mapping, shape = shape, size = 1.8, na.rm = TRUE)
-  )
-}
-
-profile_colours <- function() {
-  palette <- group_palette(3)
-  c(mean = palette[1], chance = "grey45", ceiling = palette[3])
-}
-
-profile_legend <- function() {
+group_legend <- function() {
+  colours <- c(mean = estimate_colour, chance = chance_colour, ceiling = ceiling_colour)
   ggplot2::scale_colour_manual(
-    name = NULL, values = profile_colours(), limits = names(profile_colours()),
+    name = NULL, values = colours, limits = names(colours),
     labels = c("Mean over subjects", "Chance", "Noise ceiling"),
     guide = ggplot2::guide_legend(override.aes = list(shape = c(16, 1, NA), linetype = 1))
   )

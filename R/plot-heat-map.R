@@ -13,19 +13,15 @@ heat_map <- function(shown, best, numbers) {
   span <- max(nrow(columns) * panels[1], nrow(rows) * panels[2])
   colours <- heat_colours(cells, shown)
 
-  ggplot2::ggplot(cells) +
-    ggplot2::aes(columns$position[.data$to], -rows$position[.data$from]) +
-    ggplot2::geom_tile(
-      ggplot2::aes(fill = colours$shade),
-      width = tile_overlap(), height = tile_overlap()
-    ) +
+  new_plot(cells, columns$position[.data$to], -rows$position[.data$from]) +
+    tiles(ggplot2::aes(fill = colours$shade)) +
     colours$scale +
     (if (numbers %||% (span <= 13)) cell_values(cells, colours$shade, shown, numbers, span)) +
     marks$layers +
     layer_axis(ggplot2::scale_x_continuous, sides$to$title, columns) +
     layer_axis(ggplot2::scale_y_continuous, sides$from$title, rows, direction = -1) +
     facet_panels(shown, colours$titles, ncol = panels[1]) +
-    ggplot2::labs(caption = table_caption(x, marks$note)) +
+    table_caption(x, marks$note) +
     theme_heat_map(span, is_square(x), turn = max(nchar(columns$label)) * span > 50)
 }
 
@@ -42,7 +38,7 @@ heat_map_cells <- function(shown) {
 # Each cell's `shade`, the `scale` that colours it, and the panels' `titles`.
 heat_colours <- function(cells, shown) {
   value <- cells$estimate
-  if (!is.null(shown$kind$metric)) {
+  if (is_power(shown$table)) {
     return(c(power_colours(value, shown), list(titles = shown$titles)))
   }
   if (!is.null(shown$quantity)) {
@@ -94,7 +90,7 @@ layer_axis <- function(scale, title, layout, direction = 1) {
 theme_heat_map <- function(span, square, turn) {
   size <- min(max(320 / span, 5), 9)
   heading <- min(size + 1.5, 9)
-  theme_repcompare() + ggplot2::theme(
+  ggplot2::theme(
     aspect.ratio = if (square) 1,
     panel.border = ggplot2::element_blank(),
     panel.grid.major = ggplot2::element_blank(),

@@ -38,21 +38,16 @@ plot_map <- function(x, metric = NULL, size = NULL, conditions = NULL, ...) {
   on_path <- points$network != "" & points$network %in% points$network[duplicated(points$network)]
   groups <- points$condition %||% network_group(points$name)
   title <- if (is.null(runs)) "Network" else "Condition"
-  legend <- if (any(on_path) || !is.null(runs)) "legend" else "none"
+  fit <- sprintf("%s, stress %.3f", metric_label(metric, x), attr(points, "stress"))
 
-  ggplot2::ggplot(points, ggplot2::aes(.data$x, .data$y, colour = groups)) +
+  new_plot(points, .data$x, .data$y, colour = groups) +
     path_layers(data.frame(points, groups)[on_path, ]) +
-    ggplot2::geom_point(ggplot2::aes(shape = groups), size = 1.8) +
+    estimate_points(ggplot2::aes(shape = groups)) +
     map_labels(data.frame(points, groups), on_path) +
-    scale_groups(groups, name = title, guide = legend, labels = shorten) +
-    scale_group_shapes(groups, name = title, guide = legend, labels = shorten) +
+    scale_groups(groups, title, legend = any(on_path) || !is.null(runs)) +
     map_frame(points) +
-    ggplot2::labs(
-      x = "Dimension 1", y = "Dimension 2",
-      caption = table_caption(x[x$metric == metric, ], settings = attr(x, "caption")),
-      subtitle = sprintf("%s, stress %.3f", metric_label(metric, x), attr(points, "stress"))
-    ) +
-    theme_repcompare()
+    ggplot2::labs(x = "Dimension 1", y = "Dimension 2", subtitle = fit) +
+    table_caption(x[x$metric == metric, ])
 }
 
 path_steps <- function(points) {

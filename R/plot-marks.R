@@ -1,7 +1,7 @@
 # Marks on the cells of a heat map. Each kind gives its `layers` and a `note` for the caption.
 
 match_marks <- function(cells, shown) {
-  if (!is.null(shown$kind$metric)) fail("argument", "{.arg best} needs a table of distances.")
+  if (is_power(shown$table)) fail("argument", "{.arg best} needs a table of distances.")
   x <- shown$table
   found <- judge_matches(cells, x)
   match <- replace(rep(NA_character_, nrow(cells)), which(found$tied %||% FALSE), "tied")

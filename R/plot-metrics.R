@@ -26,11 +26,6 @@
 #' @export
 plot_metrics <- function(x, metrics = NULL, reference = "tvd", size = NULL, ...) {
   check_dots(...)
-  bars_note <- if (inherits(x, "repcompare_stability")) {
-    "Bars are 95% intervals for the means over subsets"
-  } else {
-    "Bars are 95% Monte Carlo intervals"
-  }
   x <- plotted_distances(x, size)
   x$se <- x[["se"]] %||% 0
   reference <- chosen_metric(x, reference, "reference")
@@ -44,30 +39,25 @@ plot_metrics <- function(x, metrics = NULL, reference = "tvd", size = NULL, ...)
   correlations <- format_correlation(firsts$correlation, firsts$correlation_se)
   titles <- paste0(metric_label(metrics, x), "\n", correlations)
   bars <- any(c(points$se, points$reference_se) > 0, na.rm = TRUE)
+  is_run <- inherits(x, "repcompare_stability")
+  intervals <- if (is_run) "intervals for the means over subsets" else "Monte Carlo intervals"
 
-  ggplot2::ggplot(points, ggplot2::aes(.data$reference_estimate, .data$estimate)) +
-    ggplot2::geom_abline(colour = "grey55", linetype = "dashed", linewidth = 0.3) +
-    (if (bars) error_bars()) +
-    pair_points(nrow(points) / length(metrics), colour = group_palette(1)) +
-    ggplot2::expand_limits(x = 0, y = 0) +
-    facet_metrics(metrics, titles, scales = "free_y") +
-    ggplot2::labs(
-      x = metric_label(reference, x), y = "Dissimilarity",
-      caption = table_caption(x, if (bars) bars_note, settings = attr(x, "caption"))
-    ) +
-    theme_repcompare()
+  new_plot(points, .data$reference_estimate, .data$estimate) +
+    dashed(ggplot2::geom_abline) +
+    (if (bars) error_crosses(points)) +
+    pair_clouds(points, titles, "free_y", colour = estimate_colour) +
+    ggplot2::labs(x = metric_label(reference, x), y = "Dissimilarity") +
+    table_caption(x, if (bars) paste("Bars are 95%", intervals))
 }
 
 against_reference <- function(metric, x, reference) {
   # Only to refuse a pair with two values.
   lapply(c(metric, reference), as.matrix, x = x)
-  pair <- paste(match(x$from, x$from), match(x$to, x$to))
-  own <- x$metric == metric
-  partner <- which(x$metric == reference)[match(pair[own], pair[x$metric == reference])]
+  own <- as.list(x[x$metric == metric, ])[c("from", "to", "metric", "estimate", "se")]
+  partner <- rows_of_cells(replace(own, "metric", reference), x)
   data.frame(
-    as.list(x[own, ])[c("from", "to", "metric", "estimate", "se")],
-    reference_estimate = x$estimate[partner], reference_se = x$se[partner],
-    correlation_with_se(x$estimate[own], x$estimate[partner])
+    own, reference_estimate = x$estimate[partner], reference_se = x$se[partner],
+    correlation_with_se(own$estimate, x$estimate[partner])
   )
 }
 
@@ -86,19 +76,10 @@ format_correlation <- function(r, se) {
   ifelse(is.na(r), "r is undefined", sprintf("r = %.*f%s", decimals, r, error))
 }
 
-error_bars <- function() {
-  z <- stats::qnorm(0.975)
-  bar <- function(mapping) {
-    ggplot2::geom_segment(mapping, colour = "grey35", linewidth = 0.25, na.rm = TRUE)
-  }
-  list(
-    bar(ggplot2::aes(
-      x = .data$reference_estimate - z * .data$reference_se,
-      xend = .data$reference_estimate + z * .data$reference_se, yend = .data$estimate
-    )),
-    bar(ggplot2::aes(
-      y = .data$estimate - z * .data$se,
-      yend = .data$estimate + z * .data$se, xend = .data$reference_estimate
-    ))
-  )
+error_crosses <- function(points) {
+  reach <- stats::qnorm(c(0.025, 0.975))
+  across <- points$reference_estimate + outer(points$reference_se, reach)
+  up <- points$estimate + outer(points$se, reach)
+  bars <- function(...) interval_bars(ggplot2::aes(...), colour = "grey35", linewidth = 0.25)
+  list(bars(xmin = across[, 1], xmax = across[, 2]), bars(ymin = up[, 1], ymax = up[, 2]))
 }

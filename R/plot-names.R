@@ -12,6 +12,9 @@ network_group <- function(names) {
 
 layer_of <- function(names) sub("^[^/]*/", "", as.character(names))
 
+# A line joins the layers of a network. Any other name is on a line of its own.
+line_of <- function(names) ifelse(network_of(names) == "", paste0("/", names), network_of(names))
+
 # Distinct names in their given order, but with each network's layers next to one another.
 grouped_by_network <- function(names) {
   names <- unique(as.character(names))
@@ -33,8 +36,14 @@ name_sides <- function(x, from, to) {
   }, list(from = from, to = to), arguments)
 }
 
-# The `labels` of pairs, without what they all share, which goes into the `title`.
-pair_labels <- function(x, from, to) {
+pair_of <- function(x) in_given_order(pair_key(x$from, x$to, ""))
+
+# The `labels` of the distinct pairs in `x`, without what they all share, which goes into the
+# `title`.
+pair_labels <- function(x) {
+  is_first <- !duplicated(pair_of(x))
+  from <- x$from[is_first]
+  to <- x$to[is_first]
   sides <- name_sides(x, from, to)
   varies <- c(length(unique(from)), length(unique(to))) > 1
   titles <- lapply(sides, `[[`, "title")

@@ -37,7 +37,7 @@ plot_noise <- function(kernels, against = NULL, sizes = NULL, shares = NULL, met
   rule <- noise_rule(noise, sizes)
   cells <- noise_grid(comparison, sizes, shares)
 
-  ggplot2::ggplot(cells) +
+  new_plot(cells) +
     ggplot2::geom_rect(ggplot2::aes(
       xmin = across$low[match(.data$size, sizes)], xmax = across$high[match(.data$size, sizes)],
       ymin = up$low[match(.data$noise, shares)], ymax = up$high[match(.data$noise, shares)],
@@ -48,8 +48,7 @@ plot_noise <- function(kernels, against = NULL, sizes = NULL, shares = NULL, met
     distance_fill(comparison$entries[[1]]$label) +
     noise_axes() +
     ggplot2::coord_cartesian(xlim = range(across), ylim = range(up), expand = FALSE) +
-    ggplot2::labs(caption = "The line is the noise rule") +
-    theme_repcompare()
+    caption("The line is the noise rule")
 }
 
 noise_variance <- function(share) share / (1 - share)
@@ -94,7 +93,7 @@ noise_grid <- function(comparison, sizes, shares) {
 cell_edges <- function(values) {
   logs <- log(values)
   steps <- if (length(logs) > 1) diff(logs) else 1
-  reach <- tile_overlap() * c(steps[1], steps, steps[length(steps)]) / 2
+  reach <- tile_overlap * c(steps[1], steps, steps[length(steps)]) / 2
   cells <- seq_along(logs)
   list(low = exp(logs - reach[cells]), high = exp(logs + reach[cells + 1]))
 }

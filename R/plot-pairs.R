@@ -85,15 +85,14 @@ plot_types <- function(shown) {
     return("points")
   }
   x <- shown$table
-  is_power <- !is.null(shown$kind$metric)
   has_yardstick <- any(c("lower", "chance") %in% attr(x, "columns"))
   suits <- c(
     line = has_listed_pairs(x),
-    curve = is_power & nlevels(shown$panel) > 1,
-    points = (has_yardstick | is_power) & max(tabulate(shown$panel)) <= 30,
+    curve = is_power(x) & nlevels(shown$panel) > 1,
+    points = (has_yardstick | is_power(x)) & max(tabulate(shown$panel)) <= 30,
     line = has_yardstick & has_against(x) & length(unique(x$from)) <= 7
   )
-  unique(c(names(which(suits)), "heatmap", "line", "points", if (is_power) "curve"))
+  unique(c(names(which(suits)), "heatmap", "line", "points", if (is_power(x)) "curve"))
 }
 
 is_difference <- function(shown) "first" %in% shown$kind$ends

@@ -2,35 +2,28 @@
 
 power_curves <- function(shown) {
   x <- shown$table
-  pair <- in_given_order(pair_key(x$from, x$to, ""))
-  names <- pair_labels(x, x$from[!duplicated(pair)], x$to[!duplicated(pair)])
+  names <- pair_labels(x)
   points <- as.data.frame(x)
-  points$pair <- factor(pair, labels = make.unique(names$labels))
+  points$pair <- factor(pair_of(x), labels = make.unique(names$labels))
   reached <- points[is.finite(points$readouts), ]
   # Beyond a dozen, colours could not be told apart.
-  named <- nlevels(pair) <= 12
-  look <- if (named) ggplot2::aes(colour = .data$pair, shape = .data$pair)
+  named <- nlevels(points$pair) <= 12
 
-  ggplot2::ggplot(points, ggplot2::aes(.data$readouts, .data$accuracy)) +
-    ggplot2::geom_line(
-      ggplot2::aes(group = .data$pair, colour = if (named) .data$pair),
-      reached[reached$pair %in% reached$pair[duplicated(reached$pair)], ],
-      linewidth = 0.4, alpha = if (named) 1 else 0.3, na.rm = TRUE
-    ) +
-    pair_points(nrow(points), mapping = look, data = reached) +
-    (if (named) series_scales(points$pair, names$title)) +
+  new_plot(points, .data$readouts, .data$accuracy, group = .data$pair) +
+    (if (named) ggplot2::aes(colour = .data$pair, shape = .data$pair)) +
+    joining_lines(data = reached, alpha = if (named) 1 else 0.3) +
+    pair_points(nrow(points), data = reached) +
+    scale_groups(points$pair, names$title, identity, legend = named) +
     value_axis("x", "readouts", "Independent readouts") +
     ggplot2::expand_limits(y = c(0.5, 1)) +
-    ggplot2::labs(y = power_label("accuracy"), caption = table_caption(
-      x, if (!named) paste("A line for each of", count_of(nlevels(pair), "pair")),
+    ggplot2::labs(y = power_labels[["accuracy"]]) +
+    table_caption(
+      x, if (!named) paste("A line for each of", count_of(nlevels(points$pair), "pair")),
       if (nrow(reached) < nrow(points)) "Accuracies that no number of readouts reaches are left out"
-    )) +
-    theme_repcompare()
+    )
 }
 
-power_label <- function(value) {
-  c(accuracy = "Accuracy of an ideal observer", readouts = "Readouts needed")[[value]]
-}
+power_labels <- c(accuracy = "Accuracy of an ideal observer", readouts = "Readouts needed")
 
 power_titles <- function(values, along) {
   if (along == "readouts") vapply(values, count_of, "", "readout") else paste("Accuracy", values)

@@ -35,25 +35,18 @@ plot_predictions <- function(kernels, stimuli = 1:2, response = 1, noise = noise
   predictions <- data.frame(name = names(rows), do.call(rbind, unname(rows)))
 
   titles <- paste("Response to stimulus", set$labels[pair] %||% pair)
-  panels <- c(joint = titles[1], conditional = sprintf("Density, given a response of %g", response))
+  panels <- c(titles[1], sprintf("Density, given a response of %g", response))
   curves <- prediction_curves(predictions)
-  observation <- data.frame(panel = factor("joint", names(panels)), x = response)
+  observation <- data.frame(panel = curves$panel[1], x = response)
+  along_curves <- ggplot2::aes(.data$x, .data$y, group = .data$curve, colour = .data$group)
 
-  ggplot2::ggplot(predictions) +
-    ggplot2::geom_vline(
-      ggplot2::aes(xintercept = .data$x), observation,
-      colour = "grey55", linetype = "dashed", linewidth = 0.3
-    ) +
-    ggplot2::geom_path(
-      ggplot2::aes(.data$x, .data$y, group = .data$curve, colour = .data$group), curves
-    ) +
-    ggplot2::facet_wrap(
-      ggplot2::vars(.data$panel),
-      scales = "free_x", strip.position = "bottom", labeller = ggplot2::as_labeller(panels)
-    ) +
-    scale_groups(curves$group, name = NULL) +
-    ggplot2::labs(x = NULL, y = titles[2], caption = paste("Noise", signif(noise, 3))) +
-    theme_repcompare() +
+  new_plot(predictions) +
+    dashed(ggplot2::geom_vline, ggplot2::aes(xintercept = .data$x), observation) +
+    ggplot2::geom_path(along_curves, curves) +
+    facet_titled(curves, "panel", panels, scales = "free_x", strip.position = "bottom") +
+    scale_groups(curves$group) +
+    ggplot2::labs(x = NULL, y = titles[2]) +
+    caption(paste("Noise", signif(noise, 3))) +
     ggplot2::theme(strip.text = ggplot2::element_text(size = ggplot2::rel(1), colour = "black"))
 }
 
@@ -68,26 +61,22 @@ predict_pair <- function(kernel, pair, response, noise, center) {
 
 prediction_curves <- function(predictions) {
   few <- nrow(predictions) <= 7
-  groups <- if (few) in_given_order(predictions$name) else network_group(predictions$name)
-  curves <- do.call(rbind, lapply(seq_along(groups), function(k) {
-    one <- predictions[k, ]
-    parts <- c(lapply(if (few) 1:2 else 2, joint_ellipse, one), list(conditional_density(one)))
-    curve <- rep(paste(k, seq_along(parts)), vapply(parts, nrow, 1))
-    data.frame(do.call(rbind, parts), curve = curve, group = groups[k])
-  }))
-  curves$panel <- in_given_order(curves$panel)
-  curves
+  names <- predictions$name
+  predictions$group <- if (few) in_given_order(names) else network_group(names)
+  rbind(joint_ellipses(predictions, if (few) 1:2 else 2), conditional_densities(predictions))
 }
 
-# A circle, mapped by the Cholesky factor of the joint covariance.
-joint_ellipse <- function(radius, prediction) {
-  angle <- seq(0, 2 * pi, length.out = 121)
-  x <- radius * cos(angle) * sqrt(prediction$first_variance)
-  slope <- prediction$covariance / prediction$first_variance
-  data.frame(panel = "joint", x = x, y = slope * x + radius * sin(angle) * prediction$sd)
+# Circles, mapped by the Cholesky factor of each joint covariance.
+joint_ellipses <- function(predictions, radii) {
+  at <- merge(expand.grid(angle = seq(0, 2 * pi, length.out = 121), radius = radii), predictions)
+  x <- at$radius * cos(at$angle) * sqrt(at$first_variance)
+  y <- x * at$covariance / at$first_variance + at$radius * sin(at$angle) * at$sd
+  data.frame(panel = factor("joint"), curve = paste(at$name, at$radius), group = at$group, x, y)
 }
 
-conditional_density <- function(prediction) {
-  y <- prediction$mean + prediction$sd * seq(-3.5, 3.5, length.out = 121)
-  data.frame(panel = "conditional", x = stats::dnorm(y, prediction$mean, prediction$sd), y = y)
+conditional_densities <- function(predictions) {
+  at <- merge(data.frame(z = seq(-3.5, 3.5, length.out = 121)), predictions)
+  y <- at$mean + at$sd * at$z
+  x <- stats::dnorm(y, at$mean, at$sd)
+  data.frame(panel = factor("conditional"), curve = at$name, group = at$group, x, y)
 }

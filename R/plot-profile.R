@@ -3,25 +3,26 @@
 profile_plot <- function(shown, joined) {
   x <- shown$table
   layout <- if (joined && !has_listed_pairs(x)) row_profiles(shown) else pair_sequence(shown)
-  bars <- profile_bars(layout$points)
   points <- as.data.frame(layout$points)
   points[names(layout$places)] <- layout$places
   points$estimate <- points[[shown$kind$value]]
-  points[names(bars$limits)] <- bars$limits
+  points[c("lower", "upper")] <- bar_limits(layout$points)
   # Lines run across, and a list of points runs down so that its names can be read.
-  along <- function(...) turned_aes(!joined, ...)
+  across <- ggplot2::aes(.data$position, .data$estimate, ymin = .data$lower, ymax = .data$upper)
+  down <- ggplot2::aes(.data$estimate, .data$position, xmin = .data$lower, xmax = .data$upper)
+  scales <- if (!is.null(shown$quantity)) "fixed" else if (joined) "free_y" else "free_x"
+  has_legend <- !identical(levels(points$series), "")
 
-  ggplot2::ggplot(points) +
-    along(x = .data$position, y = .data$estimate, colour = .data$series, group = .data$line) +
-    chance_layers(x, along) +
-    (if (!is.null(bars)) interval_bars(along(ymin = .data$lower, ymax = .data$upper))) +
-    (if (joined) profile_lines(points)) +
-    ggplot2::geom_point(ggplot2::aes(shape = .data$series), size = 1.5, na.rm = TRUE) +
-    series_scales(points$series, layout$legend) +
-    profile_axes(layout, shown, joined) +
-    facet_panels(shown, wrap_text(shown$titles, 20), scales = profile_scales(shown, joined)) +
-    ggplot2::labs(caption = table_caption(x, bars$note, chance_note(x))) +
-    theme_repcompare() +
+  new_plot(points, colour = .data$series, shape = .data$series, group = .data$line) +
+    (if (joined) across else down) +
+    (if (inherits(x, "repcompare_baseline")) chance_layers(points)) +
+    (if (joined) joining_lines()) +
+    estimate_layers() +
+    scale_groups(points$series, layout$legend, identity, has_legend) +
+    pair_axis(layout, joined, nlevels(shown$panel), has_legend) +
+    value_axis(if (joined) "y" else "x", shown$kind$value, shown$quantity %||% "Distance") +
+    facet_panels(shown, wrap_text(shown$titles, 20), scales = scales) +
+    table_caption(x, bars_note(x)) +
     ggplot2::theme(panel.spacing.x = ggplot2::unit(12, "pt"))
 }
 
@@ -29,12 +30,11 @@ profile_plot <- function(shown, joined) {
 # that would leave a point alone.
 pair_sequence <- function(shown) {
   x <- shown$table
-  pair <- in_given_order(pair_key(x$from, x$to, ""))
-  networks <- in_given_order(pair_key(network_of(x$from), network_of(x$to), ""))
-  first <- !duplicated(pair)
-  line <- if (all(tabulate(networks[first]) > 1)) as.integer(networks) else 1
+  pair <- pair_of(x)
+  networks <- pair_of(lapply(x[c("from", "to")], network_of))
+  line <- if (all(tabulate(networks[!duplicated(pair)]) > 1)) as.integer(networks) else 1
   places <- data.frame(metric = shown$panel, position = as.integer(pair), line, series = factor(""))
-  c(list(points = x, places = places), pair_labels(x, x$from[first], x$to[first]))
+  c(list(points = x, places = places), pair_labels(x))
 }
 
 # A line for each row of the heat map, or for its only column.
@@ -49,7 +49,8 @@ row_profiles <- function(shown) {
   names <- lapply(matrix_names(x, ends$from, ends$to), grouped_by_network)
   sides <- name_sides(x, names[[1]], names[[2]])
   across <- if (length(names[[2]]) == 1) 1 else 2
-  series <- factor(ends[[3 - across]], names[[3 - across]], shorten(sides[[3 - across]]$labels))
+  other <- 3 - across
+  series <- factor(ends[[other]], names[[other]], shorten(sides[[other]]$labels))
   places <- data.frame(
     metric = shown$panel[rows], position = match(ends[[across]], names[[across]]), series,
     line = paste(as.integer(series), network_of(ends[[across]]))
@@ -57,77 +58,44 @@ row_profiles <- function(shown) {
   # Across the series, so that their bars do not hide one another.
   places$position <- places$position + 0.4 * ((as.integer(series) - 0.5) / nlevels(series) - 0.5)
   list(
-    points = x[rows, ], places = places, legend = sides[[3 - across]]$title,
+    points = x[rows, ], places = places, legend = sides[[other]]$title,
     labels = shorten(sides[[across]]$labels), title = sides[[across]]$title
   )
 }
 
-# The `limits` of each row's bar and a `note` on them, or NULL.
-profile_bars <- function(x) {
+bar_limits <- function(x) {
   if (inherits(x, "repcompare_stability")) {
-    limits <- list(lower = x$mean - x$sd, upper = x$mean + x$sd)
-    list(limits = limits, note = "Bars: one standard deviation between subsets")
-  } else if (inherits(x, "repcompare_jackknife")) {
-    list(note = paste("Bars:", jackknife_intervals(x)))
-  } else if (inherits(x, "repcompare_intervals")) {
-    list(note = paste("Bars:", pair_kind(x)$title(x)))
+    return(list(x$mean - x$sd, x$mean + x$sd))
   }
+  if ("lower" %in% attr(x, "columns")) list(x$lower, x$upper) else NA_real_
 }
 
-interval_bars <- function(mapping) {
-  ggplot2::geom_linerange(mapping, linewidth = 0.4, na.rm = TRUE, show.legend = FALSE)
-}
-
-chance_layers <- function(x, along) {
-  if (inherits(x, "repcompare_baseline")) {
-    chance <- along(
-      y = .data$chance,
-      ymin = .data$chance - 2 * .data$chance_sd, ymax = .data$chance + 2 * .data$chance_sd
-    )
-    list(
-      ggplot2::geom_linerange(chance, colour = "grey55", linewidth = 0.4, na.rm = TRUE),
-      ggplot2::geom_point(along(y = .data$chance), colour = "grey45", shape = 1, na.rm = TRUE)
-    )
-  }
-}
-
-chance_note <- function(x) {
-  if (inherits(x, "repcompare_baseline")) {
-    paste("Grey: chance, with two standard deviations, over", format_shuffles(x))
-  }
-}
-
-# ggplot2 complains of a panel in which no line has two points.
-profile_lines <- function(points) {
-  defined <- stats::ave(points$estimate, points$metric, points$line, FUN = \(y) sum(is.finite(y)))
-  ggplot2::geom_line(data = points[defined > 1, ], linewidth = 0.4, na.rm = TRUE)
-}
-
-series_scales <- function(series, title) {
-  is_silent <- identical(levels(series), "")
-  guide <- if (is_silent) "none" else ggplot2::guide_legend(keyheight = 0.8)
-  list(
-    scale_groups(series, name = title, guide = guide),
-    scale_group_shapes(series, name = title, guide = guide)
+bars_note <- function(x) {
+  switch(result_class(x),
+    stability = "Bars: one standard deviation between subsets",
+    jackknife = paste("Bars:", jackknife_intervals(x)),
+    intervals = paste("Bars:", sampling_intervals(x)),
+    baseline = paste("Grey: chance, with two standard deviations, over", format_shuffles(x))
   )
 }
 
-profile_axes <- function(layout, shown, joined) {
-  count <- length(layout$labels)
+chance_layers <- function(points) {
+  points$estimate <- points$chance
+  points[c("lower", "upper")] <- points$chance + outer(points$chance_sd, c(-2, 2))
+  list(
+    interval_bars(data = points, colour = chance_colour),
+    estimate_points(data = points, colour = chance_colour, shape = 1)
+  )
+}
+
+pair_axis <- function(layout, joined, panels, has_legend) {
   labels <- layout$labels
-  columns <- ggplot2::wrap_dims(nlevels(shown$panel))[2]
-  is_crowded <- joined && max(nchar(labels)) * count * columns > 60
-  has_legend <- !identical(levels(layout$places$series), "")
-  breaks <- seq(1, count, if (is_crowded) label_step(labels, columns, has_legend) else 1)
+  columns <- ggplot2::wrap_dims(panels)[2]
+  is_crowded <- joined && max(nchar(labels)) * length(labels) * columns > 60
+  breaks <- seq(1, length(labels), if (is_crowded) label_step(labels, columns, has_legend) else 1)
   guide <- ggplot2::guide_axis(check.overlap = TRUE, angle = if (is_crowded) 90)
-  pairs <- if (joined) ggplot2::scale_x_continuous else ggplot2::scale_y_reverse
-  list(
-    pairs(
-      layout$title,
-      breaks = breaks, labels = labels[breaks], expand = c(0, 0.5), guide = guide
-    ),
-    value_axis(if (joined) "y" else "x", shown$kind$value, shown$quantity %||% "Distance")
-  )
+  scale <- if (joined) ggplot2::scale_x_continuous else ggplot2::scale_y_reverse
+  scale(layout$title, breaks = breaks, labels = labels[breaks], expand = c(0, 0.5), guide = guide)
 }
 
 # Every so many of the upright `labels` fit under each panel of a figure six inches wide.
@@ -146,33 +114,17 @@ value_axis <- function(axis, value, title) {
   scale(title, guide = guide)
 }
 
-profile_scales <- function(shown, joined) {
-  if (!is.null(shown$quantity)) "fixed" else if (joined) "free_y" else "free_x"
-}
-
-# aes(), with the two axes swapped if `turn`.
-turned_aes <- function(turn, ...) {
-  mapping <- rlang::enquos(...)
-  on_axis <- turn & grepl("^[xy]", names(mapping))
-  substr(names(mapping)[on_axis], 1, 1) <- chartr("xy", "yx", names(mapping)[on_axis])
-  ggplot2::aes(!!!mapping)
-}
-
 difference_plot <- function(shown) {
   points <- as.data.frame(shown$table)
   points$metric <- shown$panel
   points$difference <- in_given_order(paste0(
     wrap_text(points$first, 60), "\nminus ", wrap_text(points$second, 54)
   ))
-  ggplot2::ggplot(points, ggplot2::aes(.data$estimate, .data$metric)) +
-    ggplot2::geom_vline(xintercept = 0, colour = "grey55", linetype = "dashed", linewidth = 0.3) +
-    interval_bars(ggplot2::aes(xmin = .data$lower, xmax = .data$upper)) +
-    ggplot2::geom_point(colour = group_palette(1), size = 1.8, na.rm = TRUE) +
+  new_plot(points, .data$estimate, .data$metric, xmin = .data$lower, xmax = .data$upper) +
+    dashed(ggplot2::geom_vline, xintercept = 0) +
+    estimate_layers(colour = estimate_colour) +
     ggplot2::scale_y_discrete(NULL, limits = rev(levels(shown$panel)), labels = rev(shown$titles)) +
-    ggplot2::facet_wrap(ggplot2::vars(.data$difference), ncol = 1) +
-    ggplot2::labs(
-      x = "Difference (below zero, the first pair is nearer)",
-      caption = table_caption(shown$table, profile_bars(shown$table)$note)
-    ) +
-    theme_repcompare()
+    ggplot2::facet_wrap("difference", ncol = 1) +
+    ggplot2::labs(x = "Difference (below zero, the first pair is nearer)") +
+    table_caption(shown$table, bars_note(shown$table))
 }

@@ -31,15 +31,24 @@ plot.repcompare_ranking <- function(x, sort = TRUE, ...) {
   span <- range(0, gain(c(data$lower, data$upper)), ceiling, subjects$gain, na.rm = TRUE)
   breaks <- Filter(function(at) at <= span[2], pretty(span))
   labels <- replace(format(breaks, trim = TRUE), breaks == 0, "chance")
-  ggplot2::ggplot(data, ggplot2::aes(.data$model, .data$gain)) +
-    ggplot2::scale_x_discrete(limits = models, guide = ggplot2::guide_axis(angle = 45)) +
+  # Each subject keeps its place beside the interval from bar to bar.
+  place <- as.integer(in_given_order(subjects$subject))
+  subjects$at <- as.integer(subjects$model) + 0.08 + 0.28 * place / (max(place) + 1)
+
+  new_plot(data, .data$model, .data$gain) +
+    model_axis(models) +
     ggplot2::scale_y_continuous(breaks = breaks, labels = labels) +
-    ranking_ceiling(ceiling) +
-    ranking_bars(subjects, gain) +
+    ceiling_band(data.frame(lower = ceiling[1], upper = ceiling[2])) +
+    ggplot2::geom_hline(yintercept = ceiling, colour = ceiling_colour, na.rm = TRUE) +
+    ggplot2::geom_col(fill = estimate_colour, alpha = 0.45, width = 0.8, na.rm = TRUE) +
+    ggplot2::geom_hline(yintercept = 0, colour = chance_colour) +
+    subject_points(ggplot2::aes(.data$at), subjects) +
+    interval_bars(ggplot2::aes(ymin = gain(.data$lower), ymax = gain(.data$upper))) +
+    estimate_points() +
     ranking_marks(data, ceiling[1], settings) +
     ranking_wins(clear_wins(x), models, span) +
-    ggplot2::labs(x = NULL, y = gain_label(settings), caption = ranking_caption(x)) +
-    theme_repcompare() +
+    ggplot2::labs(y = gain_label(settings)) +
+    ranking_caption(x) +
     ggplot2::theme(panel.grid.major.x = ggplot2::element_blank())
 }
 
@@ -51,41 +60,6 @@ gain_label <- function(settings) {
     label <- paste(settings$chance, "-", label)
   }
   format_score(label, settings)
-}
-
-# `ends` are the lower and the upper ceiling.
-ranking_ceiling <- function(ends) {
-  colour <- profile_colours()[["ceiling"]]
-  list(
-    ggplot2::annotate("rect",
-      xmin = -Inf, xmax = Inf, ymin = ends[1], ymax = ends[2],
-      fill = colour, alpha = 0.15, na.rm = TRUE
-    ),
-    ggplot2::geom_hline(yintercept = ends, colour = colour, na.rm = TRUE)
-  )
-}
-
-ranking_bars <- function(subjects, gain) {
-  bar <- ggplot2::aes(
-    xmin = as.integer(.data$model) - 0.4, xmax = as.integer(.data$model) + 0.4,
-    ymin = 0, ymax = .data$gain
-  )
-  # Each subject keeps its place beside the interval from bar to bar.
-  place <- as.integer(in_given_order(subjects$subject))
-  subjects$at <- as.integer(subjects$model) + 0.08 + 0.28 * place / (max(place) + 1)
-  list(
-    ggplot2::geom_rect(bar, fill = profile_colours()[["mean"]], alpha = 0.45, na.rm = TRUE),
-    ggplot2::geom_hline(yintercept = 0, colour = profile_colours()[["chance"]]),
-    ggplot2::geom_point(
-      ggplot2::aes(.data$at), subjects,
-      colour = "grey25", size = 0.7, alpha = 0.6, na.rm = TRUE
-    ),
-    ggplot2::geom_linerange(
-      ggplot2::aes(ymin = gain(.data$lower), ymax = gain(.data$upper)),
-      na.rm = TRUE
-    ),
-    ggplot2::geom_point(size = 1.6, na.rm = TRUE)
-  )
 }
 
 ranking_marks <- function(models, ceiling, settings) {
@@ -118,7 +92,7 @@ ranking_wins <- function(wins, models, span) {
 ranking_caption <- function(x) {
   settings <- x$settings
   has_ceiling <- settings$subjects > 1
-  plot_caption(
+  caption(
     paste0(format_study(settings), ". ", format_ranking_intervals(settings)),
     paste("Points: subjects.", if (has_ceiling) "Green: lower to upper noise ceiling."),
     paste0("Triangles: better than chance", if (has_ceiling) ", or worse than the ceiling", "."),

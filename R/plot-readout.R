@@ -33,7 +33,7 @@ plot.repcompare_readout <- function(x, type = "models", models = NULL, ...) {
     outputs = plot_readout_outputs,
     variance = plot_readout_variance
   )
-  draw(x, unique(models)) + theme_repcompare()
+  draw(x, unique(models))
 }
 
 plot_readout_models <- function(x, models) {
@@ -41,29 +41,21 @@ plot_readout_models <- function(x, models) {
   points <- x$models[match(models, x$models$model), ]
   points$model <- in_given_order(points$model)
   points$network <- network_group(models)
-  in_network <- points[network_of(models) != "", ]
-  joined <- in_network[in_network$network %in% in_network$network[duplicated(in_network$network)], ]
   several <- nlevels(points$network) > 1
-  colours <- profile_colours()
-  ggplot2::ggplot(points, ggplot2::aes(.data$model, .data$estimate, colour = .data$network)) +
-    ggplot2::geom_hline(yintercept = x$chance[[1]], colour = colours[["chance"]], linetype = 2) +
-    ggplot2::geom_hline(yintercept = as.double(x$mean_ceiling), colour = colours[["ceiling"]]) +
-    ggplot2::geom_line(ggplot2::aes(group = .data$network), joined, linewidth = 0.4) +
-    interval_bars(ggplot2::aes(ymin = .data$lower, ymax = .data$upper)) +
-    ggplot2::geom_point(size = 1.8) +
-    scale_groups(points$network, name = NULL, guide = if (several) "legend" else "none") +
-    ggplot2::scale_x_discrete(
-      limits = models, labels = shorten(layer_of(models)),
-      guide = ggplot2::guide_axis(angle = 45, check.overlap = TRUE)
-    ) +
-    ggplot2::labs(
-      x = if (!several && nrow(in_network) > 0) network_of(models[1]),
-      y = if (x$settings$is_probe) "Held-out accuracy" else quote("Mean held-out" ~ R^2),
-      caption = plot_caption(
-        paste0(format_readout_settings(x), "."),
-        paste(format_readout_intervals(x), "Dashed: chance."),
-        if (!is.null(x$mean_ceiling)) "Green: the ceiling, from repeats."
-      )
+  title <- if (!several && network_of(models[1]) != "") network_of(models[1])
+  new_plot(points, .data$model, .data$estimate, ymin = .data$lower, ymax = .data$upper) +
+    ggplot2::aes(colour = .data$network, group = line_of(.data$model)) +
+    dashed(ggplot2::geom_hline, yintercept = x$chance[[1]]) +
+    ggplot2::geom_hline(yintercept = as.double(x$mean_ceiling), colour = ceiling_colour) +
+    joining_lines() +
+    estimate_layers() +
+    scale_groups(points$network, legend = several) +
+    model_axis(models, layer_of(models), title, check.overlap = TRUE) +
+    ggplot2::ylab(if (x$settings$is_probe) "Held-out accuracy" else quote("Mean held-out" ~ R^2)) +
+    caption(
+      paste0(format_readout_settings(x), "."),
+      paste(format_readout_intervals(x), "Dashed: chance."),
+      if (!is.null(x$mean_ceiling)) "Green: the ceiling, from repeats."
     )
 }
 
@@ -78,17 +70,13 @@ plot_readout_outputs <- function(x, models) {
   )
   limits <- range(0, points$first, points$second)
   titles <- lapply(shorten(models), \(model) bquote("Held-out" ~ R^2 ~ "of" ~ .(model)))
-  ahead <- round(100 * mean(points$first > points$second))
-  ggplot2::ggplot(points, ggplot2::aes(.data$first, .data$second)) +
-    ggplot2::geom_abline(colour = "grey45", linetype = 2) +
-    pair_points(nrow(points), colour = group_palette(1)) +
+  below <- sprintf("%.0f%% lie below the diagonal.", 100 * mean(points$first > points$second))
+  new_plot(points, .data$first, .data$second) +
+    dashed(ggplot2::geom_abline) +
+    pair_points(nrow(points), colour = estimate_colour) +
     ggplot2::coord_equal(xlim = limits, ylim = limits) +
-    ggplot2::labs(
-      x = titles[[1]], y = titles[[2]],
-      caption = plot_caption(sprintf(
-        "%s, of which %d%% lie below the diagonal.", count_of(nrow(points), "output"), ahead
-      ))
-    )
+    ggplot2::labs(x = titles[[1]], y = titles[[2]]) +
+    caption(paste0(count_of(sum(used), "output"), ", of which ", below))
 }
 
 plot_readout_variance <- function(x, models) {
@@ -98,20 +86,17 @@ plot_readout_variance <- function(x, models) {
   shares$alone <- unname(gains[shares$model])
   models <- intersect(models %||% shares$model, shares$model)
   shares <- shares[match(models, shares$model), ]
-  parts <- stats::setNames(group_palette(5)[c(1, 5)], c("unique", "shared"))
-  bar <- function(mapping) ggplot2::geom_col(mapping, width = 0.7, orientation = "y")
-  ggplot2::ggplot(shares, ggplot2::aes(y = .data$model)) +
-    bar(ggplot2::aes(.data$alone, fill = names(parts)[2])) +
-    bar(ggplot2::aes(.data$estimate, fill = names(parts)[1])) +
+  bar <- function(...) ggplot2::geom_col(ggplot2::aes(...), width = 0.7, orientation = "y")
+  new_plot(shares, y = .data$model) +
+    bar(.data$alone, fill = "shared") +
+    bar(.data$estimate, fill = "unique") +
     interval_bars(ggplot2::aes(xmin = .data$lower, xmax = .data$upper)) +
-    ggplot2::geom_vline(xintercept = gains[["combined"]], colour = "grey25", linetype = 2) +
-    ggplot2::scale_fill_manual(NULL, values = parts, limits = names(parts)) +
+    dashed(ggplot2::geom_vline, xintercept = gains[["combined"]]) +
+    scale_groups(in_given_order(c("unique", "shared"))) +
     ggplot2::scale_y_discrete(NULL, limits = rev(models), labels = shorten) +
-    ggplot2::labs(
-      x = quote("Mean held-out" ~ R^2 ~ "above chance"),
-      caption = plot_caption(
-        "Dashed: all models combined. Lines: the unique shares' intervals.",
-        format_readout_intervals(x)
-      )
+    ggplot2::labs(x = quote("Mean held-out" ~ R^2 ~ "above chance")) +
+    caption(
+      "Dashed: all models combined. Lines: the unique shares' intervals.",
+      format_readout_intervals(x)
     )
 }

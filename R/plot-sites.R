@@ -37,24 +37,19 @@ plot_course <- function(data, entry, settings, alpha) {
   if (!is.numeric(data$site)) data$site <- in_given_order(data$site)
   is_group <- isTRUE(settings$subjects > 1)
   bands <- sprintf("Bands: standard error between %d subjects.", settings$subjects)
-  ggplot2::ggplot(data, ggplot2::aes(.data$site, .data$estimate, colour = .data$model)) +
-    ggplot2::geom_hline(
-      yintercept = entry$chance, colour = profile_colours()[["chance"]], linetype = 2
-    ) +
-    (if (is_group) site_bands(data)) +
+  new_plot(data, .data$site, .data$estimate, colour = .data$model, group = .data$model) +
+    dashed(ggplot2::geom_hline, yintercept = entry$chance) +
+    (if (is_group) site_bands()) +
     (if (!is.null(settings)) site_marks(data, entry, alpha)) +
-    site_lines(data) +
-    scale_groups(data$model, name = NULL, aesthetics = c("colour", "fill")) +
+    (if (length(unique(data$site)) == 1) estimate_points() else joining_lines()) +
+    scale_groups(data$model) +
     (if (!is_contrast(entry)) ggplot2::scale_y_reverse()) +
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
-    ggplot2::labs(
-      x = if (isTRUE(settings$in_time)) "Time" else "Site", y = entry$label,
-      caption = plot_caption(
-        if (is_group) paste("Dashed: chance.", bands) else "One subject. Dashed: chance.",
-        marks_caption(settings, alpha, "Dots: sites", "Bars and dots: clusters and sites")
-      )
-    ) +
-    theme_repcompare()
+    ggplot2::labs(x = if (isTRUE(settings$in_time)) "Time" else "Site", y = entry$label) +
+    caption(
+      if (is_group) paste("Dashed: chance.", bands) else "One subject. Dashed: chance.",
+      marks_caption(settings, alpha, "Dots: sites", "Bars and dots: clusters and sites")
+    )
 }
 
 check_one_metric <- function(data) {
@@ -63,19 +58,12 @@ check_one_metric <- function(data) {
   metrics
 }
 
-site_lines <- function(data) {
-  if (length(unique(data$site)) == 1) {
-    return(ggplot2::geom_point(na.rm = TRUE))
-  }
-  ggplot2::geom_line(ggplot2::aes(group = .data$model), linewidth = 0.5, na.rm = TRUE)
-}
-
-site_bands <- function(data) {
+site_bands <- function() {
   band <- ggplot2::aes(
     ymin = .data$estimate - .data$subject_se, ymax = .data$estimate + .data$subject_se,
-    fill = .data$model, group = .data$model
+    fill = .data$model
   )
-  list(ggplot2::geom_ribbon(band, colour = NA, alpha = 0.2, na.rm = TRUE, show.legend = FALSE))
+  ggplot2::geom_ribbon(band, colour = NA, alpha = 0.2, na.rm = TRUE, show.legend = FALSE)
 }
 
 # A row for each model, below all scores. Doubled rows give even a cluster of one site its bar.

@@ -10,11 +10,8 @@ plot_slices <- function(data, space, entry, settings, alpha, slices) {
   levels(data$slice) <- paste(plane$axes[3], "=", levels(data$slice))
   reach <- max(abs(gains), na.rm = TRUE)
   colours <- grDevices::hcl.colors(11, "RdBu", rev = is_contrast(entry))
-  ggplot2::ggplot(data, ggplot2::aes(.data$across, .data$up)) +
-    ggplot2::geom_tile(
-      ggplot2::aes(fill = .data$estimate),
-      width = plane$sides[1] * tile_overlap(), height = plane$sides[2] * tile_overlap()
-    ) +
+  new_plot(data, .data$across, .data$up) +
+    tiles(ggplot2::aes(fill = .data$estimate), plane$sides) +
     outline(data[which(data$p_cluster < alpha), ], plane$sides, "grey55") +
     outline(data[which(data$p_adjusted < alpha), ], plane$sides, "black") +
     ggplot2::scale_fill_gradientn(
@@ -23,13 +20,10 @@ plot_slices <- function(data, space, entry, settings, alpha, slices) {
     ggplot2::facet_grid(ggplot2::vars(.data$model), ggplot2::vars(.data$slice)) +
     ggplot2::coord_fixed() +
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
-    ggplot2::labs(
-      x = paste(plane$axes[1], "(mm)"), y = paste(plane$axes[2], "(mm)"),
-      caption = plot_caption("Red: better than chance.", marks_caption(
-        settings, alpha, "Outlines: voxels", "Grey and black outlines: clusters and voxels"
-      ))
-    ) +
-    theme_repcompare() +
+    ggplot2::labs(x = paste(plane$axes[1], "(mm)"), y = paste(plane$axes[2], "(mm)")) +
+    caption("Red: better than chance.", marks_caption(
+      settings, alpha, "Outlines: voxels", "Grey and black outlines: clusters and voxels"
+    )) +
     ggplot2::theme(
       panel.background = ggplot2::element_rect(fill = "grey85"),
       panel.grid.major = ggplot2::element_blank()
@@ -68,14 +62,19 @@ outline <- function(rows, sides, colour) {
   if (nrow(rows) == 0) {
     return(NULL)
   }
-  corners <- rbind(c(-1, -1, 1, -1), c(-1, 1, 1, 1), c(-1, -1, -1, 1), c(1, -1, 1, 1)) / 2
-  edges <- rows[rep(seq_len(nrow(rows)), each = 4), c("model", "slice", "across", "up")]
-  ends <- t(t(corners[rep(1:4, nrow(rows)), ]) * sides[1:2]) + as.matrix(edges[c(3, 4, 3, 4)])
-  edges[c("across", "up", "across_end", "up_end")] <- as.data.frame(ends)
-  steps <- round(t(t(ends) - ends[1, 1:2]) / down_columns(sides[c(1, 2, 1, 2)], nrow(ends)))
-  keys <- do.call(paste, c(edges[1:2], asplit(steps, 2)))
+  towards <- data.frame(right = c(-1, 1, 0, 0), above = c(0, 0, -1, 1))
+  edges <- merge(rows[c("model", "slice", "across", "up")], towards)
+  half <- sides / 2
+  edges$x <- edges$across + edges$right * half[1]
+  edges$y <- edges$up + edges$above * half[2]
+  # Two neighbours agree on the middle of their edge only once it is counted in half sides.
+  steps <- function(at, step) round((at - at[1]) / step)
+  keys <- paste(edges$model, edges$slice, steps(edges$x, half[1]), steps(edges$y, half[2]))
   ggplot2::geom_segment(
-    ggplot2::aes(xend = .data$across_end, yend = .data$up_end),
+    ggplot2::aes(
+      .data$x - .data$above * half[1], .data$y - .data$right * half[2],
+      xend = .data$x + .data$above * half[1], yend = .data$y + .data$right * half[2]
+    ),
     edges[!keys %in% keys[duplicated(keys)], ],
     colour = colour, linewidth = 0.4, lineend = "square"
   )

@@ -36,20 +36,11 @@ plot.repcompare_stability <- function(x, metrics = NULL, type = NULL, size = NUL
 spread_plot <- function(x, metrics, size) {
   if (!is.null(size)) x <- rows_at(x, size, "size")
   points <- rows_of_metrics(x, metrics)
-  sizes <- factor(points$size)
-
-  ggplot2::ggplot(points, ggplot2::aes(.data$mean, .data$sd)) +
-    pair_points(
-      nrow(points) / nlevels(points$metric),
-      mapping = ggplot2::aes(colour = factor(.data$size), shape = factor(.data$size))
-    ) +
-    ggplot2::expand_limits(x = 0, y = 0) +
-    facet_metrics(levels(points$metric), metric_label(levels(points$metric), x), scales = "free") +
-    scale_groups(sizes, name = "Stimuli") +
-    scale_group_shapes(sizes, name = "Stimuli") +
-    solid_legend() +
-    ggplot2::labs(x = "Mean", y = "Standard deviation", caption = stability_caption(x)) +
-    theme_repcompare()
+  new_plot(points, .data$mean, .data$sd, colour = factor(.data$size), shape = factor(.data$size)) +
+    pair_clouds(points, metric_label(levels(points$metric), x)) +
+    scale_groups(factor(points$size), "Stimuli") +
+    ggplot2::labs(x = "Mean", y = "Standard deviation") +
+    stability_caption(x)
 }
 
 #' @rdname plot.repcompare_stability
@@ -66,38 +57,30 @@ plot.repcompare_stability_table <- function(x, metrics = NULL, ...) {
   shown <- points[which(points$sd > 0), ]
   if (nrow(shown) == 0) fail("undefined", "No standard deviation in {.arg x} is above zero.")
   trend <- length(unique(shown$size)) > 1
-  labels <- metric_label(levels(points$metric), x)
-  titles <- c(median = "Median over pairs", max = "Maximum over pairs")
+  law <- "The dashed line falls with the square root of the number of stimuli"
 
-  ggplot2::ggplot(points, ggplot2::aes(.data$size, .data$sd)) +
-    (if (trend) trend_lines(shown)) +
-    ggplot2::geom_point(ggplot2::aes(colour = .data$metric, shape = .data$metric), shown) +
-    ggplot2::facet_wrap(ggplot2::vars(.data$summary), labeller = ggplot2::as_labeller(titles)) +
+  new_plot(points, .data$size, .data$sd, colour = .data$metric, shape = .data$metric) +
+    (if (trend) list(square_root_line(shown), ggplot2::labs(subtitle = law))) +
+    joining_lines(data = shown) +
+    estimate_points(data = shown) +
+    facet_titled(points, "summary", c("Median over pairs", "Maximum over pairs")) +
     ggplot2::scale_x_log10("Number of stimuli", breaks = unique(points$size)) +
     ggplot2::scale_y_log10("Standard deviation") +
-    scale_groups(points$metric, name = "Metric", labels = labels) +
-    scale_group_shapes(points$metric, name = "Metric", labels = labels) +
-    ggplot2::labs(
-      subtitle = if (trend) "The dashed line falls with the square root of the number of stimuli",
-      caption = stability_caption(x)
-    ) +
-    theme_repcompare()
+    scale_groups(points$metric, "Metric", metric_label(levels(points$metric), x)) +
+    stability_caption(x)
 }
 
-# A line for each metric, and one with the slope of 1 / sqrt(n) through the middle of each panel.
-trend_lines <- function(points) {
+# With the slope of 1 / sqrt(n), through the middle of each panel.
+square_root_line <- function(points) {
   level <- stats::ave(log(points$sd * sqrt(points$size)), points$summary)
   guide <- data.frame(points[c("size", "summary")], sd = exp(level) / sqrt(points$size))
-  list(
-    ggplot2::geom_line(data = unique(guide), colour = "grey55", linetype = "dashed"),
-    ggplot2::geom_line(ggplot2::aes(colour = .data$metric), points)
-  )
+  dashed(ggplot2::geom_line, ggplot2::aes(.data$size, .data$sd), unique(guide), inherit.aes = FALSE)
 }
 
 stability_caption <- function(x) {
   if (is.null(attr(x, "settings"))) {
-    return(table_caption(x, settings = format_settings(x)))
+    return(caption(format_settings(x), table_advice(x)))
   }
   notes <- overlap_notes(x)
-  table_caption(x, notes[-1], settings = paste0(format_subsets(x), ", ", notes[1]))
+  caption(paste0(format_subsets(x), ", ", notes[1]), notes[-1], table_advice(x))
 }

@@ -1,7 +1,9 @@
 # What all plots share: their look, their colours and their panels.
 
-theme_repcompare <- function() {
-  ggplot2::theme_bw(base_size = 10) +
+# Every plot starts here. `...` goes to aes().
+new_plot <- function(data, ...) {
+  ggplot2::ggplot(data, ggplot2::aes(...)) +
+    ggplot2::theme_bw(base_size = 10) +
     ggplot2::theme(
       panel.grid.minor = ggplot2::element_blank(),
       panel.grid.major = ggplot2::element_line(colour = "grey93", linewidth = 0.3),
@@ -21,22 +23,35 @@ group_palette <- function(n) {
   if (n <= length(okabe_ito)) okabe_ito[seq_len(n)] else grDevices::hcl.colors(n + 1)[seq_len(n)]
 }
 
-# Colours for the levels of the factor `groups`. `...` goes to the scale.
-scale_groups <- function(groups, ...) {
-  colours <- group_palette(nlevels(groups))
-  ggplot2::scale_colour_manual(values = colours, limits = levels(groups), ...)
+estimate_colour <- group_palette(1)
+ceiling_colour <- group_palette(3)[3]
+chance_colour <- "grey45"
+
+# Colours and shapes for the levels of the factor `groups`. Shapes repeat what colours say, for
+# print in grey and for many groups.
+scale_groups <- function(groups, title = NULL, labels = shorten, legend = TRUE) {
+  scale <- function(aesthetics, values) {
+    ggplot2::scale_discrete_manual(aesthetics,
+      values = rep_len(values, nlevels(groups)), name = title, limits = levels(groups),
+      labels = labels, guide = if (legend) ggplot2::guide_legend(keyheight = 0.8) else "none"
+    )
+  }
+  list(
+    scale(c("colour", "fill"), group_palette(nlevels(groups))),
+    scale("shape", c(16, 17, 15, 18, 1, 2, 0, 5, 6, 4, 3, 8))
+  )
 }
 
-# Shapes repeat what colours say, for print in grey and for many groups.
-scale_group_shapes <- function(groups, ...) {
-  shapes <- rep_len(c(16, 17, 15, 18, 1, 2, 0, 5, 6, 4, 3, 8), nlevels(groups))
-  ggplot2::scale_shape_manual(values = shapes, limits = levels(groups), ...)
+# `...` goes to guide_axis().
+model_axis <- function(models, labels = models, title = NULL, ...) {
+  guide <- ggplot2::guide_axis(angle = 45, ...)
+  ggplot2::scale_x_discrete(title, limits = models, labels = shorten(labels), guide = guide)
 }
 
-# One panel for each level of the column `metric`. `...` goes to facet_wrap().
-facet_metrics <- function(metrics, titles = metric_label(metrics), ...) {
-  labeller <- ggplot2::as_labeller(stats::setNames(titles, metrics))
-  ggplot2::facet_wrap(ggplot2::vars(.data$metric), labeller = labeller, ...)
+# A panel for each level of a factor in `data`, under its `titles`. `...` goes to facet_wrap().
+facet_titled <- function(data, column, titles, ...) {
+  names(titles) <- levels(data[[column]])
+  ggplot2::facet_wrap(column, labeller = ggplot2::as_labeller(titles), ...)
 }
 
 # Colour for distances. `...` goes to the scale.
@@ -54,22 +69,13 @@ wrap_text <- function(text, width) {
 }
 
 # Each text in `...` starts a line. The lines fit a figure four and a half inches wide.
-plot_caption <- function(...) {
-  if (length(c(...)) > 0) paste(wrap_text(c(...), 80), collapse = "\n")
-}
-
-# Points that get smaller and fainter as a panel fills with `count` of them.
-pair_points <- function(count, ...) {
-  crowded <- count > 50
-  ggplot2::geom_point(
-    size = if (crowded) 0.9 else 1.8, alpha = if (crowded) 0.5 else 0.9, na.rm = TRUE, ...
-  )
-}
-
-# A legend stays readable however faint its points are.
-solid_legend <- function() {
-  ggplot2::guides(colour = ggplot2::guide_legend(override.aes = list(size = 2, alpha = 1)))
+caption <- function(...) {
+  ggplot2::labs(caption = if (length(c(...)) > 0) paste(wrap_text(c(...), 80), collapse = "\n"))
 }
 
 # Tiles that only touch can both miss the pixel between them, which leaves a white line.
-tile_overlap <- function() 1.01
+tile_overlap <- 1.01
+
+tiles <- function(mapping, sides = c(1, 1)) {
+  ggplot2::geom_tile(mapping, width = sides[1] * tile_overlap, height = sides[2] * tile_overlap)
+}

@@ -26,22 +26,13 @@ plot_variance <- function(kernels, against = NULL, metrics = c("tvd", "js_diverg
   settings <- comparison_settings(noise, "monte_carlo", draws, center, readouts, threads)
   comparison <- prepare_comparison(kernels, against, find_metrics(metrics), settings, pairs)
   points <- draw_variances(comparison)
-  metrics <- levels(points$metric)
-  samplers <- c(paper = "The paper's", monte_carlo = "Midpoint (default)")
-  caption <- format_settings(new_result(points, NULL, describe_comparison(comparison)))
+  made <- format_settings(new_result(points, NULL, describe_comparison(comparison)))
 
-  ggplot2::ggplot(points, ggplot2::aes(.data$distance, .data$variance)) +
-    pair_points(
-      length(comparison$pairs$from),
-      mapping = ggplot2::aes(colour = .data$method, shape = .data$method)
-    ) +
-    ggplot2::expand_limits(x = 0, y = 0) +
-    facet_metrics(metrics, metric_field(comparison$entries, "label"), scales = "free") +
-    scale_groups(points$method, name = "Sampler", labels = samplers) +
-    scale_group_shapes(points$method, name = "Sampler", labels = samplers) +
-    solid_legend() +
-    ggplot2::labs(x = "Exact value", y = "Variance of one draw", caption = caption) +
-    theme_repcompare() +
+  new_plot(points, .data$distance, .data$variance, colour = .data$method, shape = .data$method) +
+    pair_clouds(points, metric_field(comparison$entries, "label")) +
+    scale_groups(points$method, "Sampler", c("The paper's", "Midpoint (default)")) +
+    ggplot2::labs(x = "Exact value", y = "Variance of one draw") +
+    caption(made) +
     ggplot2::theme(legend.position = "bottom")
 }
 

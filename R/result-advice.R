@@ -14,7 +14,7 @@ advice_lines <- function(x) {
   if (is.null(advice)) {
     return(NULL)
   }
-  metrics <- rep_len(as.character(x[["metric"]] %||% "tvd"), nrow(x))
+  metrics <- as.character(row_metrics(x))
   predictive <- stored_field(metrics, "predictive", x) %in% TRUE
   advice$label <- with_side(advice, x)
   concerning <- function(cause, rows) {

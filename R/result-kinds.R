@@ -1,31 +1,25 @@
 # What sets the kinds of tables of pairs apart. Their methods all belong to `repcompare_result` and
-# look here, so a function only has to name its class. NULL for any other table.
+# look here, so a function only has to name its class.
+
+# For example "jackknife".
+result_class <- function(x) {
+  classes <- class(x)
+  substring(classes[startsWith(classes, "repcompare_")][1], nchar("repcompare_") + 1)
+}
+
+# How the table is laid out, or NULL if it is no table of pairs.
 pair_kind <- function(x) {
   columns <- attr(x, "columns")
-  switch(c(grep("^repcompare_", class(x), value = TRUE), "none")[1],
-    repcompare_distances = new_kind("Distances"),
-    repcompare_intervals = new_kind(
-      function(x) interval_name(attr(x, "level"), "Monte Carlo intervals"),
-      notes = \(x) "They leave out the uncertainty from the choice of stimuli: see jackknife()."
-    ),
-    repcompare_baseline = new_kind(
-      "Distances and chance",
-      notes = baseline_notes, shown = function(x) x[names(x) != "null"]
-    ),
-    repcompare_stability = new_kind(
-      function(x) paste("Stability over", format_subsets(x)),
-      value = "mean", along = "size", digits = 3, notes = stability_note
-    ),
-    repcompare_jackknife = new_kind(
-      "Jackknife over stimuli",
-      ends = if ("first" %in% columns) c("first", "second") else c("from", "to"), digits = 3,
-      subtitle = jackknife_subtitle, notes = jackknife_note,
-      shown = function(x) if (is_one_difference(x)) x[!names(x) %in% c("first", "second")] else x
-    ),
-    repcompare_power = if ("se" %in% columns) {
-      power_kind(value = "accuracy", along = "readouts", self = 0.5)
+  switch(result_class(x),
+    distances = ,
+    intervals = ,
+    baseline = new_kind(),
+    stability = new_kind(value = "mean", along = "size"),
+    jackknife = if ("first" %in% columns) new_kind(ends = c("first", "second")) else new_kind(),
+    power = if ("se" %in% columns) {
+      new_kind(value = "accuracy", along = "readouts", self = 0.5)
     } else {
-      power_kind(value = "readouts", along = "accuracy", self = Inf)
+      new_kind(value = "readouts", along = "accuracy", self = Inf)
     }
   )
 }
@@ -33,24 +27,38 @@ pair_kind <- function(x) {
 # * `ends` are the columns that name a pair, and `value` is its main result.
 # * `self` is that result for a representation and itself.
 # * `along` is a column, besides `metric`, whose values each give a pair another row.
-# * `metric` is the metric behind a table that has no such column.
-# * `title`, `subtitle` and `notes` give the lines printed around the columns that are `shown`.
-new_kind <- function(title, ends = c("from", "to"), value = "estimate", self = 0, along = NULL,
-                     metric = NULL, subtitle = function(x) NULL, notes = monte_carlo_note,
-                     shown = identity, digits = 4) {
-  list(
-    title = if (is.function(title)) title else function(x) title, ends = ends, value = value,
-    self = self, along = along, metric = metric, subtitle = subtitle, notes = notes, shown = shown,
-    digits = digits
-  )
+new_kind <- function(ends = c("from", "to"), value = "estimate", self = 0, along = NULL) {
+  list(ends = ends, value = value, self = self, along = along)
 }
 
-power_kind <- function(...) {
-  new_kind("Accuracy of an ideal observer", ..., metric = "tvd", shown = function(x) {
-    if (is.numeric(x$readouts)) x$readouts <- trimws(format_count(x$readouts))
-    if (is.null(monte_carlo_note(x))) x$se <- NULL
-    x
-  })
+is_power <- function(x) inherits(x, "repcompare_power")
+
+# Tables of power have no such column, since they all come from one metric.
+row_metrics <- function(x) if (is_power(x)) rep("tvd", nrow(x)) else x[["metric"]]
+
+# How a table of pairs of this `class` prints: its `title` and `notes`, and any `subtitle`, `hidden`
+# columns and `digits` of its own.
+pair_wording <- function(x, class) {
+  switch(class,
+    distances = list(title = "Distances", notes = monte_carlo_note(x)),
+    intervals = list(
+      title = sampling_intervals(x),
+      notes = "They leave out the uncertainty from the choice of stimuli: see jackknife()."
+    ),
+    baseline = list(title = "Distances and chance", notes = baseline_notes(x), hidden = "null"),
+    stability = list(
+      title = paste("Stability over", format_subsets(x)), notes = stability_note(x), digits = 3
+    ),
+    jackknife = list(
+      title = "Jackknife over stimuli", subtitle = jackknife_subtitle(x),
+      notes = paste0(jackknife_intervals(x), ". There is no Monte Carlo error."),
+      hidden = if (is_one_difference(x)) c("first", "second"), digits = 3
+    ),
+    power = list(
+      title = "Accuracy of an ideal observer", notes = monte_carlo_note(x),
+      hidden = if (is.null(monte_carlo_note(x))) "se"
+    )
+  )
 }
 
 monte_carlo_note <- function(x) {
@@ -61,6 +69,12 @@ monte_carlo_note <- function(x) {
 
 # For example "95% intervals". Here and below, a setting that is not known is left unsaid.
 interval_name <- function(level, name) if (is.null(level)) name else paste0(100 * level, "% ", name)
+
+sampling_intervals <- function(x) interval_name(attr(x, "level"), "Monte Carlo intervals")
+
+jackknife_intervals <- function(x) {
+  interval_name(attr(x, "settings")$level, "intervals for the choice of stimuli")
+}
 
 baseline_notes <- function(x) {
   c(
@@ -100,14 +114,6 @@ jackknife_subtitle <- function(x) {
     if (isTRUE(settings$groups < settings$stimuli)) paste("Left out in", settings$groups, "groups"),
     if (is_one_difference(x)) sprintf("(%s) minus (%s)", x$first, x$second)[!is.na(x$first)][1]
   )
-}
-
-jackknife_note <- function(x) {
-  paste0(jackknife_intervals(x), ". There is no Monte Carlo error.")
-}
-
-jackknife_intervals <- function(x) {
-  interval_name(attr(x, "settings")$level, "intervals for the choice of stimuli")
 }
 
 is_one_difference <- function(x) {

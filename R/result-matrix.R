@@ -10,11 +10,7 @@ as.matrix.repcompare_result <- function(x, metric = NULL, column = NULL, at = NU
   check_dots(...)
   x <- rows_at(usable_rows(x), at, "at")
   column <- check_choice(column %||% kind$value, names(Filter(is.numeric, as.list(x))), "column")
-  if (is.null(kind$metric)) {
-    return(pair_matrix(x, column, which(x$metric == chosen_metric(x, metric))))
-  }
-  if (!is.null(metric)) check_metrics(metric, kind$metric, "metric")
-  pair_matrix(x, column, seq_len(nrow(x)))
+  pair_matrix(x, column, which(row_metrics(x) == chosen_metric(x, metric)))
 }
 
 #' @rdname distances

@@ -3,15 +3,17 @@
 #' @rdname distances
 #' @export
 print.repcompare_result <- function(x, n = 20, digits = NULL, ...) {
-  kind <- pair_kind(x)
-  if (is.null(kind)) {
+  if (is.null(pair_kind(x))) {
     print(as.data.frame(x), digits = digits, ...)
     return(invisible(x))
   }
   table <- as_result(x, result_attributes(x))
-  header <- c(paste0(kind$title(table), ": ", format_settings(table)), kind$subtitle(table))
-  footer <- c(kind$notes(table), wrap_footer(table_advice(table)), definition_note(table))
-  print_result(kind$shown(as.data.frame(table)), header, footer, n, digits %||% kind$digits)
+  words <- pair_wording(table, result_class(x))
+  header <- c(paste0(words$title, ": ", format_settings(table)), words$subtitle)
+  footer <- c(words$notes, wrap_footer(table_advice(table)), definition_note(table))
+  shown <- bare_frame(x)[!names(x) %in% words$hidden]
+  if (is_power(x) && is.numeric(x$readouts)) shown$readouts <- trimws(format_count(x$readouts))
+  print_result(shown, header, footer, n, digits %||% words$digits %||% 4)
   invisible(x)
 }
 
@@ -20,7 +22,7 @@ wrap_footer <- function(text) strwrap(text, getOption("width") - 2)
 table_advice <- function(x) if (length(lost_columns(x)) == 0) advice_lines(x)
 
 # For example "200 stimuli, noise 0.667, exact". Only settings that matter to `metrics` are given.
-format_settings <- function(x, metrics = pair_kind(x)$metric %||% x[["metric"]]) {
+format_settings <- function(x, metrics = if (is_power(x)) "tvd" else x[["metric"]]) {
   settings <- result_attributes(x)$settings
   if (is.null(settings)) {
     return("settings not known for every row")
@@ -45,17 +47,12 @@ format_settings <- function(x, metrics = pair_kind(x)$metric %||% x[["metric"]])
   ))
 }
 
-# Prints the first `n` rows between `header` and `footer`, each number to its own digits and
-# standard errors to two.
+# Prints the first `n` rows between `header` and `footer`.
 print_result <- function(x, header, footer = NULL, n = 20, digits = 4) {
   if (!identical(n, Inf)) check_count(n, min = 0)
   check_count(digits, max = 22)
-  shown <- utils::head(as.data.frame(x), min(n, nrow(x)))
-  is_error <- grepl("(^|_)se$|_sd$", names(shown)) & vapply(shown, is.double, NA)
-  shown[is_error] <- lapply(shown[is_error], signif, 2)
-  shown[] <- lapply(shown, function(column) {
-    if (is.double(column)) vapply(column, format, "", digits = digits) else column
-  })
+  shown <- bare_frame(x)[seq_len(min(n, nrow(x))), , drop = FALSE]
+  shown[] <- Map(format_column, shown, grepl("(^|_)se$|_sd$", names(shown)), digits)
   writeLines(paste("#", header))
   print(shown, row.names = FALSE, right = FALSE)
   hidden <- nrow(x) - nrow(shown)
@@ -63,4 +60,12 @@ print_result <- function(x, header, footer = NULL, n = 20, digits = 4) {
   footer <- unique(c(footer, definition_note(x)))
   if (length(footer) > 0) writeLines(paste("#", footer))
   invisible(x)
+}
+
+# Each number to its own digits, and standard errors to two.
+format_column <- function(values, is_error, digits) {
+  if (!is.double(values)) {
+    return(values)
+  }
+  vapply(if (is_error) signif(values, 2) else values, format, "", digits = digits)
 }

@@ -77,16 +77,12 @@ is_plain_table <- function(x) is.data.frame(x) && !inherits(x, "repcompare_resul
 
 lost_columns <- function(x) setdiff(attr(x, "columns"), names(x))
 
-check_columns <- function(x) {
-  lost <- lost_columns(x)
-  if (length(lost) > 0) fail("argument", "The table has lost the column{?s} {.field {lost}}.")
-  x
-}
-
 # Undoes what everyday handling does to a table: subsetting by a condition that is NA leaves rows
 # that are all NA, and users make factors of names and sizes.
 plain_rows <- function(x) {
-  blank <- is.na(check_columns(x)[["metric"]] %||% x[[attr(x, "columns")[1]]])
+  lost <- lost_columns(x)
+  if (length(lost) > 0) fail("argument", "The table has lost the column{?s} {.field {lost}}.")
+  blank <- is.na(x[["metric"]] %||% x[[attr(x, "columns")[1]]])
   x <- if (any(blank)) x[!blank, ] else as_result(x, result_attributes(x))
   for (column in intersect(attr(x, "columns"), names(Filter(is.factor, as.list(x))))) {
     text <- as.character(x[[column]])
@@ -109,13 +105,11 @@ has_listed_pairs <- function(x) any(attr(x, "pairs", exact = TRUE) %in% c("match
 
 # The metrics that a user picked from those in the table `x`, or all of them.
 chosen_metrics <- function(x, metrics, arg = "metrics") {
-  if (is.null(metrics)) unique(x$metric) else check_metrics(metrics, unique(x$metric), arg)
+  known <- unique(row_metrics(x))
+  if (is.null(metrics)) known else check_metrics(metrics, known, arg)
 }
 
 chosen_metric <- function(x, metric, arg = "metric") {
-  if (is.null(metric)) {
-    return(x$metric[1])
-  }
-  if (length(metric_list(metric)) != 1) refuse_argument(metric, "one metric", arg)
-  chosen_metrics(x, metric, arg)
+  if (length(metric_list(metric)) > 1) refuse_argument(metric, "one metric", arg)
+  chosen_metrics(x, metric, arg)[1]
 }

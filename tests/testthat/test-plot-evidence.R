@@ -23,6 +23,6 @@ test_that("several subjects are drawn relative to the best model", {
   picture <- plot(evidence)
   expect_equal(drawn_layer(picture, "GeomPoint")$x, c(gaps))
   errors <- apply(gaps, 1, sd) / sqrt(3)
-  expect_equal(drawn_layer(picture, "GeomPointrange")$xmax, rowMeans(gaps) + errors)
+  expect_equal(drawn_layer(picture, "GeomLinerange")$xmax, rowMeans(gaps) + errors)
   expect_drawn(picture, names(kernels))
 })

@@ -12,7 +12,7 @@ test_that("a stability run gives its means, with the error of a mean over its su
   shrinkage <- sqrt(1 - 10 / nrow(plot_kernels()[[1]]))
   expect_equal(plotted_distances(corrected)$estimate, at_10$mean)
   expect_equal(plotted_distances(corrected)$se, at_10$sd * shrinkage / 2)
-  expect_match(attr(plotted_distances(raw, 5), "caption"), ": 5 stimuli, noise 0.0476, exact")
+  expect_match(plot_map(raw, size = 5)$labels$caption, ": 5 stimuli, noise 0.0476, exact")
   expect_bad_argument(plotted_distances(raw, 7), "10, 5")
 })
 

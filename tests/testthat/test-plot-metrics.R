@@ -12,10 +12,10 @@ test_that("each pair meets its own reference, whatever the order of the rows", {
 })
 
 test_that("bars are the Monte Carlo intervals, and absent for exact values", {
-  bars <- drawn_layer(plot_metrics(distances, "jsd"), "GeomSegment")
+  bars <- drawn_layer(plot_metrics(distances, "jsd"), "GeomLinerange")
   intervals <- confint(distances, "tvd")
-  expect_equal(c(bars$x, bars$xend), c(intervals$lower, intervals$upper))
-  expect_null(drawn_layer(plot_metrics(distances, "rsa_angle", "cka_angle"), "GeomSegment"))
+  expect_equal(c(bars$xmin, bars$xmax), c(intervals$lower, intervals$upper))
+  expect_null(drawn_layer(plot_metrics(distances, "rsa_angle", "cka_angle"), "GeomLinerange"))
 })
 
 test_that("undefined pairs do not count", {
