@@ -41,7 +41,8 @@ plot_course <- function(data, entry, settings, alpha) {
     dashed(ggplot2::geom_hline, yintercept = entry$chance) +
     (if (is_group) site_bands()) +
     (if (!is.null(settings)) site_marks(data, entry, alpha)) +
-    (if (length(unique(data$site)) == 1) estimate_points() else joining_lines()) +
+    joining_lines() +
+    estimate_points(data = lone_sites(data)) +
     scale_groups(data$model) +
     (if (!is_contrast(entry)) ggplot2::scale_y_reverse()) +
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
@@ -56,6 +57,13 @@ check_one_metric <- function(data) {
   metrics <- unique(data$metric)
   if (length(metrics) > 1) fail("argument", "The table has the metrics {.val {metrics}}: keep one.")
   metrics
+}
+
+# The scores that no line shows, since the sites on both sides have none.
+lone_sites <- function(data) {
+  data <- data[order(data$site), ]
+  is_lone <- function(scored) scored & !c(FALSE, utils::head(scored, -1)) & !c(scored[-1], FALSE)
+  data[stats::ave(!is.na(data$estimate), data$model, FUN = is_lone), ]
 }
 
 site_bands <- function() {
