@@ -24,6 +24,11 @@ test_that("every file's prefix names a layer", {
   expect_identical(setdiff(prefixes, names(layers)), character())
 })
 
+test_that("no name is defined twice", {
+  names <- unlist(definitions_by_file(), use.names = FALSE)
+  expect_identical(names[duplicated(names)], character())
+})
+
 test_that("no layer calls a higher one", {
   skip_if_not_installed("codetools")
   defined <- definitions_by_file()
