@@ -75,7 +75,7 @@ Representation of_kernel(const std::string& name, const Kernel& kernel) {
 
 Representation of_features(const std::string& name, Features features, const Indices& rows) {
   features.name = name;
-  if (!rows.empty()) features = features.subset(rows);
+  features = features.subset(rows);
   return {name, features.stimuli, {}, features};
 }
 

@@ -5,25 +5,22 @@
 
 #include "glue_members.h"
 
-using repcompare::Comparison;
-using repcompare::Executor;
+using namespace repcompare;
 
 namespace {
 
 // An entry that is not `built_in` only says what it needs.
-repcompare::Request view_request(const Rcpp::List& entry, const std::string& name,
-                                 double readouts) {
-  repcompare::Request request{{}, number(entry, "readouts", readouts)};
-  repcompare::Metric& metric = request.metric;
+Request view_request(const Rcpp::List& entry, const std::string& name, double readouts) {
+  Request request{{}, number(entry, "readouts", readouts)};
+  Metric& metric = request.metric;
   if (SEXP known = field(entry, "built_in"); !Rf_isNull(known))
-    metric = repcompare::find_metric(Rcpp::as<std::string>(known));
+    metric = find_metric(Rcpp::as<std::string>(known));
   if (SEXP target = field(entry, "target"); !Rf_isNull(target)) request.target = Rf_asReal(target);
   const std::string mean = entry["mean"], needs = entry["needs"];
   metric.name = name;
-  metric.takes_indefinite = needs == "kernel";
-  metric.predictive = entry["predictive"];
-  metric.follows_center = mean == "center";
-  metric.keeps_mean = mean == "kept";
+  if (needs == "kernel") metric.traits |= kTakesIndefinite;
+  if (number(entry, "predictive") != 0) metric.traits |= kPredictive;
+  if (mean != "ignored") metric.traits |= mean == "center" ? kFollowsCenter : kKeepsMean;
   metric.parameter = number(field(entry, "parameters"), metric.parameter_name.c_str(), 0);
   return request;
 }
@@ -34,11 +31,10 @@ Comparison view_comparison(const Rcpp::List& comparison) {
   Comparison view{view_members(comparison["kernels"]),
                   {},
                   {},
-                  {method == "exact" ? repcompare::Method::kExact
-                                     : (method == "paper" ? repcompare::Method::kPaper
-                                                          : repcompare::Method::kMonteCarlo),
+                  {method == "exact" ? Method::kExact
+                                     : (method == "paper" ? Method::kPaper : Method::kMonteCarlo),
                    static_cast<std::int64_t>(number(settings, "draws"))},
-                  static_cast<repcompare::Route>(number(comparison, "route", 0)),
+                  static_cast<Route>(number(comparison, "route", 0)),
                   view_moments(field(comparison, "moments"))};
   if (SEXP center = field(settings, "center"); !Rf_isNull(center))
     view.options.center = Rf_asLogical(center);
@@ -50,8 +46,7 @@ Comparison view_comparison(const Rcpp::List& comparison) {
         {{view_matrix(digest["factor"]), view_matrix(digest["images"])}, digest["squares"]});
   }
   SEXP pairs = field(comparison, "pairs");
-  const repcompare::Indices from = zero_based(field(pairs, "from")),
-                            to = zero_based(field(pairs, "to"));
+  const Indices from = zero_based(field(pairs, "from")), to = zero_based(field(pairs, "to"));
   for (std::size_t pair = 0; pair < from.size(); ++pair)
     view.pairs.emplace_back(from[pair], to[pair]);
   const std::vector<std::string> names = entries.names();
@@ -63,10 +58,10 @@ Comparison view_comparison(const Rcpp::List& comparison) {
 }
 
 // Negative rows are left out.
-repcompare::Sample view_sample(SEXP sample, const Comparison& comparison) {
-  repcompare::Indices rows = zero_based(field(sample, "rows"));
+Sample view_sample(SEXP sample, const Comparison& comparison) {
+  Indices rows = zero_based(field(sample, "rows"));
   const bool leaves_out = !rows.empty() && rows[0] < 0;
-  for (repcompare::Index& row : rows) row = std::abs(row + 1) - 1;
+  for (Index& row : rows) row = std::abs(row + 1) - 1;
   return {std::move(rows),
           leaves_out,
           zero_based(field(sample, "other_rows")),
@@ -74,23 +69,23 @@ repcompare::Sample view_sample(SEXP sample, const Comparison& comparison) {
           static_cast<std::uint64_t>(number(sample, "seed"))};
 }
 
-SEXP unless_undefined(double value) { return std::isnan(value) ? R_NilValue : Rcpp::wrap(value); }
+Rcpp::RObject only_if(bool known, double value) { return known ? Rcpp::wrap(value) : R_NilValue; }
 
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_metrics() {
-  return map_list(repcompare::metrics(), [](const repcompare::Metric& metric) {
+  return map_list(metrics(), [](const Metric& metric) {
     return Rcpp::List::create(
         _["built_in"] = metric.name, _["label"] = metric.label, _["lower"] = 0.0,
         _["upper"] = metric.upper,
-        _["indefinite_upper"] = Rcpp::RObject(unless_undefined(metric.indefinite_upper)),
-        _["chance"] = Rcpp::RObject(unless_undefined(metric.chance)),
-        _["needs"] = metric.takes_indefinite ? "kernel" : "valid_kernel",
-        _["predictive"] = metric.predictive,
-        _["mean"] = metric.follows_center ? "center" : "ignored",
+        _["indefinite_upper"] = only_if(metric.has(kWidens), 2 * metric.upper),
+        _["chance"] = only_if(metric.has(kChanceIsOne), 1),
+        _["needs"] = metric.has(kTakesIndefinite) ? "kernel" : "valid_kernel",
+        _["predictive"] = metric.has(kPredictive),
+        _["mean"] = metric.has(kFollowsCenter) ? "center" : "ignored",
         _["sampled"] = is_integral(metric.quantity), _["differentiable"] = metric.differentiable(),
-        _["from_span"] = metric.from_span, _["tiled"] = metric.form != nullptr,
+        _["from_span"] = metric.has(kFromSpan), _["tiled"] = metric.form != nullptr,
         _["parameters"] = metric.parameter_name.empty()
                               ? Rcpp::List()
                               : Rcpp::List::create(_[metric.parameter_name] = metric.parameter));
@@ -103,8 +98,8 @@ Rcpp::List core_prepare(const Rcpp::List& comparison, int stimuli, double noise,
                         const Rcpp::Function& progress) {
   Comparison view = view_comparison(comparison);
   Executor executor = make_executor(threads, progress);
-  const repcompare::Findings findings = prepare(view, stimuli, noise, executor);
-  const Rcpp::List formed = map_list(view.members, [](repcompare::Representation& member) -> SEXP {
+  const Findings findings = prepare(view, stimuli, noise, executor);
+  const Rcpp::List formed = map_list(view.members, [](Representation& member) -> SEXP {
     if (!member.kernels.plain.owner) return R_NilValue;
     const Rcpp::RObject plain = take_square(member.kernels.plain),
                         centred = take_square(member.kernels.centred);
@@ -129,7 +124,7 @@ Rcpp::List core_digest(const Rcpp::List& comparison, SEXP sample, int threads,
                        const Rcpp::Function& progress) {
   const Comparison view = view_comparison(comparison);
   Executor executor = make_executor(threads, progress);
-  const repcompare::Digest made = digest(view, 0, view_sample(sample, view), executor);
+  const Digest made = digest(view, 0, view_sample(sample, view), executor);
   return Rcpp::List::create(_["factor"] = to_matrix(made.sketch.factor),
                             _["images"] = to_matrix(made.sketch.images),
                             _["squares"] = made.squares);
@@ -140,7 +135,7 @@ Rcpp::List core_digest(const Rcpp::List& comparison, SEXP sample, int threads,
 Rcpp::List core_compare(const Rcpp::List& comparison, const Rcpp::List& samples, int threads,
                         const Rcpp::Function& progress) {
   const Comparison view = view_comparison(comparison);
-  std::vector<repcompare::Sample> views;
+  std::vector<Sample> views;
   for (SEXP sample : samples) views.push_back(view_sample(sample, view));
   const Rcpp::Dimension shape(view.pairs.size(), views.size(), view.requests.size());
   Rcpp::NumericVector estimate(shape), se(shape);
@@ -154,7 +149,7 @@ Rcpp::List core_gradient(const Rcpp::List& comparison, SEXP sample, int threads,
                          const Rcpp::Function& progress) {
   const Comparison view = view_comparison(comparison);
   Executor executor = make_executor(threads, progress);
-  const repcompare::Gradients found = gradient(view, view_sample(sample, view), executor);
+  const Gradients found = gradient(view, view_sample(sample, view), executor);
   return Rcpp::List::create(
       _["estimate"] = with_na({found.estimate.value}), _["se"] = with_na({found.estimate.se}),
       _["x"] = with_na(to_matrix(found.first)), _["y"] = with_na(to_matrix(found.second)));
@@ -165,7 +160,7 @@ Rcpp::List core_explain(const Rcpp::List& comparison, SEXP sample, int threads,
                         const Rcpp::Function& progress) {
   const Comparison view = view_comparison(comparison);
   Executor executor = make_executor(threads, progress);
-  const repcompare::Explanation found = explain(view, view_sample(sample, view).readout, executor);
+  const Explanation found = explain(view, view_sample(sample, view).readout, executor);
   return Rcpp::List::create(
       _["variance_ratio"] = to_vector(found.variance_ratios), _["share"] = to_vector(found.shares),
       _["patterns"] = to_matrix(found.patterns), _["influence"] = to_vector(found.influence),

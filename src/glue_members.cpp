@@ -56,8 +56,7 @@ Features view_features(const Rcpp::List& representation, const std::string& name
         number(step, "margin") == 1 ? repcompare::Axis::kStimuli : repcompare::Axis::kFeatures;
     features = features.adjusted({axis, to_array(step["shift"]), to_array(step["scale"])});
   }
-  SEXP rows = field(representation, "rows");
-  return Rf_isNull(rows) ? features : features.subset(zero_based(rows));
+  return features.subset(zero_based(field(representation, "rows")));
 }
 
 std::vector<repcompare::Representation> view_members(const Rcpp::List& members) {

@@ -64,7 +64,7 @@ TEST_F(Engine, EveryMetricIgnoresScaleAndTheOrderOfStimuliAndOfThePair) {
 
 TEST_F(Engine, MomentsGiveTheValuesOfKernelsOnEveryKindOfSample) {
   const MatrixXd x = random_matrix(30, 3).array() + 1, y = random_matrix(30, 4);
-  const auto spanned = requests_for([](const Metric& metric) { return metric.from_span; });
+  const auto spanned = requests_for([](const Metric& metric) { return metric.has(kFromSpan); });
   const Comparison by_moments = prepared(as_features(x), as_features(y), spanned, 20);
   const Comparison by_kernels = prepared(as_kernel(x), as_kernel(y), spanned);
   ASSERT_EQ(by_moments.route, Route::kJointMoments);

@@ -15,11 +15,25 @@ namespace repcompare {
 struct Job {
   const Comparison& comparison;
   const std::vector<Sample>& samples;
-  Indices of_spectra, of_measures;  // Requests.
   Values values;
   Executor& executor;
+  Indices integrals{}, closed_forms{}, measures{};  // Its requests, by what they rest on.
 
   const Request& request(Index index) const { return comparison.requests[index]; }
+  bool is_shuffled() const { return any_of(samples, &Sample::is_shuffled); }
+
+  Indices requests() const {
+    Indices all = integrals;
+    for (const Indices* more : {&closed_forms, &measures})
+      all.insert(all.end(), more->begin(), more->end());
+    return all;
+  }
+
+  // How many of the `values` each request has, and the place of one.
+  Index cells() const { return comparison.pairs.size() * samples.size(); }
+  Index cell(Index request, Index sample, Index pair) const {
+    return request * cells() + sample * comparison.pairs.size() + pair;
+  }
 };
 
 // A member, which under shuffles is two: as the first and as the `second` of a pair.
@@ -57,19 +71,25 @@ struct Block {
   Index size() const { return kernels[0].plain.size; }
 
   void write(Index request, Index pair, Estimate estimate) const {
-    const auto place =
-        (request * job.samples.size() + sample) * job.comparison.pairs.size() + tile.pairs[pair];
-    job.values.estimate[place] = estimate.value;
-    job.values.se[place] = estimate.se;
+    job.values.set(job.cell(request, sample, tile.pairs[pair]), estimate);
   }
 };
 
-// The routes.
+// routes.cpp. The first chooses a route for samples of up to `stimuli`, and forms what they share.
+// The second does so among the routes that factor.
+void take_route(Comparison& comparison, Index stimuli, double least_noise, Executor& executor);
+Comparison on_factoring_route(Comparison comparison, Index stimuli, Executor& executor);
+
+// prepare.cpp. The quoted names of the metrics that lack a trait, each once.
+std::string metrics_without(const Comparison& comparison, Trait trait);
+
+// kernel_route.cpp and moment_route.cpp
 void run_on_kernels(const Job& job);
 void run_on_moments(const Job& job);
 
-// spectra.cpp. Reports a unit of work per pair for closed forms, and one for integrals.
-void compare_spectra(const Block& block);
+// spectra.cpp. Each reports a unit of work per pair, if the job has such requests.
+void compare_closed_forms(const Block& block);
+void compare_integrals(const Block& block);
 
 // measures.cpp. compare_summaries() reports a unit of work per pair. It summarises each side that
 // is not among the `steady` ones, which may be left empty, and reorders those that are shuffled.
@@ -79,25 +99,24 @@ measures::Input measure_input(const Request& request, const Kernels& kernels,
 Summaries summarise(const Block& block, Index request, const Indices& sides);
 void compare_summaries(const Block& block, Index request, const Summaries& steady);
 
+// All of the job's requests. `steady` has an entry for each of its measures, or none at all.
+void compare_block(const Block& block, const std::vector<Summaries>& steady = {});
+
 Estimate transformed(const Transform& transform, Estimate found);
 
 inline Sampler sampler_of(const Options& options, double readouts, const Sample& sample) {
   return {options.method == Method::kPaper, options.draws, readouts, sample.seed};
 }
 
-inline bool is_shuffled(const std::vector<Sample>& samples) {
-  return std::any_of(samples.begin(), samples.end(),
-                     [](const Sample& one) { return !one.other_rows.empty(); });
+inline double most_stimuli(const std::vector<Sample>& samples) {
+  double most = 0;
+  for (const Sample& sample : samples) most = std::max(most, sample.readout.stimuli);
+  return most;
 }
 
 inline bool takes_moments(const Comparison& comparison, const Metric& metric) {
-  return metric.from_span &&
+  return metric.has(kFromSpan) &&
          (comparison.route == Route::kJointMoments || comparison.route == Route::kPairMoments);
-}
-
-inline bool are_concurrent(const std::vector<Representation>& members) {
-  return std::all_of(members.begin(), members.end(),
-                     [](const auto& one) { return one.concurrent(); });
 }
 
 }  // namespace repcompare

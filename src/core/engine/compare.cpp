@@ -31,11 +31,7 @@ void check_neighbours(const Metric& metric, const std::vector<Sample>& samples) 
 
 // The units of work that each pair reports on each sample.
 double count_passes(const Job& job) {
-  bool integrals = false, closed_forms = false;
-  for (const Index index : job.of_spectra) {
-    (is_integral(job.request(index).metric.quantity) ? integrals : closed_forms) = true;
-  }
-  return job.of_measures.size() + (integrals ? 1 : 0) + (closed_forms ? 1 : 0);
+  return job.measures.size() + (job.integrals.empty() ? 0 : 1) + (job.closed_forms.empty() ? 0 : 1);
 }
 
 }  // namespace
@@ -48,12 +44,11 @@ Estimate transformed(const Transform& transform, Estimate found) {
 }
 
 Indices Side::rows(const Sample& sample, Index stimuli) const {
-  if (second && !sample.other_rows.empty()) return sample.other_rows;
+  if (second && sample.is_shuffled()) return sample.other_rows;
   if (!sample.leaves_out) return sample.rows;
   Indices kept = index_range(0, stimuli);
   for (const Index row : sample.rows) kept[row] = -1;
-  kept.erase(std::remove(kept.begin(), kept.end(), -1), kept.end());
-  return kept;
+  return filtered(std::move(kept), [](Index row) { return row >= 0; });
 }
 
 std::vector<Tile> cut_tiles(const Job& job, Index band) {
@@ -77,7 +72,7 @@ std::vector<Tile> cut_tiles(const Job& job, Index band) {
     if (added) tiles.back().sides.push_back({member, second});
     return entry->second;
   };
-  const bool shuffled = is_shuffled(job.samples);
+  const bool shuffled = job.is_shuffled();
   for (const Index pair : order) {
     if (tiles.empty() || tile_of(pair) != tile_of(tiles.back().pairs[0])) {
       tiles.emplace_back();
@@ -91,19 +86,28 @@ std::vector<Tile> cut_tiles(const Job& job, Index band) {
   return tiles;
 }
 
+void compare_block(const Block& block, const std::vector<Summaries>& steady) {
+  const Summaries none;
+  compare_closed_forms(block);
+  compare_integrals(block);
+  for (std::size_t k = 0; k < block.job.measures.size(); ++k)
+    compare_summaries(block, block.job.measures[k], steady.empty() ? none : steady[k]);
+}
+
 void compare(const Comparison& comparison, const std::vector<Sample>& samples, const Values& values,
              Executor& executor) {
   const std::vector<Request>& requests = comparison.requests;
   const auto count = static_cast<Index>(requests.size());
-  Job on_kernels{comparison, samples, {}, {}, values, executor}, on_moments = on_kernels;
+  Job on_kernels{comparison, samples, values, executor}, on_moments = on_kernels;
   for (Index index = 0; index < count; ++index) {
     const Metric& metric = requests[index].metric;
     check_neighbours(metric, samples);
     if (!metric.is_built_in() || leader_of(requests, index) != index) continue;
     Job& job = takes_moments(comparison, metric) ? on_moments : on_kernels;
-    (metric.measure != nullptr ? job.of_measures : job.of_spectra).push_back(index);
+    Indices& of_spectrum = is_integral(metric.quantity) ? job.integrals : job.closed_forms;
+    (metric.measure != nullptr ? job.measures : of_spectrum).push_back(index);
   }
-  const auto slab = static_cast<Index>(comparison.pairs.size() * samples.size());
+  const Index slab = on_kernels.cells();
   if (is_by_products(comparison.route)) {
     run_by_products(on_kernels);
   } else {
@@ -113,13 +117,10 @@ void compare(const Comparison& comparison, const std::vector<Sample>& samples, c
   }
 
   for (Index index = count - 1; index >= 0; --index) {  // Leaders come last.
+    const Metric& metric = requests[index].metric;
     const Index from = leader_of(requests, index) * slab, to = index * slab;
-    for (Index k = 0; k < slab && requests[index].metric.is_built_in(); ++k) {
-      const Estimate found = transformed(requests[index].metric.transform,
-                                         {values.estimate[from + k], values.se[from + k]});
-      values.estimate[to + k] = found.value;
-      values.se[to + k] = found.se;
-    }
+    for (Index k = 0; k < slab && metric.is_built_in(); ++k)
+      values.set(to + k, transformed(metric.transform, values.get(from + k)));
   }
 }
 

@@ -51,6 +51,10 @@ struct Comparison {
   Route route = Route::kKernels;
   Moments moments{};  // Joint ones. A host that has summed them batch by batch sets them.
   std::vector<Digest> digests{};  // Of each member, if a host has had them made elsewhere.
+
+  bool any_has(Trait trait) const {
+    return any_of(requests, [&](const Request& one) { return one.metric.has(trait); });
+  }
 };
 
 struct Findings {
@@ -59,22 +63,30 @@ struct Findings {
 };
 
 // Chooses the route, forms what all samples share, checks the numbers and settles `center`, for
-// samples of up to `most_stimuli`. Throws an Error for what cannot be compared.
-Findings prepare(Comparison& comparison, Index most_stimuli, double least_noise,
-                 Executor& executor);
+// samples of up to `stimuli`. Throws an Error for what cannot be compared.
+Findings prepare(Comparison& comparison, Index stimuli, double least_noise, Executor& executor);
 
 // The stimuli of one evaluation, and the readout on them. No `rows` stand for all, in order.
 struct Sample {
-  Indices rows;
-  bool leaves_out;     // Whether it has all stimuli but `rows`.
-  Indices other_rows;  // If any, the same stimuli in the order that the second of a pair takes.
-  Readout readout;
-  std::uint64_t seed;
+  Indices rows{};
+  bool leaves_out = false;  // Whether it has all stimuli but `rows`.
+  Indices other_rows{};  // If any, the same stimuli in the order that the second of a pair takes.
+  Readout readout{};
+  std::uint64_t seed = 0;
+
+  bool is_shuffled() const { return !other_rows.empty(); }
+  bool is_whole() const { return rows.empty() && other_rows.empty(); }
 };
 
 // Each is pairs x samples x requests, in column-major order. Undefined values are NaN.
 struct Values {
   double *estimate, *se;
+
+  Estimate get(Index cell) const { return {estimate[cell], se[cell]}; }
+  void set(Index cell, Estimate found) const {
+    estimate[cell] = found.value;
+    se[cell] = found.se;
+  }
 };
 
 // Leaves the values of a host's own metrics as they are.
@@ -104,10 +116,10 @@ Explanation explain(const Comparison& comparison, const Readout& readout, Execut
 
 // ?describe_kernels defines these.
 struct Description {
-  double mean_share, top_share, effective_rank, negative_share, dominant_share;
-  Indices dominant;  // The longest first.
-  Array spectrum;    // Of the centred kernel, as falling shares of its trace.
+  Array spectrum;  // Of the centred kernel, as falling shares of its trace.
   Cautions cautions;
+  double mean_share, top_share, effective_rank, negative_share, dominant_share = 0;
+  Indices dominant{};  // The longest first.
 };
 
 // Needs no prepare().

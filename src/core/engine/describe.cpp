@@ -5,6 +5,7 @@
 
 #include "engine/comparison.h"
 #include "linalg/eigensystem.h"
+#include "linalg/order.h"
 
 namespace repcompare {
 namespace {
@@ -36,8 +37,8 @@ TraceParts parts_of_features(const Features& features, const Moments& moments, E
 }
 
 // Five times the median length, squared.
-double long_square(Array squares) {
-  std::sort(squares.data(), squares.data() + squares.size());
+double long_square(const Array& unsorted) {
+  const Array squares = sorted(unsorted);
   const double median = (squares[(squares.size() - 1) / 2] + squares[squares.size() / 2]) / 2;
   return median > 0 ? 25 * median : HUGE_VAL;
 }
@@ -49,40 +50,29 @@ void find_dominant(const TraceParts& parts, Description& description) {
   const double share = is_long.select(parts.centred, 0).sum() / parts.centred.abs().sum();
   if (!(share >= 0.1)) return;
   description.dominant_share = share;
-  for (Index i = 0; i < is_long.size(); ++i) {
-    if (is_long[i]) description.dominant.push_back(i);
-  }
-  std::stable_sort(description.dominant.begin(), description.dominant.end(),
-                   [&](Index i, Index j) { return parts.centred[i] > parts.centred[j]; });
+  description.dominant =
+      filtered(rising_order(-parts.centred), [&](Index i) { return is_long[i]; });
 }
 
 }  // namespace
 
 Description describe(const Representation& member, double max_stimuli, Executor& executor) {
-  Metric any_kernel;
-  any_kernel.takes_indefinite = true;
+  const Metric any_kernel{{kTakesIndefinite}};
   Comparison alone{{member}, {}, {{any_kernel}}, {Method::kExact, 0, false, max_stimuli}};
   const bool narrow = member.features && member.features->width < member.stimuli;
   check_kernel_size(narrow ? member.features->width : member.stimuli, max_stimuli, "");
   if (narrow) alone.moments = with_stimuli({}, {*member.features}, executor);
   Cautions cautions = prepare(alone, member.stimuli, 1, executor).cautions;
-  TraceParts parts = narrow ? parts_of_features(*member.features, alone.moments, executor)
-                            : parts_of_kernel(alone.members[0].kernels, executor);
+  const TraceParts parts = narrow ? parts_of_features(*member.features, alone.moments, executor)
+                                  : parts_of_kernel(alone.members[0].kernels, executor);
 
-  Array& spectrum = parts.spectrum;
-  std::sort(spectrum.data(), spectrum.data() + spectrum.size(), std::greater<>());
+  Array spectrum = sorted(parts.spectrum).reverse();
   const Array negative =
       (spectrum < -kCoarseRounding * spectrum.abs().maxCoeff()).select(-spectrum, 0);
   const double negative_share = negative.any() ? negative.sum() / spectrum.abs().sum() : 0;
   spectrum /= spectrum.sum() > 0 ? spectrum.sum() : kUndefined;
-  Description description{parts.mean / parts.plain.sum(),
-                          spectrum[0],
-                          1 / spectrum.square().sum(),
-                          negative_share,
-                          0,
-                          {},
-                          spectrum,
-                          std::move(cautions)};
+  Description description{spectrum,    std::move(cautions),         parts.mean / parts.plain.sum(),
+                          spectrum[0], 1 / spectrum.square().sum(), negative_share};
   find_dominant(parts, description);
   return description;
 }

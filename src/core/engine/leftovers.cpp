@@ -29,44 +29,42 @@ Comparison part_of(const Comparison& comparison, const Indices& pairs, const Ind
   return part;
 }
 
-}  // namespace
-
-// Computes every pair that has an open cell on every sample that has one, and keeps the open cells.
-void fill_by_factors(const Job& job, const Indices& requests, const Cells& open) {
-  const auto all_pairs = static_cast<Index>(job.comparison.pairs.size());
-  std::set<Index> open_pairs, open_samples;
-  for (const Index cell : index_range(0, open.size())) {
-    if (!open[cell]) continue;
-    open_pairs.insert(cell % all_pairs);
-    open_samples.insert(cell / all_pairs);
+// Computes every pair that has an `open` cell on every sample that has one, and keeps those cells.
+void fill_cells(const Job& job, const Indices& requests, const Indices& open) {
+  std::set<Index> pair_set, sample_set;
+  for (const Index cell : open) {
+    pair_set.insert(cell % job.comparison.pairs.size());
+    sample_set.insert(cell / job.comparison.pairs.size());
   }
-  if (open_pairs.empty()) return;
-  std::vector<Sample> samples;
-  double stimuli = 0;
-  for (const Index sample : open_samples) {
-    samples.push_back(job.samples[sample]);
-    stimuli = std::max(stimuli, samples.back().readout.stimuli);
-  }
+  const Indices pairs(pair_set.begin(), pair_set.end()),
+      places(sample_set.begin(), sample_set.end());
+  const std::vector<Sample> samples = mapped(places, [&](Index k) { return job.samples[k]; });
   job.executor.restart_progress();
-  const Comparison part =
-      on_factoring_route(part_of(job.comparison, {open_pairs.begin(), open_pairs.end()}, requests),
-                         stimuli, job.executor);
-  Array estimate(open_pairs.size() * samples.size() * requests.size()), se(estimate.size());
+  const Comparison part = on_factoring_route(part_of(job.comparison, pairs, requests),
+                                             most_stimuli(samples), job.executor);
+  Array estimate(pairs.size() * samples.size() * requests.size()), se(estimate.size());
   job.executor.restart_progress();
   compare(part, samples, {estimate.data(), se.data()}, job.executor);
 
-  Index from = 0;
-  for (const Index request : requests) {
-    for (const Index sample : open_samples) {
-      for (const Index pair : open_pairs) {
-        const Index cell = sample * all_pairs + pair, to = request * open.size() + cell;
-        if (open[cell])
-          std::tie(job.values.estimate[to], job.values.se[to]) =
-              std::pair(estimate[from], se[from]);
-        ++from;
-      }
-    }
+  for (Index from = 0; from < estimate.size(); ++from) {
+    const Index column = from / pairs.size();
+    const Index to = job.cell(requests[column / places.size()], places[column % places.size()],
+                              pairs[from % pairs.size()]);
+    if (job.values.se[to] == kOpen) job.values.set(to, {estimate[from], se[from]});
   }
+}
+
+}  // namespace
+
+void fill_by_factors(const Job& job) {
+  std::map<Indices, Indices> lacking;  // Requests that lack the same cells share their kernels.
+  for (const Index request : job.requests()) {
+    const double* se = job.values.se + job.cell(request, 0, 0);
+    const Indices open =
+        filtered(index_range(0, job.cells()), [&](Index k) { return se[k] == kOpen; });
+    if (!open.empty()) lacking[open].push_back(request);
+  }
+  for (const auto& [open, requests] : lacking) fill_cells(job, requests, open);
 }
 
 }  // namespace repcompare

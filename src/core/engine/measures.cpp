@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "engine/block.h"
+#include "linalg/order.h"
 
 namespace repcompare {
 namespace {
@@ -14,13 +15,6 @@ void for_each_of_step(const Block& block, bool factors, std::size_t tasks,
   const auto size = static_cast<double>(block.size());
   if (factors) return block.job.executor.for_each_matrix(size, count, task);
   block.job.executor.share(4 * kOperationsPerEntry * size * size * count, count, task);
-}
-
-// An order that depends on the kernels alone, which makes results symmetric to the last bit.
-bool kernel_precedes(const Square& first, const Square& second) {
-  const Index entries = first.size * first.size;
-  return std::lexicographical_compare(first.data, first.data + entries, second.data,
-                                      second.data + entries);
 }
 
 }  // namespace
@@ -36,7 +30,7 @@ measures::Input measure_input(const Request& request, const Kernels& kernels,
 Summaries summarise(const Block& block, Index request, const Indices& sides) {
   const Metric& metric = block.job.request(request).metric;
   Summaries summaries(block.kernels.size());
-  for_each_of_step(block, metric.factoring & kKernels, sides.size(), [&](Index task) {
+  for_each_of_step(block, metric.has(kFactorsKernels), sides.size(), [&](Index task) {
     const Index side = sides[task];
     measures::Input input =
         measure_input(block.job.request(request), block.kernels[side], block.readout());
@@ -47,21 +41,20 @@ Summaries summarise(const Block& block, Index request, const Indices& sides) {
 }
 
 void compare_summaries(const Block& block, Index request, const Summaries& steady) {
-  Indices changing;
-  for (const Index side : index_range(0, block.kernels.size())) {
-    if (steady.empty() || !steady[side]) changing.push_back(side);
-  }
-  Summaries own = summarise(block, request, changing);
+  const auto changes = [&](Index side) { return steady.empty() || !steady[side]; };
+  Summaries own =
+      summarise(block, request, filtered(index_range(0, block.kernels.size()), changes));
   const Indices& order = block.job.samples[block.sample].other_rows;
   for (const Index side : index_range(0, order.empty() ? 0 : steady.size())) {
     if (block.tile.sides[side].second && steady[side] && *steady[side])
       own[side] = (*steady[side])->reordered(order);
   }
   const auto summary = [&](Index side) { return (own[side] ? own : steady)[side]->get(); };
-  const bool factors = block.job.request(request).metric.factoring & kPairs;
+  const bool factors = block.job.request(request).metric.has(kFactorsPairs);
   for_each_of_step(block, factors, block.tile.ends.size(), [&](Index pair) {
     auto [from, to] = block.tile.ends[pair];
-    if (kernel_precedes(block.kernels[to].plain, block.kernels[from].plain)) std::swap(from, to);
+    if (precedes(block.kernels[to].plain.view(), block.kernels[from].plain.view()))
+      std::swap(from, to);
     const measures::Summary *first = summary(from), *second = summary(to);
     block.write(request, pair,
                 {first && second ? first->distance(*second, block.job.executor) : kUndefined, 0});

@@ -8,44 +8,34 @@
 namespace repcompare {
 namespace {
 
-// rows_of(side) are the stimuli of each side, or none for all.
-template <class Rows>
-std::vector<Features> sampled_features(const Job& job, const Tile& tile, const Rows& rows_of) {
-  std::vector<Features> sampled;
-  for (const Side& side : tile.sides) {
+// Each side's features on a sample.
+std::vector<Features> sampled_features(const Job& job, const Tile& tile, const Sample& sample) {
+  return mapped(tile.sides, [&](const Side& side) {
     const Features& features = *job.comparison.members[side.member].features;
-    Indices rows = rows_of(side);
-    sampled.push_back(rows.empty() ? features : features.subset(std::move(rows)));
-  }
-  return sampled;
+    return features.subset(side.rows(sample, features.stimuli));
+  });
 }
 
 // `whole` are the moments of all stimuli, if any sample can use them.
 Moments sample_moments(const Job& job, const Tile& tile, const Sample& sample,
                        const Moments& whole) {
-  if (sample.rows.empty() && sample.other_rows.empty()) return whole;
+  if (sample.is_whole()) return whole;
   if (sample.leaves_out) {
-    const auto left_out =
-        sampled_features(job, tile, [&](const Side& /*side*/) { return sample.rows; });
+    const std::vector<Features> left_out = sampled_features(job, tile, Sample{sample.rows});
     if (auto rest = without_stimuli(whole, left_out, job.executor)) return *std::move(rest);
   }
-  const Index stimuli = job.comparison.members[0].stimuli;
-  return with_stimuli(
-      {}, sampled_features(job, tile, [&](const Side& side) { return side.rows(sample, stimuli); }),
-      job.executor);
+  return with_stimuli({}, sampled_features(job, tile, sample), job.executor);
 }
 
 void compare_in_span(const Job& job, const Tile& tile, Index sample, const Moments& moments,
                      Index pair) {
   const Span span(moments, {tile.ends[pair].first, tile.ends[pair].second}, true, job.executor);
   const Tile alone{{tile.pairs[pair]}, std::vector<Side>(2), {{0, 1}}};
-  const Block block{job,
-                    alone,
-                    sample,
-                    {span.kernels(0, job.executor), span.kernels(1, job.executor)},
-                    {span.squared_lengths(0), span.squared_lengths(1)}};
-  compare_spectra(block);
-  for (const Index request : job.of_measures) compare_summaries(block, request, {});
+  compare_block({job,
+                 alone,
+                 sample,
+                 {span.kernels(0, job.executor), span.kernels(1, job.executor)},
+                 {span.squared_lengths(0), span.squared_lengths(1)}});
 }
 
 // The joint moments hold every member, in order.
@@ -60,21 +50,14 @@ Tile joint_tile(const Comparison& comparison) {
 
 void run_on_moments(const Job& job) {
   const Comparison& comparison = job.comparison;
-  const bool joint = comparison.route == Route::kJointMoments && !is_shuffled(job.samples);
+  const bool joint = comparison.route == Route::kJointMoments && !job.is_shuffled();
   const bool uses_whole =
-      std::any_of(job.samples.begin(), job.samples.end(), [](const Sample& one) {
-        return one.leaves_out || (one.rows.empty() && one.other_rows.empty());
-      });
-  const bool concurrent =
-      std::all_of(comparison.members.begin(), comparison.members.end(),
-                  [](const Representation& one) { return one.features->concurrent; });
+      any_of(job.samples, &Sample::leaves_out) || any_of(job.samples, &Sample::is_whole);
+  const bool concurrent = all_of(features_of(comparison.members), &Features::concurrent);
   for (const Tile& tile : joint ? std::vector{joint_tile(comparison)} : cut_tiles(job, 1)) {
     Moments whole = joint ? comparison.moments : Moments{};
-    if (!joint && uses_whole) {
-      whole = with_stimuli(
-          {}, sampled_features(job, tile, [](const Side& /*side*/) { return Indices{}; }),
-          job.executor);
-    }
+    if (!joint && uses_whole)
+      whole = with_stimuli({}, sampled_features(job, tile, {}), job.executor);
     job.executor.for_each_job(job.samples.size(), concurrent, [&](Index sample) {
       const Moments moments = sample_moments(job, tile, job.samples[sample], whole);
       // However small a span, its integrals cost as much as factoring this many rows.

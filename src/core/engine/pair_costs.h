@@ -5,13 +5,16 @@
 
 #include <array>
 
-#include "engine/comparison.h"
+#include "engine/block.h"
 
 namespace repcompare {
 
 class PairCosts {
  public:
   PairCosts(const Comparison& comparison, const Pair& pair, double stimuli);
+  PairCosts(const Block& block, Index pair)
+      : PairCosts(block.job.comparison, block.job.comparison.pairs[block.tile.pairs[pair]],
+                  block.readout().stimuli) {}
 
   // Whether it should do without factors.
   bool is_large() const;

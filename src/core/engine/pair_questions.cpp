@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "engine/product_route.h"
+#include "linalg/order.h"
 #include "representation/span.h"
 #include "spectrum/spectrum.h"
 
@@ -68,9 +69,7 @@ Array centred_variances(const Kernels& kernels, const Readout& readout, Executor
   const Eigen::MatrixXd covariance =
       predictive_covariance(kernels.view(true), {readout.noise, readout.stimuli, true}).view();
   if (!covariance.allFinite()) return Array::Constant(covariance.rows(), kUndefined);
-  Array variances = symmetric_eigenvalues(view_of(covariance), executor).max(readout.noise);
-  std::sort(variances.data(), variances.data() + variances.size());
-  return variances;
+  return sorted(symmetric_eigenvalues(view_of(covariance), executor).max(readout.noise));
 }
 
 std::vector<double> ladder_rung(const Array& contrasts) {

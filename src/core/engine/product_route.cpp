@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <set>
 
 #include "engine/pair_costs.h"
@@ -17,26 +16,14 @@ constexpr double kLargestSignal = 1e5;
 
 bool is_tiled(const Request& request) { return request.metric.form != nullptr; }
 
-template <class Chosen>
-bool any_request(const Comparison& comparison, const Chosen& chosen) {
-  return std::any_of(comparison.requests.begin(), comparison.requests.end(), chosen);
-}
-
 bool any_sketched(const Comparison& comparison) {
-  return any_request(comparison,
-                     [&](const Request& one) { return is_sketched(comparison.options, one); });
-}
-
-bool all_tiled(const Comparison& comparison) {
-  return std::all_of(comparison.requests.begin(), comparison.requests.end(), is_tiled);
+  return any_of(comparison.requests,
+                [&](const Request& one) { return is_sketched(comparison.options, one); });
 }
 
 std::vector<Pair> large_pairs(const Comparison& comparison, double stimuli) {
-  std::vector<Pair> large;
-  for (const Pair& pair : comparison.pairs) {
-    if (PairCosts(comparison, pair, stimuli).is_large()) large.push_back(pair);
-  }
-  return large;
+  return filtered(comparison.pairs,
+                  [&](Pair pair) { return PairCosts(comparison, pair, stimuli).is_large(); });
 }
 
 // The operations of all overlaps among these pairs. By Gram tiles they all need features.
@@ -90,36 +77,6 @@ double expected_operations(const Job& job, bool sketches, bool tiles) {
   return total;
 }
 
-// A job's requests, by what serves them.
-struct Shares {
-  Indices sketched, tiled, factored;
-};
-
-Shares share_requests(const Job& job) {
-  Shares shares;
-  for (const Index index : job.of_spectra) {
-    (is_sketched(job.comparison.options, job.request(index)) ? shares.sketched : shares.factored)
-        .push_back(index);
-  }
-  for (const Index index : job.of_measures) {
-    (is_tiled(job.request(index)) ? shares.tiled : shares.factored).push_back(index);
-  }
-  return shares;
-}
-
-// The positions in a block's tile of the pairs whose costs are `chosen`.
-template <class Chosen>
-Indices pairs_costing(const Block& block, const Chosen& chosen) {
-  const Comparison& comparison = block.job.comparison;
-  Indices pairs;
-  for (const Index pair : index_range(0, block.tile.pairs.size())) {
-    const PairCosts costs(comparison, comparison.pairs[block.tile.pairs[pair]],
-                          block.readout().stimuli);
-    if (chosen(costs)) pairs.push_back(pair);
-  }
-  return pairs;
-}
-
 }  // namespace
 
 bool is_sketched(const Options& options, const Request& request) {
@@ -133,7 +90,8 @@ bool can_sketch(double noise, double stimuli) {
 
 bool gains_by_products(const Comparison& comparison, double stimuli) {
   const auto is_own = [](const Request& one) { return !one.metric.is_built_in(); };
-  return !any_request(comparison, is_own) && (any_sketched(comparison) || all_tiled(comparison)) &&
+  return !any_of(comparison.requests, is_own) &&
+         (any_sketched(comparison) || all_of(comparison.requests, is_tiled)) &&
          !large_pairs(comparison, stimuli).empty();
 }
 
@@ -151,39 +109,32 @@ std::optional<Route> choose_product_route(const Comparison& comparison, double s
 }
 
 void run_by_products(const Job& job) {
-  const Shares shares = share_requests(job);
+  const Comparison& comparison = job.comparison;
+  const Indices sketched = filtered(
+      job.integrals, [&](Index k) { return is_sketched(comparison.options, job.request(k)); });
+  const Indices tiled = filtered(job.measures, [&](Index k) { return is_tiled(job.request(k)); });
+  const Indices all = job.requests();
   // Kernels and moments that are made anyway, or that serve many samples, are quicker than tiles.
-  const bool prefers_factors = !shares.factored.empty() || is_shuffled(job.samples) ||
-                               std::any_of(job.samples.begin(), job.samples.end(),
-                                           [](const Sample& one) { return one.leaves_out; });
-  job.executor.expect_operations(expected_operations(job, !shares.sketched.empty(),
-                                                     !shares.tiled.empty() && !prefers_factors));
+  const bool prefers_factors = all.size() > sketched.size() + tiled.size() || job.is_shuffled() ||
+                               any_of(job.samples, &Sample::leaves_out);
+  job.executor.expect_operations(
+      expected_operations(job, !sketched.empty(), !tiled.empty() && !prefers_factors));
+  for (const Index request : all)
+    std::fill_n(job.values.se + job.cell(request, 0, 0), job.cells(), kOpen);
 
-  const Tile tile = cut_tiles(job, job.comparison.members.size())[0];
-  const Cells all(tile.pairs.size() * job.samples.size(), true);
-  Cells unsketched = all, untiled = all;
+  const Tile tile = cut_tiles(job, comparison.members.size())[0];
   for (const Index sample : index_range(0, job.samples.size())) {
     const Block block{job, tile, sample, {}};
-    const auto close = [&](Cells& cells, const Indices& pairs) {
-      for (const Index pair : pairs) cells[sample * tile.pairs.size() + tile.pairs[pair]] = false;
+    const auto is_large = [&](Index pair) { return PairCosts(block, pair).is_large(); };
+    const auto takes_tiles = [&](Index pair) {
+      return !prefers_factors || std::isinf(PairCosts(block, pair).by_factors());
     };
-    if (!shares.sketched.empty() && can_sketch(block.readout().noise, block.readout().stimuli)) {
-      const Indices large =
-          pairs_costing(block, [](const PairCosts& costs) { return costs.is_large(); });
-      close(unsketched, compare_by_sketches(block, shares.sketched, large));
-    }
-    const Indices tiled = pairs_costing(block, [&](const PairCosts& costs) {
-      return costs.is_large() && (!prefers_factors || std::isinf(costs.by_factors()));
-    });
-    if (!shares.tiled.empty() && !tiled.empty()) compare_by_tiles(block, shares.tiled, tiled);
-    close(untiled, tiled);
+    const Indices large = filtered(index_range(0, tile.pairs.size()), is_large);
+    if (!sketched.empty() && can_sketch(block.readout().noise, block.readout().stimuli))
+      compare_by_sketches(block, sketched, large);
+    if (!tiled.empty()) compare_by_tiles(block, tiled, filtered(large, takes_tiles));
   }
-
-  std::map<Cells, Indices> rest;  // Requests that lack the same cells share their kernels.
-  for (const Index request : shares.sketched) rest[unsketched].push_back(request);
-  for (const Index request : shares.tiled) rest[untiled].push_back(request);
-  for (const Index request : shares.factored) rest[all].push_back(request);
-  for (const auto& [open, requests] : rest) fill_by_factors(job, requests, open);
+  fill_by_factors(job);
 }
 
 Digest digest(const Comparison& comparison, Index member, const Sample& sample,
@@ -194,7 +145,8 @@ Digest digest(const Comparison& comparison, Index member, const Sample& sample,
     extend_sketch_of(own, {}, sample, first_sketch_level(comparison.options.draws) + 1, made.sketch,
                      executor);
   }
-  if (comparison.route == Route::kGramTiles && own.features && any_request(comparison, is_tiled)) {
+  if (comparison.route == Route::kGramTiles && own.features &&
+      any_of(comparison.requests, is_tiled)) {
     const CentredKernel kernel(own, {}, executor);
     made.squares = overlap_by_gram_tiles(*kernel.features(), *kernel.features(), executor);
   }
@@ -205,13 +157,6 @@ Indices sides_of(const Tile& tile, const Indices& pairs) {
   std::set<Index> sides;
   for (const Index pair : pairs) sides.insert({tile.ends[pair].first, tile.ends[pair].second});
   return {sides.begin(), sides.end()};
-}
-
-bool are_concurrent(const Block& block, const Indices& sides) {
-  return std::all_of(sides.begin(), sides.end(), [&](Index side) {
-    const auto& features = block.member(side).features;
-    return !features || features->concurrent;
-  });
 }
 
 }  // namespace repcompare

@@ -24,17 +24,14 @@ std::optional<Route> choose_product_route(const Comparison& comparison, double s
 
 void run_by_products(const Job& job);
 
-// prepare.cpp. The same comparison, ready for samples of up to `stimuli` on a route that factors.
-Comparison on_factoring_route(Comparison comparison, Index stimuli, Executor& executor);
-
-// leftovers.cpp. `open` tells which of each request's values, pairs x samples, are still to come.
-using Cells = std::vector<bool>;
-void fill_by_factors(const Job& job, const Indices& requests, const Cells& open);
+// leftovers.cpp. Computes the values of the job whose `se` is still kOpen.
+constexpr double kOpen = -1;
+void fill_by_factors(const Job& job);
 
 // These write the values of some of the tile's pairs, which are given by their positions in it.
 
-// sketches.cpp. Returns the pairs that it could make precise enough.
-Indices compare_by_sketches(const Block& block, const Indices& requests, Indices pairs);
+// sketches.cpp. Leaves the pairs that it cannot make precise enough.
+void compare_by_sketches(const Block& block, const Indices& requests, Indices pairs);
 void extend_sketch_of(const Representation& member, const Indices& rows, const Sample& sample,
                       int level, Sketch& sketch, Executor& executor);
 
@@ -43,8 +40,5 @@ void compare_by_tiles(const Block& block, const Indices& requests, const Indices
 
 // The sides that some pairs have.
 Indices sides_of(const Tile& tile, const Indices& pairs);
-
-// Whether threads may read the features of these sides.
-bool are_concurrent(const Block& block, const Indices& sides);
 
 }  // namespace repcompare

@@ -12,8 +12,6 @@
 namespace repcompare {
 namespace {
 
-enum class Verdict : char { kSettled, kGoOn, kFactor };
-
 // Pairs that differ in a few stimuli or directions gain little from higher levels. Rather than take
 // this many operations to factor, they make do with a TVD as precise as those of other pairs.
 constexpr double kDearFactors = 1e12, kErrorOfTypicalDraw = 0.1;
@@ -34,34 +32,36 @@ class Sketches {
   }
 
   void extend(const Indices& sides, int level) {
-    job_.executor.for_each_job(sides.size(), are_concurrent(block_, sides), [&](Index task) {
+    const bool concurrent = all_of(sides, [&](Index side) {
+      return !block_.member(side).features || block_.member(side).features->concurrent;
+    });
+    job_.executor.for_each_job(sides.size(), concurrent, [&](Index task) {
       const Index side = sides[task];
       extend_sketch_of(block_.member(side), block_.rows(side), sample_, level, sketches_[side],
                        job_.executor);
     });
   }
 
-  Verdict compare(Index pair, int level) const {
+  // Writes the pair's values if this level will do. Returns whether to try the next.
+  bool compare(Index pair, int level) const {
     const Sketch& first = sketches_[block_.tile.ends[pair].first];
     const Sketch& second = sketches_[block_.tile.ends[pair].second];
-    if (!first.reaches(level) || !second.reaches(level)) return Verdict::kFactor;
+    if (!first.reaches(level) || !second.reaches(level)) return false;
     const SketchedSpectrum spectrum(first, second, level, sample_.seed, job_.executor);
-    const PairCosts costs(job_.comparison, job_.comparison.pairs[block_.tile.pairs[pair]],
-                          sample_.readout.stimuli);
-    const bool precise = std::all_of(requests_.begin(), requests_.end(), [&](Index request) {
+    const PairCosts costs(block_, pair);
+    const bool precise = all_of(requests_, [&](Index request) {
       return spectrum.as_precise_as(draws_, job_.request(request).readouts);
     });
     if (!precise && !will_do(spectrum, costs, level)) {
-      if (costs.is_worth(level + 1)) return Verdict::kGoOn;
+      if (costs.is_worth(level + 1)) return true;
       if (std::isinf(costs.by_factors())) refuse(pair);
-      return Verdict::kFactor;
+      return false;
     }
     for (const Index request : requests_) {
-      block_.write(
-          request, pair,
-          spectrum.distance(job_.request(request).metric.quantity, job_.request(request).readouts));
+      const Request& wanted = job_.request(request);
+      block_.write(request, pair, spectrum.distance(wanted.metric.quantity, wanted.readouts));
     }
-    return Verdict::kSettled;
+    return false;
   }
 
  private:
@@ -80,8 +80,7 @@ class Sketches {
     const bool last = !costs.is_worth(level + 1);
     if (!spectrum.converged() || (!last && level < first_sketch_level(draws_) + 2)) return false;
     if (last && std::isinf(costs.by_factors())) return true;
-    return costs.by_factors() > kDearFactors &&
-           std::all_of(requests_.begin(), requests_.end(), [&](Index request) {
+    return costs.by_factors() > kDearFactors && all_of(requests_, [&](Index request) {
              return spectrum.distance(Quantity::kTvd, job_.request(request).readouts).se <=
                     kErrorOfTypicalDraw / std::sqrt(draws_);
            });
@@ -106,24 +105,17 @@ void extend_sketch_of(const Representation& member, const Indices& rows, const S
   if (signal) extend_sketch(sketch, {signal, trace}, level, sample.seed, executor);
 }
 
-Indices compare_by_sketches(const Block& block, const Indices& requests, Indices pairs) {
+void compare_by_sketches(const Block& block, const Indices& requests, Indices pairs) {
   Sketches sketches(block, requests);
-  Indices settled;
-  for (int level = first_sketch_level(block.job.comparison.options.draws); !pairs.empty();
-       ++level) {
+  std::vector<char> goes_on(block.tile.pairs.size());
+  const int first_level = first_sketch_level(block.job.comparison.options.draws);
+  for (int level = first_level; !pairs.empty(); ++level) {
     sketches.extend(sides_of(block.tile, pairs), level);
-    std::vector<Verdict> verdicts(pairs.size());
     block.job.executor.for_each_job(pairs.size(), true, [&](Index task) {
-      verdicts[task] = sketches.compare(pairs[task], level);
+      goes_on[pairs[task]] = sketches.compare(pairs[task], level);
     });
-    Indices open;
-    for (std::size_t task = 0; task < pairs.size(); ++task) {
-      if (verdicts[task] == Verdict::kSettled) settled.push_back(pairs[task]);
-      if (verdicts[task] == Verdict::kGoOn) open.push_back(pairs[task]);
-    }
-    pairs = std::move(open);
+    pairs = filtered(pairs, [&](Index pair) { return goes_on[pair]; });
   }
-  return settled;
 }
 
 }  // namespace repcompare

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <map>
 #include <optional>
-#include <set>
 
 #include "engine/block.h"
+#include "linalg/order.h"
 #include "spectrum/closed_forms.h"
 #include "spectrum/grid_integrals.h"
 
@@ -42,20 +43,78 @@ std::vector<std::optional<Made>> for_sides(const Block& block, Arguments... argu
   return made;
 }
 
-void compare_closed_forms(const Block& block, const Indices& requests) {
+// A pair's predictions in an order that depends on them alone, the larger determinant first.
+std::pair<const Predictive*, const Predictive*> in_order(const Predictive& x, const Predictive& y) {
+  const bool swaps = x.log_volume == y.log_volume ? precedes(y.factor.view(), x.factor.view())
+                                                  : y.log_volume > x.log_volume;
+  return swaps ? std::pair(&y, &x) : std::pair(&x, &y);
+}
+
+// Writes all that needs no draws, and returns the contrasts if something does.
+Array decompose(const Block& block, Index pair, const Predictive& first, const Predictive& second,
+                Whitener& whitener) {
   const Job& job = block.job;
+  if (std::isnan(first.log_volume + second.log_volume)) {
+    for (const Index request : job.integrals) block.write(request, pair, {kUndefined, kUndefined});
+    return {};
+  }
+  const std::optional<WhitenedPair> whitened = whitener.whiten(first, second, job.executor);
+  Array cached;
+  const auto spectrum = [&]() -> const Array& {
+    if (cached.size() == 0) cached = contrasts(first, second, whitened, job.executor);
+    return cached;
+  };
+  if (job.comparison.options.method != Method::kExact) return spectrum();
+  std::optional<GridIntegrals> grid;
+  double gridded_readouts = 0;
+  for (const Index request : job.integrals) {
+    const auto& [metric, readouts, target] = job.request(request);
+    if (whitened && readouts != gridded_readouts)
+      grid.emplace(*whitened, gridded_readouts = readouts);
+    std::optional<double> value;
+    if (target) value = fewest_readouts(spectrum(), *target);
+    if (grid && !value)
+      value = metric.quantity == Quantity::kTvd ? grid->tvd() : grid->divergence();
+    if (!value) value = exact_distance(spectrum(), metric.quantity, readouts);
+    block.write(request, pair, {*value, 0});
+  }
+  return {};
+}
+
+// `spectra` are those of the pairs from `begin` on, and empty where they need no draws.
+void sample_integrals(const Block& block, Index begin, const std::vector<Array>& spectra) {
+  const Job& job = block.job;
+  const Indices open =
+      filtered(index_range(0, spectra.size()), [&](Index k) { return spectra[k].size() > 0; });
+  const std::vector<Array> to_sample = mapped(open, [&](Index k) { return spectra[k]; });
+  std::map<double, std::vector<SampledDistances>> by_readouts;
+  for (const Index request : job.integrals) {
+    const double readouts = job.request(request).readouts;
+    const Sampler sampler = sampler_of(job.comparison.options, readouts, job.samples[block.sample]);
+    std::vector<SampledDistances>& found = by_readouts[readouts];
+    if (found.empty()) found = sample_distances(to_sample, sampler, job.executor);
+    const bool is_tvd = job.request(request).metric.quantity == Quantity::kTvd;
+    for (std::size_t k = 0; k < open.size(); ++k)
+      block.write(request, begin + open[k], is_tvd ? found[k].tvd : found[k].divergence);
+  }
+}
+
+}  // namespace
+
+void compare_closed_forms(const Block& block) {
+  const Job& job = block.job;
+  if (job.closed_forms.empty()) return;
   const auto is_kl = [&](Index request) {
     return job.request(request).metric.quantity == Quantity::kSymmetricKl;
   };
-  const auto predictions =
-      for_sides<Prediction>(block, std::any_of(requests.begin(), requests.end(), is_kl));
-  const bool needs_scratch = !std::all_of(requests.begin(), requests.end(), is_kl);
+  const auto predictions = for_sides<Prediction>(block, any_of(job.closed_forms, is_kl));
+  const bool needs_scratch = !all_of(job.closed_forms, is_kl);
   for_pairs<PaddedMatrix>(block, 0, block.tile.ends.size(), [&](Index pair, PaddedMatrix& scratch) {
     if (needs_scratch && scratch.rows() == 0) scratch = PaddedMatrix(block.size(), block.size());
     const auto [first, second] = block.tile.ends[pair];
     const ClosedForms forms =
         closed_forms(*predictions[first], *predictions[second], scratch, job.executor);
-    for (const Index request : requests) {
+    for (const Index request : job.closed_forms) {
       const double value = is_kl(request) ? forms.symmetric_kl : forms.bhattacharyya;
       block.write(request, pair, {job.request(request).readouts * value, 0});
     }
@@ -63,105 +122,21 @@ void compare_closed_forms(const Block& block, const Indices& requests) {
   });
 }
 
-class Integrals {
- public:
-  Integrals(const Block& block, const Indices& requests)
-      : block_(block),
-        job_(block.job),
-        requests_(requests),
-        predictives_(for_sides<Predictive>(block)) {}
-
-  void run() const {
-    const auto pairs = static_cast<Index>(block_.tile.ends.size());
-    const Index step = is_exact() ? pairs : 512;  // So many pairs share the making of their draws.
-    for (Index begin = 0; begin < pairs; begin += step)
-      run_pairs(begin, std::min(begin + step, pairs));
-  }
-
- private:
-  bool is_exact() const { return job_.comparison.options.method == Method::kExact; }
-
-  void run_pairs(Index begin, Index end) const {
-    std::vector<Array> spectra(end - begin);
-    for_pairs<Whitener>(block_, begin, end, [&](Index pair, Whitener& whitener) {
-      spectra[pair - begin] = decompose(pair, whitener);
-      job_.executor.report_done(spectra[pair - begin].size() > 0 ? 1 - kSampledShare : 1);
+void compare_integrals(const Block& block) {
+  constexpr Index kPairsSharingDraws = 512;
+  if (block.job.integrals.empty()) return;
+  const auto predictions = for_sides<Predictive>(block);
+  const auto pairs = static_cast<Index>(block.tile.ends.size());
+  for (Index begin = 0; begin < pairs; begin += kPairsSharingDraws) {
+    std::vector<Array> spectra(std::min(kPairsSharingDraws, pairs - begin));
+    for_pairs<Whitener>(block, begin, begin + spectra.size(), [&](Index pair, Whitener& whitener) {
+      const auto [from, to] = block.tile.ends[pair];
+      const auto [first, second] = in_order(*predictions[from], *predictions[to]);
+      spectra[pair - begin] = decompose(block, pair, *first, *second, whitener);
+      block.job.executor.report_done(spectra[pair - begin].size() > 0 ? 1 - kSampledShare : 1);
     });
-    Indices pairs;
-    std::vector<Array> to_sample;
-    for (Index pair = begin; pair < end; ++pair) {
-      if (spectra[pair - begin].size() == 0) continue;
-      pairs.push_back(pair);
-      to_sample.push_back(std::move(spectra[pair - begin]));
-    }
-    std::set<double> counts;
-    for (const Index request : requests_) counts.insert(job_.request(request).readouts);
-    for (const double readouts : counts) sample(pairs, to_sample, readouts);
+    sample_integrals(block, begin, spectra);
   }
-
-  void sample(const Indices& pairs, const std::vector<Array>& spectra, double readouts) const {
-    const auto results = sample_distances(
-        spectra, sampler_of(job_.comparison.options, readouts, job_.samples[block_.sample]),
-        job_.executor);
-    for (const Index request : requests_) {
-      const bool is_tvd = job_.request(request).metric.quantity == Quantity::kTvd;
-      for (std::size_t i = 0; i < pairs.size() && job_.request(request).readouts == readouts; ++i) {
-        block_.write(request, pairs[i], is_tvd ? results[i].tvd : results[i].divergence);
-      }
-    }
-  }
-
-  // Writes all that needs no draws, and returns the contrasts if something does.
-  Array decompose(Index pair, Whitener& whitener) const {
-    const Predictive* first = &*predictives_[block_.tile.ends[pair].first];
-    const Predictive* second = &*predictives_[block_.tile.ends[pair].second];
-    if (!first->defined() || !second->defined()) {
-      for (const Index request : requests_) block_.write(request, pair, {kUndefined, kUndefined});
-      return {};
-    }
-    if (second->precedes(*first)) std::swap(first, second);  // Symmetric to the last bit.
-    const std::optional<WhitenedPair> whitened = whitener.whiten(*first, *second, job_.executor);
-    Array cached;
-    const auto spectrum = [&]() -> const Array& {
-      if (cached.size() == 0) cached = contrasts(*first, *second, whitened, job_.executor);
-      return cached;
-    };
-    if (!is_exact()) return spectrum();
-
-    std::optional<GridIntegrals> grid;
-    double readouts = 0;
-    for (const Index index : requests_) {
-      const Request& request = job_.request(index);
-      if (whitened && request.readouts != readouts)
-        grid.emplace(*whitened, readouts = request.readouts);
-      std::optional<double> value;
-      if (request.target) value = fewest_readouts(spectrum(), *request.target);
-      if (grid && !value)
-        value = request.metric.quantity == Quantity::kTvd ? grid->tvd() : grid->divergence();
-      block_.write(
-          index, pair,
-          {value ? *value : exact_distance(spectrum(), request.metric.quantity, request.readouts),
-           0});
-    }
-    return {};
-  }
-
-  const Block& block_;
-  const Job& job_;
-  const Indices& requests_;
-  std::vector<std::optional<Predictive>> predictives_;
-};
-
-}  // namespace
-
-void compare_spectra(const Block& block) {
-  Indices integrals, closed;
-  for (const Index request : block.job.of_spectra) {
-    (is_integral(block.job.request(request).metric.quantity) ? integrals : closed)
-        .push_back(request);
-  }
-  if (!closed.empty()) compare_closed_forms(block, closed);
-  if (!integrals.empty()) Integrals(block, integrals).run();
 }
 
 }  // namespace repcompare

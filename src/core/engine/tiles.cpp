@@ -13,7 +13,7 @@ Overlaps gram_overlaps(const Block& block, const Indices& sides,
                        const std::vector<CentredKernel>& kernels, const Ends& ends) {
   Executor& executor = block.job.executor;
   const std::vector<Digest>& digests = block.job.comparison.digests;
-  const bool concurrent = are_concurrent(block, sides);
+  const bool concurrent = all_of(kernels, &CentredKernel::concurrent);
   const auto overlap = [&](Index first, Index second) {
     return overlap_by_gram_tiles(*kernels[first].features(), *kernels[second].features(), executor);
   };
@@ -50,19 +50,18 @@ double chord_of(measures::Form* form, const std::array<CentredSums, 2>& own,
 }  // namespace
 
 void compare_by_tiles(const Block& block, const Indices& requests, const Indices& pairs) {
+  if (pairs.empty()) return;
   const Job& job = block.job;
   const Indices sides = sides_of(block.tile, pairs);
-  std::vector<CentredKernel> kernels;
-  kernels.reserve(sides.size());
-  for (const Index side : sides)
-    kernels.emplace_back(block.member(side), block.rows(side), job.executor);
+  const auto kernels = mapped(sides, [&](Index side) {
+    return CentredKernel(block.member(side), block.rows(side), job.executor);
+  });
   const auto place = [&](Index side) {
     return std::lower_bound(sides.begin(), sides.end(), side) - sides.begin();
   };
-  Ends ends;
-  ends.reserve(pairs.size());
-  for (const Index pair : pairs)
-    ends.emplace_back(place(block.tile.ends[pair].first), place(block.tile.ends[pair].second));
+  const Ends ends = mapped(pairs, [&](Index pair) {
+    return Pair(place(block.tile.ends[pair].first), place(block.tile.ends[pair].second));
+  });
 
   const Overlaps sums = job.comparison.route == Route::kGramTiles
                             ? gram_overlaps(block, sides, kernels, ends)

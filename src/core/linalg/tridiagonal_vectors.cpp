@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "linalg/constants.h"
+#include "linalg/order.h"
 #include "linalg/products.h"
 #include "linalg/rank_one.h"
 #include "linalg/tridiagonal.h"
@@ -52,12 +53,9 @@ class Merger {
 
   // The vectors that the coupling changes, by rising eigenvalue.
   std::vector<Index> deflate() {
-    std::vector<Index> order(size_), changing;
-    std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(),
-                     [&](Index i, Index j) { return values_[i] < values_[j]; });
+    std::vector<Index> changing;
     const double length = z_.matrix().norm();
-    for (Index next : order) {
+    for (Index next : rising_order(values_)) {
       if (std::abs(z_[next]) * length <= kNegligible) continue;
       if (!changing.empty() && absorb(changing.back(), next)) changing.pop_back();
       changing.push_back(next);

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "linalg/eigensystem.h"
+#include "linalg/order.h"
 #include "linalg/products.h"
 #include "linalg/tridiagonal.h"
 #include "linalg/tuned.h"
@@ -131,8 +132,7 @@ Prepared alignment(const Input& input, Executor& executor) {
   const double dimensions = input.readout.stimuli - 1, norm = (input.kernel * input.scale).norm();
   PaddedMatrix centred = without_mean(input);
   PaddedMatrix scratch(centred.view());
-  Array values = eigenvalues(tridiagonalise(scratch, executor));
-  std::sort(values.data(), values.data() + values.size(), std::greater<>());
+  const Array values = sorted(eigenvalues(tridiagonalise(scratch, executor))).reverse();
   const double others = dimensions - static_cast<double>(values.size());
   const std::optional<RidgeReadout> ridge = fit_ridge(values, norm);
   const double spread = values[0] - (others > 0 ? 0 : values.minCoeff());

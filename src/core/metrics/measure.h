@@ -28,7 +28,7 @@ class Summary {
   // `other` comes from the same measure.
   virtual double distance(const Summary& other, Executor& executor) const = 0;
 
-  // The summary of the kernel with its stimuli in `order`. Only where the metric `reorders`.
+  // The summary of the kernel with its stimuli in `order`. Only with the trait kReorders.
   virtual std::unique_ptr<const Summary> reordered(const Indices& /*order*/) const {
     return nullptr;
   }
@@ -59,7 +59,7 @@ Form kernel_form, u_centred_form, rdm_form, centred_rdm_form;
 Prepare gulp;
 
 // rotations.cpp
-Prepare procrustes_chord, wasserstein, aligned_cosine;
+Prepare procrustes, wasserstein, aligned_cosine;
 Differentiate wasserstein_gradients;
 
 // ranks.cpp

@@ -1,7 +1,6 @@
 #include "metrics/registry.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "runtime/error.h"
 
@@ -25,109 +24,50 @@ const Transform kAngle{[](double chord) { return 2 * std::asin(std::min(chord / 
                        [](double chord) { return 2 * root_slope(1 - chord * chord / 4); }};
 const Transform kOneLessRoot{[](double chord) { return 1 - safe_root(1 - chord * chord / 2); }};
 
-// Spells out a Metric, one fact after another.
-struct Declare : Metric {
-  Declare(const char* its_name, const char* its_label, Quantity its_quantity, double its_upper,
-          Transform its_transform = {})
-      : Metric{its_name, its_label, its_quantity, nullptr, nullptr, kNeither, its_transform} {
-    upper = its_upper;
-    of_predictions();
-  }
-  Declare(const char* its_name, const char* its_label, measures::Prepare* its_measure,
-          double its_upper, Transform its_transform = {})
-      : Metric{its_name, its_label, Quantity::kNone, its_measure,
-               nullptr,  kNeither,  its_transform} {
-    upper = its_upper;
-  }
+constexpr unsigned kOfPredictions = kPredictive | kFollowsCenter | kFromSpan;
+constexpr unsigned kCosine = kTakesIndefinite | kWidens;
+constexpr unsigned kCorrelation = kTakesIndefinite | kChanceIsOne;
+constexpr unsigned kRotates = kFactorsKernels | kFactorsPairs;
 
-  template <class Field, class Value>
-  Declare& set(Field Metric::*field, Value value) {
-    this->*field = value;
-    return *this;
-  }
-  Declare& spanned() { return set(&Metric::from_span, true); }
-  Declare& centrable() { return set(&Metric::follows_center, true); }
-  Declare& of_predictions() { return set(&Metric::predictive, true).centrable().spanned(); }
-  Declare& any_kernel(double its_upper = kUndefined) {
-    return set(&Metric::takes_indefinite, true).set(&Metric::indefinite_upper, its_upper);
-  }
-  Declare& correlation() { return any_kernel().set(&Metric::chance, 1); }
-  Declare& factors(unsigned steps) { return set(&Metric::factoring, steps); }
-  Declare& with(measures::Differentiate* its_gradient) {
-    return set(&Metric::gradient, its_gradient);
-  }
-  Declare& with(measures::Form* its_form) { return set(&Metric::form, its_form); }
-  Declare& with(const char* its_name, double value) {
-    return set(&Metric::parameter_name, its_name).set(&Metric::parameter, value);
-  }
-};
+Basis of_spectrum(Quantity quantity) { return {kOfPredictions, {}, {}, {}, quantity}; }
 
 std::vector<Metric> declare_metrics() {
   using namespace measures;
-  constexpr double kNoEnd = HUGE_VAL;
-  const std::vector<Declare> all = {
-      Declare("tvd", "Total variation distance", Quantity::kTvd, 1),
-      Declare("jsd", "Jensen-Shannon distance", Quantity::kDivergence, 1, kRoot),
-      Declare("js_divergence", "Jensen-Shannon divergence", Quantity::kDivergence, 1),
-      Declare("hellinger", "Hellinger distance", Quantity::kBhattacharyya, 1, kHellinger),
-      Declare("bhattacharyya", "Bhattacharyya distance", Quantity::kBhattacharyya, kNoEnd),
-      Declare("symmetric_kl", "Symmetric KL divergence", Quantity::kSymmetricKl, kNoEnd),
-      Declare("wasserstein", "Wasserstein distance", wasserstein, kNoEnd)
-          .of_predictions()
-          .factors(kKernels | kPairs)
-          .with(wasserstein_gradients),
-
-      Declare("alignment_distance", "Alignment distance", alignment, kNoEnd)
-          .correlation()
-          .spanned()
-          .factors(kKernels)
-          .set(&Metric::reorders, true),
-      Declare("cka_distance", "1 - CKA", kernel_chord, 1, kOneLessCosine)
-          .any_kernel(2)
-          .spanned()
-          .with(kernel_form)
-          .with(kernel_chord_gradients),
-      Declare("cka_angle", "CKA angle", kernel_chord, kPi / 2, kAngle)
-          .any_kernel(kPi)
-          .spanned()
-          .with(kernel_form)
-          .with(kernel_chord_gradients),
-      Declare("debiased_cka_distance", "1 - debiased CKA", u_centred_chord, 2, kOneLessCosine)
-          .with(u_centred_form)
-          .correlation()
-          .spanned(),
-      Declare("rbf_cka_distance", "1 - RBF CKA", rbf_chord, 1, kOneLessCosine).with("width", 1),
-      Declare("dcor_distance", "1 - distance correlation", distance_chord, 1, kOneLessRoot),
-      Declare("procrustes_angle", "Procrustes angle", procrustes_chord, kPi / 2, kAngle)
-          .spanned()
-          .factors(kKernels | kPairs),
-      Declare("gulp", "GULP", gulp, kNoEnd).spanned().factors(kKernels).with("lambda", 0.01),
-
-      Declare("rsa_angle", "RSA angle", rdm_chord, kPi / 2, kAngle)
-          .with(rdm_form)
-          .any_kernel(kPi)
-          .spanned(),
-      Declare("rsa_distance", "1 - RSA correlation", centred_rdm_chord, 2, kOneLessCosine)
-          .with(centred_rdm_form)
-          .correlation()
-          .spanned(),
-      Declare("rsa_spearman_distance", "1 - RSA rank correlation", ranked_rdm_chord, 2,
-              kOneLessCosine)
-          .correlation(),
-      Declare("rsa_rho_a_distance", "1 - RSA rho-a", rho_a, 2).correlation(),
-      Declare("rsa_tau_a_distance", "1 - RSA tau-a", tau_a, 2).correlation(),
-
-      Declare("mutual_knn_distance", "1 - mutual neighbours", mutual_knn, 1)
-          .centrable()
-          .with("k", 10),
-      Declare("jaccard_distance", "Jaccard distance", jaccard, 1).centrable().with("k", 10),
-      Declare("second_order_cosine_distance", "1 - second-order cosine", second_order_cosine, 1)
-          .centrable()
-          .with("k", 10),
-      Declare("aligned_cosine_distance", "1 - aligned cosine", aligned_cosine, 2)
-          .centrable()
-          .factors(kKernels | kPairs)};
-  return {all.begin(), all.end()};
+  const Basis transport{kOfPredictions | kRotates, wasserstein, {}, wasserstein_gradients};
+  const Basis hat_matrices{kCorrelation | kFromSpan | kFactorsKernels | kReorders, alignment};
+  const Basis cka{kCosine | kFromSpan, kernel_chord, kernel_form, kernel_chord_gradients};
+  const Basis debiased_cka{kCorrelation | kFromSpan, u_centred_chord, u_centred_form};
+  const Basis rdm_cosine{kCosine | kFromSpan, rdm_chord, rdm_form};
+  const Basis pearson{kCorrelation | kFromSpan, centred_rdm_chord, centred_rdm_form};
+  const Basis spearman{kCorrelation, ranked_rdm_chord};
+  const Basis shared_neighbours{kFollowsCenter, mutual_knn};
+  const Basis second_order{kFollowsCenter, second_order_cosine};
+  const Basis rotated_patterns{kFollowsCenter | kRotates, aligned_cosine};
+  return {
+      {of_spectrum(Quantity::kTvd), "tvd", "Total variation distance", 1},
+      {of_spectrum(Quantity::kDivergence), "jsd", "Jensen-Shannon distance", 1, kRoot},
+      {of_spectrum(Quantity::kDivergence), "js_divergence", "Jensen-Shannon divergence", 1},
+      {of_spectrum(Quantity::kBhattacharyya), "hellinger", "Hellinger distance", 1, kHellinger},
+      {of_spectrum(Quantity::kBhattacharyya), "bhattacharyya", "Bhattacharyya distance"},
+      {of_spectrum(Quantity::kSymmetricKl), "symmetric_kl", "Symmetric KL divergence"},
+      {transport, "wasserstein", "Wasserstein distance"},
+      {hat_matrices, "alignment_distance", "Alignment distance"},
+      {cka, "cka_distance", "1 - CKA", 1, kOneLessCosine},
+      {cka, "cka_angle", "CKA angle", kPi / 2, kAngle},
+      {debiased_cka, "debiased_cka_distance", "1 - debiased CKA", 2, kOneLessCosine},
+      {{0, rbf_chord}, "rbf_cka_distance", "1 - RBF CKA", 1, kOneLessCosine, "width", 1},
+      {{0, distance_chord}, "dcor_distance", "1 - distance correlation", 1, kOneLessRoot},
+      {{kFromSpan | kRotates, procrustes}, "procrustes_angle", "Procrustes angle", kPi / 2, kAngle},
+      {{kFromSpan | kFactorsKernels, gulp}, "gulp", "GULP", HUGE_VAL, {}, "lambda", 0.01},
+      {rdm_cosine, "rsa_angle", "RSA angle", kPi / 2, kAngle},
+      {pearson, "rsa_distance", "1 - RSA correlation", 2, kOneLessCosine},
+      {spearman, "rsa_spearman_distance", "1 - RSA rank correlation", 2, kOneLessCosine},
+      {{kCorrelation, rho_a}, "rsa_rho_a_distance", "1 - RSA rho-a", 2},
+      {{kCorrelation, tau_a}, "rsa_tau_a_distance", "1 - RSA tau-a", 2},
+      {shared_neighbours, "mutual_knn_distance", "1 - mutual neighbours", 1, {}, "k", 10},
+      {{kFollowsCenter, jaccard}, "jaccard_distance", "Jaccard distance", 1, {}, "k", 10},
+      {second_order, "second_order_cosine_distance", "1 - second-order cosine", 1, {}, "k", 10},
+      {rotated_patterns, "aligned_cosine_distance", "1 - aligned cosine", 2}};
 }
 
 }  // namespace

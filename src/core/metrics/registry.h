@@ -17,37 +17,43 @@ struct Transform {
   double (*slope)(double) = [](double /*found*/) { return 1.0; };
 };
 
-// Which steps of a measure factor matrices, and so can use all threads for one kernel or pair.
-enum Factoring : unsigned { kNeither = 0, kKernels = 1, kPairs = 2 };
+enum Trait : unsigned {
+  kTakesIndefinite = 1 << 0,
+  kWidens = 1 << 1,       // Indefinite kernels double its range.
+  kChanceIsOne = 1 << 2,  // That is its value for unrelated representations.
+  kPredictive = 1 << 3,   // It depends on the noise and the number of readouts.
+  // With neither of these two, it ignores the features' mean.
+  kFollowsCenter = 1 << 4,
+  kKeepsMean = 1 << 5,
+  kFromSpan = 1 << 6,  // It can do without kernels where stimuli outnumber features.
+  kReorders = 1 << 7,  // Its summaries can be shuffled, which spares making them again.
+  // Which steps factor matrices, and so can use all threads for one kernel or one pair.
+  kFactorsKernels = 1 << 8,
+  kFactorsPairs = 1 << 9,
+};
 
-// A metric rests on a `quantity` of the pair's spectrum or on a `measure` of the two kernels. With
-// neither it is the host's own, for which the engine only checks and forms the kernels.
-struct Metric {
-  std::string name, label;
-  Quantity quantity = Quantity::kNone;
+// The numbers that a metric rests on: a `quantity` of the pair's spectrum, or a `measure` of the
+// two kernels. With neither they are the host's own, for which the engine only checks and forms
+// kernels.
+struct Basis {
+  unsigned traits = 0;
   measures::Prepare* measure = nullptr;
-  measures::Differentiate* gradient = nullptr;
-  unsigned factoring = kNeither;
-  Transform transform{};
   measures::Form* form = nullptr;
+  measures::Differentiate* gradient = nullptr;
+  Quantity quantity = Quantity::kNone;
 
-  bool takes_indefinite = false;
-  bool predictive = false;      // It depends on the noise and the number of readouts.
-  bool follows_center = false;  // Else it ignores the features' mean,
-  bool keeps_mean = false;      // unless it is a host's and sees the kernels as they are.
-  bool from_span = false;       // It can do without kernels where stimuli outnumber features.
-  bool reorders = false;        // Its summaries can be shuffled, which spares making them again.
-
-  double upper = HUGE_VAL;
-  double indefinite_upper = kUndefined;  // The end of its range for indefinite kernels, if further.
-  double chance = kUndefined;            // For unrelated representations, where that is built in.
-
-  std::string parameter_name{};  // "k" counts neighbours, and so needs more stimuli than that.
-  double parameter = 0;
-
+  bool has(Trait trait) const { return (traits & trait) != 0; }
   bool is_built_in() const { return quantity != Quantity::kNone || measure != nullptr; }
   bool differentiable() const { return quantity != Quantity::kNone || gradient != nullptr; }
-  bool drops_mean(bool center) const { return follows_center ? center : !keeps_mean; }
+  bool drops_mean(bool center) const { return has(kFollowsCenter) ? center : !has(kKeepsMean); }
+};
+
+struct Metric : Basis {
+  std::string name{}, label{};
+  double upper = HUGE_VAL;
+  Transform transform{};
+  std::string parameter_name{};  // "k" counts neighbours, and so needs more stimuli than that.
+  double parameter = 0;
 };
 
 const std::vector<Metric>& metrics();

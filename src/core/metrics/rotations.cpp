@@ -100,7 +100,7 @@ class AlignedCosine : public Shape {
 
 }  // namespace
 
-Prepared procrustes_chord(const Input& input, Executor& executor) {
+Prepared procrustes(const Input& input, Executor& executor) {
   const MatrixXd centred = without_mean(input).view();
   if (!(centred.trace() > rounding(input))) return nullptr;
   MatrixXd features = factor_of(centred, 1, executor);

@@ -64,9 +64,7 @@ void check_definite(const std::string& name, const KernelFacts& facts,
 
 bool settle_center(const std::vector<Representation>& members,
                    const std::vector<KernelFacts>& facts) {
-  std::vector<MeanSize> sizes;
-  sizes.reserve(facts.size());
-  for (const KernelFacts& one : facts) sizes.push_back(mean_size(one, members[0].stimuli));
+  const auto sizes = mapped(facts, [&](auto& one) { return mean_size(one, members[0].stimuli); });
   const auto least = std::min_element(sizes.begin(), sizes.end());
   const auto most = std::max_element(sizes.begin(), sizes.end());
   const bool exactly = *least == MeanSize::kZero;

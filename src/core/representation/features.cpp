@@ -29,6 +29,7 @@ Array sum_lines(const Features& features, Axis axis, const Term& term) {
 }  // namespace
 
 Features Features::subset(Indices rows) const {
+  if (rows.empty()) return *this;
   Features result = *this;
   for (Index& row : rows) row = order ? (*order)[row] : row;
   result.stimuli = static_cast<Index>(rows.size());

@@ -31,7 +31,7 @@ struct Features {
   std::vector<std::shared_ptr<const Step>> steps{};  // Their stimuli are the source's.
   bool shares_rows = false;  // Whether threads may read long rows, if it is not `concurrent`.
 
-  // These copy no values.
+  // These copy no values. No `rows` stand for all.
   Features subset(Indices rows) const;
   Features adjusted(Step step) const;
 

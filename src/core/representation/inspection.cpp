@@ -144,7 +144,7 @@ KernelFacts inspect_kernel(const MatrixView& kernel, Definiteness definiteness,
   measure(kernel, facts, executor);
   if (definiteness == Definiteness::kProbe)
     facts.lowest_eigenvalue = probed_eigenvalue(kernel, facts, executor);
-  if (definiteness == Definiteness::kProbe || definiteness == Definiteness::kSkip) return facts;
+  if (definiteness != Definiteness::kCheck && definiteness != Definiteness::kLowest) return facts;
   Eigen::MatrixXd part;
   if (facts.asymmetry > 0) part = kernel / 2 + kernel.transpose() / 2;
   const MatrixView symmetric = facts.asymmetry > 0 ? view_of(part) : kernel;

@@ -20,6 +20,7 @@ struct KernelFacts {
 // What becomes of the lowest eigenvalue.
 enum class Definiteness {
   kSkip,   // It is undefined.
+  kKnown,  // It is zero, as for the kernel of features, which is valid by construction.
   kProbe,  // It is the least that products and parts of the matrix show, or zero if that is less.
   kCheck,  // It is zero if a Cholesky factor shows that it is not negative beyond rounding.
   kLowest  // It is computed.

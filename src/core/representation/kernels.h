@@ -23,6 +23,11 @@ struct Square {
   bool empty() const { return data == nullptr; }
   MatrixView view() const { return {data, size, size}; }
 
+  // For a matrix that only rounding keeps from being symmetric.
+  void symmetrise() {
+    if (view() != view().transpose()) *this = holding(view() / 2 + view().transpose() / 2);
+  }
+
   // Reads the lower triangle.
   Square subset(const Indices& rows) const;
 };

@@ -5,6 +5,7 @@
 
 #include "linalg/constants.h"
 #include "runtime/error.h"
+#include "runtime/ranges.h"
 
 namespace repcompare {
 namespace {
@@ -32,10 +33,10 @@ Eigen::MatrixXd joint_gram(const Moments& moments, const std::vector<Features>& 
     read_columns(moments, members, first, panel.view().topRows(count), executor);
     return panel.view().topRows(count).transpose();
   };
-  const bool concurrent = std::all_of(members.begin(), members.end(),
-                                      [](const Features& one) { return one.concurrent; });
+
   Eigen::MatrixXd gram = Eigen::MatrixXd::Zero(width, width);
-  add_outer_product(stimuli, members[0].stimuli, gram, executor, concurrent);
+  add_outer_product(stimuli, members[0].stimuli, gram, executor,
+                    all_of(members, &Features::concurrent));
   if (gram.diagonal().allFinite()) return gram;
   for (const Features& features : members) largest_value(features);
   throw Error("range", "Some features are too many orders of magnitude above the first ones.");

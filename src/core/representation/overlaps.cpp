@@ -47,8 +47,7 @@ void form_tile(const Features& first, const Features& second, Axis axis, Index r
 Index kernel_tile_size(const std::vector<CentredKernel>& kernels) {
   Index size = kGivenTile;
   for (const CentredKernel& kernel : kernels) {
-    if (kernel.features())
-      size = std::max(size, kernel.features()->concurrent ? kFormedTile : kStreamedTile);
+    if (kernel.features()) size = std::max(size, kernel.concurrent() ? kFormedTile : kStreamedTile);
   }
   const auto fitting = static_cast<Index>(std::sqrt(0x1p25 / kernels.size()));
   return std::min(size, round_up(fitting, kGivenTile));
@@ -82,7 +81,7 @@ Overlaps overlaps_of_strip(const std::vector<CentredKernel>& kernels, const Ends
 CentredKernel::CentredKernel(const Representation& member, const Indices& rows,
                              Executor& executor) {
   if (member.features) {
-    const Features features = rows.empty() ? *member.features : member.features->subset(rows);
+    const Features features = member.features->subset(rows);
     const Survey survey = survey_features(features, executor);
     const double factor = survey.centred_trace > 0 ? 1 / std::sqrt(survey.centred_trace) : 0;
     features_ = survey.standard(features, true, factor);
@@ -118,9 +117,7 @@ void CentredKernel::read(Index row, Index col, Target tile, Executor& executor) 
 Overlaps overlaps_by_kernel_tiles(const std::vector<CentredKernel>& kernels, const Ends& pairs,
                                   Executor& executor) {
   const Index size = kernel_tile_size(kernels);
-  const bool concurrent = std::all_of(kernels.begin(), kernels.end(), [](const CentredKernel& one) {
-    return !one.features() || one.features()->concurrent;
-  });
+  const bool concurrent = all_of(kernels, &CentredKernel::concurrent);
   std::vector<Overlaps> strips(count_blocks(kernels[0].diagonal().size(), size));
   executor.for_each_job(strips.size(), concurrent, [&](Index strip) {
     strips[strip] = overlaps_of_strip(kernels, pairs, strip * size, size, executor);

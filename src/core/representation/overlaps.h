@@ -28,6 +28,8 @@ class CentredKernel {
   // Centred and scaled likewise. None for a member that is a kernel.
   const std::optional<Features>& features() const { return features_; }
 
+  bool concurrent() const { return !features_ || features_->concurrent; }
+
   void read(Index row, Index col, Target tile, Executor& executor) const;
 
  private:

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "representation/kernels.h"
+#include "runtime/ranges.h"
 
 namespace repcompare {
 
@@ -22,18 +23,14 @@ struct Representation {
 
   // No `rows` stand for all stimuli. Small samples of a large pool of features make their own.
   Kernels kernels_on(const Indices& rows, Executor& executor) const {
-    if (!has_kernel())
-      return form_kernels(rows.empty() ? *features : features->subset(rows), executor);
+    if (!has_kernel()) return form_kernels(features->subset(rows), executor);
     if (rows.empty()) return kernels;
     return {kernels.plain.subset(rows), kernels.centred.subset(rows), kernels.scale};
   }
 };
 
 inline std::vector<Features> features_of(const std::vector<Representation>& members) {
-  std::vector<Features> features;
-  features.reserve(members.size());
-  for (const Representation& member : members) features.push_back(*member.features);
-  return features;
+  return mapped(members, [](const Representation& member) { return *member.features; });
 }
 
 }  // namespace repcompare

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "linalg/constants.h"
+#include "linalg/order.h"
 #include "representation/checks.h"
 
 namespace repcompare {
@@ -43,7 +44,7 @@ double digit_step(const MatrixView& kernel) {
   const Index count = std::min<Index>(kernel.size(), 255);
   Array values(count);
   for (Index i = 0; i < count; ++i) values[i] = std::abs(kernel.data()[i * kernel.size() / count]);
-  std::sort(values.data(), values.data() + count);
+  values = sorted(values);
   return std::max(common_step(values), common_step(values.tail(count / 4 + 1)));
 }
 

@@ -181,10 +181,8 @@ Eigen::MatrixXd kernel_times(const MatrixView& kernel, const Eigen::MatrixXd& ve
 
 SymmetricOperator kernel_operator(const Representation& member, const Indices& rows, bool center,
                                   double trace, Executor& executor) {
-  if (member.features) {
-    const Features features = rows.empty() ? *member.features : member.features->subset(rows);
-    return operator_of_features(features, center, trace, executor);
-  }
+  if (member.features)
+    return operator_of_features(member.features->subset(rows), center, trace, executor);
   return operator_of_kernel(member.kernels_on(rows, executor).plain, center, trace, executor);
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "linalg/constants.h"
+#include "linalg/order.h"
 #include "linalg/products.h"
 #include "linalg/triangular.h"
 #include "spectrum/spectrum.h"
@@ -32,13 +33,6 @@ double kl_by_precisions(const Prediction& first, const Prediction& second) {
   return total;
 }
 
-// An order that depends on the covariances alone.
-bool precedes(const PaddedMatrix& a, const PaddedMatrix& b) {
-  const Index size = a.rows();
-  return std::lexicographical_compare(a.at(0, 0), a.at(size, size - 1), b.at(0, 0),
-                                      b.at(size, size - 1));
-}
-
 }  // namespace
 
 Prediction::Prediction(const MatrixView& of_kernel, const Readout& by_readout, bool with_precision,
@@ -61,7 +55,7 @@ ClosedForms closed_forms(const Prediction& first, const Prediction& second, Padd
   Array spectrum;
   const auto contrasts = [&]() -> const Array& {
     if (spectrum.size() > 0) return spectrum;
-    const bool in_order = precedes(first.covariance, second.covariance);  // Symmetric to the bit.
+    const bool in_order = precedes(first.covariance.view(), second.covariance.view());
     return spectrum = contrasts_by_sum((in_order ? first : second).kernel,
                                        (in_order ? second : first).kernel, first.readout, executor);
   };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "linalg/order.h"
 #include "linalg/products.h"
 #include "spectrum/contour_integrals.h"
 #include "spectrum/spectrum.h"
@@ -13,9 +14,7 @@ namespace {
 // Equal contrasts have arbitrary directions. Their true slopes are equal, so sampled ones must be
 // made so, or the gradient would depend on that choice.
 void average_over_ties(Array& slopes, const Array& contrasts) {
-  Indices order = index_range(0, contrasts.size());
-  std::sort(order.begin(), order.end(),
-            [&](Index i, Index j) { return contrasts[i] < contrasts[j]; });
+  const Indices order = rising_order(contrasts);
   const double tolerance = 1e-10 * contrasts.abs().maxCoeff();
   for (auto begin = order.begin(), end = begin; begin != order.end(); begin = end) {
     double sum = slopes[*end++];

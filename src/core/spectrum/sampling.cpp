@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "linalg/tuned.h"
+#include "runtime/ranges.h"
 #include "spectrum/proposal.h"
 
 namespace repcompare {
@@ -62,11 +63,8 @@ std::vector<SampledDistances> sample_distances(const std::vector<Array>& spectra
   std::vector<SampledDistances> results(spectra.size());
   if (spectra.empty()) return results;
   for (int stratum = 0; stratum < stratum_count(sampler); ++stratum) {
-    std::vector<Proposal> proposals;
-    proposals.reserve(spectra.size());
-    for (const Array& spectrum : spectra) {
-      proposals.push_back(make_proposal(spectrum, sampler, stratum));
-    }
+    const auto proposals =
+        mapped(spectra, [&](const Array& one) { return make_proposal(one, sampler, stratum); });
     const auto sums = sum_terms(proposals, sampler, stratum, executor);
     for (std::size_t j = 0; j < spectra.size(); ++j) {
       if ((spectra[j] == 0).all()) continue;  // Exactly zero, whatever the terms round to.

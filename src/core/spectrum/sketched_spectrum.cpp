@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "linalg/constants.h"
+#include "linalg/order.h"
 #include "spectrum/contour_integrals.h"
 #include "spectrum/sketched_pencil.h"
 
@@ -56,13 +57,6 @@ double noise_of_mean(const Array& shares, double excess) {
   return std::sqrt(std::max(variance - excess, variance / 2));
 }
 
-// An order that depends on the sketches' first level alone.
-bool sketch_precedes(const Sketch& first, const Sketch& second) {
-  const Index count = first.images.rows() * sketch_width(0);
-  return std::lexicographical_compare(first.images.data(), first.images.data() + count,
-                                      second.images.data(), second.images.data() + count);
-}
-
 }  // namespace
 
 double RepeatedContrasts::distance(Quantity quantity, double readouts) const {
@@ -77,7 +71,9 @@ int first_sketch_level(std::int64_t draws) {
 
 SketchedSpectrum::SketchedSpectrum(const Sketch& first, const Sketch& second, int level,
                                    std::uint64_t seed, Executor& executor) {
-  const bool in_order = sketch_precedes(first, second);  // Symmetric to the last bit.
+  // By the first level, which is the same however far each has been extended.
+  const bool in_order =
+      precedes(first.images.leftCols(sketch_width(0)), second.images.leftCols(sketch_width(0)));
   const SketchedPencil pencil(in_order ? first : second, in_order ? second : first, level, seed,
                               executor);
   if (pencil.spread() == 0) return;

@@ -8,6 +8,7 @@
 #include "linalg/column_blocks.h"
 #include "linalg/constants.h"
 #include "linalg/log_product.h"
+#include "linalg/order.h"
 #include "linalg/products.h"
 #include "linalg/triangular.h"
 #include "linalg/tuned.h"
@@ -27,14 +28,24 @@ constexpr Index kLargestKeptScratch = 2000;
 // Contrasts nearer to -1 or 1 than this are refined.
 constexpr double kNearLimit = 1e-2;
 
-Array sorted(Array values) {
-  std::sort(values.data(), values.data() + values.size());
-  return values;
-}
-
 void factor_or_throw(PaddedMatrix& covariance, Executor& executor) {
   if (!cholesky(covariance, executor))
     throw std::runtime_error("The covariances are singular: add noise.");
+}
+
+struct WhitenedDifference {
+  PaddedMatrix inverse_factor, upper_triangle;
+};
+
+WhitenedDifference whiten_difference(PaddedMatrix first, PaddedMatrix second, Executor& executor) {
+  PaddedMatrix sum = std::move(first), difference = std::move(second);
+  difference.view() -= sum.view();
+  sum.view() = 2 * sum.view() + difference.view();
+  factor_or_throw(sum, executor);
+  PaddedMatrix inverse = invert_lower(sum, executor);
+  multiply_lower(inverse, difference, tuned::kFull, sum, executor);
+  multiply_symmetric(inverse, sum, tuned::kLowerA, difference, executor);
+  return {std::move(inverse), std::move(difference)};
 }
 
 // The distances depend on the relative error of 1 - |r|, which the whitened difference loses as
@@ -84,27 +95,13 @@ Array contrasts_by_sum(const MatrixView& first, const MatrixView& second, const 
   return result.min(1 - kEpsilon).max(kEpsilon - 1);
 }
 
-WhitenedDifference whiten_difference(PaddedMatrix first, PaddedMatrix second, Executor& executor) {
-  PaddedMatrix sum = std::move(first), difference = std::move(second);
-  difference.view() -= sum.view();
-  sum.view() = 2 * sum.view() + difference.view();
-  factor_or_throw(sum, executor);
-  PaddedMatrix inverse = invert_lower(sum, executor);
-  multiply_lower(inverse, difference, tuned::kFull, sum, executor);
-  multiply_symmetric(inverse, sum, tuned::kLowerA, difference, executor);
-  return {std::move(inverse), std::move(difference)};
-}
-
 Eigensystem contrast_eigensystem(const MatrixView& first, const MatrixView& second,
                                  Executor& executor) {
   WhitenedDifference whitened =
       whiten_difference(PaddedMatrix(first), PaddedMatrix(second), executor);
   const Eigensystem system = eigensystem_of_upper(std::move(whitened.upper_triangle), executor);
   const Index size = first.rows();
-  Indices order = index_range(0, size);
-  std::sort(order.begin(), order.end(), [&](Index i, Index j) {
-    return std::abs(system.values[i]) > std::abs(system.values[j]);
-  });
+  const Indices order = rising_order(-system.values.abs());
   const bool equal = (second - first).cwiseAbs().maxCoeff() <= kRounding * first.maxCoeff();
   Eigensystem result{Array(size), Eigen::MatrixXd(size, size)};
   Eigen::MatrixXd ordered(size, size);
@@ -119,16 +116,16 @@ Eigensystem contrast_eigensystem(const MatrixView& first, const MatrixView& seco
 
 std::optional<WhitenedPair> Whitener::whiten(const Predictive& first, const Predictive& second,
                                              Executor& executor) {
-  const Index size = first.factor().rows();
+  const Index size = first.factor.rows();
   if (ratio_.rows() != size) {
     ratio_ = PaddedMatrix(size, size);
     whitened_ = PaddedMatrix(size, size);
   }
-  if (size <= kLargestInverted) {
-    multiply_lower(first.inverse_factor(), second.factor(), tuned::kLowerB, ratio_, executor);
+  if (first.inverse_factor.rows() > 0) {
+    multiply_lower(first.inverse_factor, second.factor, tuned::kLowerB, ratio_, executor);
     multiply_symmetric(ratio_, ratio_, tuned::kLowerA, whitened_, executor);
   } else {
-    whiten_by_solving(first.factor(), second.factor(), ratio_, whitened_, executor);
+    whiten_by_solving(first.factor, second.factor, ratio_, whitened_, executor);
   }
   Tridiagonal matrix = tridiagonalise(whitened_, executor);
   if (size > kLargestKeptScratch) *this = Whitener();
@@ -137,9 +134,8 @@ std::optional<WhitenedPair> Whitener::whiten(const Predictive& first, const Pred
   if (squared_deviation < kSmallestSquaredDeviation || spectral_bound(matrix) > kLargestLambda) {
     return std::nullopt;
   }
-  return WhitenedPair{std::move(matrix),
-                      log_product(second.factor().view().diagonal().cwiseQuotient(
-                          first.factor().view().diagonal()))};
+  const auto ratios = second.factor.view().diagonal().cwiseQuotient(first.factor.view().diagonal());
+  return WhitenedPair{std::move(matrix), log_product(ratios)};
 }
 
 Array contrasts(const Predictive& first, const Predictive& second,
@@ -152,7 +148,7 @@ Array contrasts(const Predictive& first, const Predictive& second,
     }
   }
   if (result.size() == 0)
-    result = contrasts_by_sum(first.kernel(), second.kernel(), first.readout(), executor);
+    result = contrasts_by_sum(first.kernel, second.kernel, first.readout, executor);
   std::sort(result.data(), result.data() + result.size(),
             [](double left, double right) { return std::abs(left) > std::abs(right); });
   return result;

@@ -29,15 +29,9 @@ class Whitener {
   PaddedMatrix ratio_, whitened_;
 };
 
-// Two covariances' difference, whitened by their sum: its eigenvalues are the contrasts, however
-// small they are.
-struct WhitenedDifference {
-  PaddedMatrix inverse_factor, upper_triangle;
-};
-
-WhitenedDifference whiten_difference(PaddedMatrix first, PaddedMatrix second, Executor& executor);
-
-// The contrasts of two kernels' predictions by that route, from the lowest to the highest.
+// The contrasts of two kernels' predictions, from the lowest to the highest. They are the
+// eigenvalues of the covariances' difference, whitened by their sum, and keep their digits however
+// small.
 Array contrasts_by_sum(const MatrixView& first, const MatrixView& second, const Readout& readout,
                        Executor& executor);
 
