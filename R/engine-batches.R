@@ -51,16 +51,26 @@ hold_batches <- function(first, read, most) {
   list(batches = batches, ended = stimuli <= most)
 }
 
+# Passes each batch to `take`: those that are `held`, and then all that `read()` still gives. Returns
+# the number of their stimuli.
+pass_batches <- function(held, read, take) {
+  progress <- progress_reporter("Reading stimuli")
+  pass <- function(stimuli, batch) {
+    take(batch)
+    progress(stimuli)
+    stimuli + nrow(batch[[1]])
+  }
+  stimuli <- Reduce(pass, held, 0)
+  while (!is.null(batch <- read())) stimuli <- pass(stimuli, batch)
+  stimuli
+}
+
 # A set of members for which only their joint moments speak.
 sum_batches <- function(held, read, threads) {
-  progress <- progress_reporter("Reading stimuli")
-  add <- function(moments, batch) {
-    progress(moments$gram[1] %||% 0)
-    within_memory(core_add_batch(moments, batch, threads, no_progress))
-  }
-  moments <- Reduce(add, held, NULL)
-  while (!is.null(batch <- read())) moments <- add(moments, batch)
-  size <- moments$gram[1]
+  moments <- NULL
+  size <- pass_batches(held, read, function(batch) {
+    moments <<- within_memory(core_add_batch(moments, batch, threads, no_progress))
+  })
   summed <- \(x) replace(without_features(x), c("size", "rows"), list(size, NULL))
   list(kernels = lapply(held[[1]], summed), size = size, moments = moments)
 }

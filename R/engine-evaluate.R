@@ -22,7 +22,8 @@ run_job <- function(comparison, samples, tally) {
   progress <- tally(100, count * sum(!own) / 100)
   values <- within_memory(core_compare(comparison, samples, comparison$settings$threads, progress))
   for (k in which(own)) {
-    values$estimate[, , k] <- run_own_metric(comparison, samples, k, tally(count, 1))
+    values$estimate[, , k] <-
+      run_own_metric(comparison, samples, comparison$entries[[k]], tally(count, 1))
   }
   values$se[is.na(values$estimate)] <- NA
   values

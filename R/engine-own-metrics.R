@@ -2,23 +2,22 @@
 
 # Pairs x samples. Every call starts from the same random state, so that none depends on the other
 # pairs or on the workers.
-run_own_metric <- function(comparison, samples, position, progress) {
+run_own_metric <- function(comparison, samples, entry, progress) {
   pairs <- comparison$pairs
   keeping_random_state(vapply(seq_along(samples), function(index) {
     sample <- samples[[index]]
     # Shuffled stimuli take the names of those whose places they take.
     labels <- square_names(comparison$labels[sample$rows %||% TRUE])
-    kernel_on <- function(k, rows) {
-      member <- lapply(comparison$kernels[k], take_stimuli, rows)
-      lapply(plain_kernels(member, comparison$settings$threads), `dimnames<-`, labels)
+    kernels_on <- function(rows) {
+      members <- lapply(comparison$kernels, take_stimuli, rows)
+      lapply(plain_kernels(members, comparison$settings$threads), `dimnames<-`, labels)
     }
+    firsts <- kernels_on(sample$rows)
+    seconds <- if (is.null(sample$other_rows)) firsts else kernels_on(sample$other_rows)
     vapply(seq_along(pairs$from), function(pair) {
       progress((index - 1) * length(pairs$from) + pair - 1)
       set.seed(comparison$settings$own_seed, "default", "default", "default")
-      call_own_metric(comparison$entries[[position]], c(
-        kernel_on(pairs$from[pair], sample$rows),
-        kernel_on(pairs$to[pair], sample$other_rows %||% sample$rows)
-      ))
+      call_own_metric(entry, c(firsts[pairs$from[pair]], seconds[pairs$to[pair]]))
     }, 1)
   }, numeric(length(pairs$from))))
 }

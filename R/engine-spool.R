@@ -10,26 +10,17 @@ spool_batches <- function(held, next_batch, folder) {
   dir.create(folder)
   paths <- file.path(folder, paste0(seq_along(held[[1]]), ".npy"))
   for (path in paths) writeBin(raw(spool_header_bytes), path)
-  progress <- progress_reporter("Reading stimuli")
-  append <- function(stimuli, batch) {
-    Map(append_rows, batch, names(batch), paths)
-    progress(stimuli)
-    stimuli + nrow(batch[[1]])
-  }
-  stimuli <- Reduce(append, held, 0)
-  while (!is.null(batch <- next_batch())) stimuli <- append(stimuli, batch)
+  stimuli <- pass_batches(held, next_batch, \(batch) Map(append_rows, batch, names(batch), paths))
   Map(\(x, path) finish_spool(path, stimuli, ncol(x)), held[[1]], paths)
 }
 
 # R only warns of a full disk, so the file's size decides.
 append_rows <- function(x, name, path) {
   expected <- file.size(path) + 8 * nrow(x) * ncol(x)
-  values <- t(feature_matrix(x, name))
+  values <- as.vector(t(feature_matrix(x, name)))
   connection <- file(path, "ab")
   suppressWarnings({
-    for (rows in block_ranges(nrow(x), ncol(x))) {
-      writeBin(as.vector(values[, rows]), connection, endian = "little")
-    }
+    writeBin(values, connection, endian = "little")
     close(connection)
   })
   if (file.size(path) != expected) {

@@ -42,6 +42,9 @@ check_metric_list <- function(metrics, arg) {
   if (length(metrics) == 0 || !(is.list(metrics) || is.character(as_text(metrics)))) {
     refuse_argument(metrics, "the names of metrics", arg)
   }
+  if (rlang::is_bare_list(metrics) && is.function(metrics[["compare"]])) {
+    fail("argument", "{.fn c} has taken a metric in {.arg {arg}} apart: join them with {.fn list}.")
+  }
 }
 
 refuse_metric <- function(value, known, arg) {

@@ -90,3 +90,8 @@ test_that("CKA and RSA take the kernel of an RDM that no patterns could have", {
   expect_refused(compare_kernels(kernels), "indefinite", "rules out \"tvd\", \"jsd\"")
   expect_refused(cka(as.matrix(dist(1:8)), kernels[[1]]), "distances", "rdm_to_kernel")
 })
+
+test_that("a metric that c() has taken apart is recognised", {
+  apart <- c("tvd", new_metric("own", plain_cka))
+  expect_error(compare_kernels(list(diag(3), diag(3)), metrics = apart), "join them with `list")
+})
