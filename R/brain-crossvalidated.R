@@ -78,9 +78,9 @@ crossvalidated_kernel <- function(responses, stimuli, runs, threads = NULL, nuis
   structure(kernels, space = space_of(trials$responses, names(voxels)))
 }
 
-# A new_recording() that can be cross-validated, with the `labels` of its stimuli and its
-# `run_names`. `size` is the dimensions that the responses had, and `channels` and `times` are the
-# names along the second and third.
+# A new_recording() that can be cross-validated. Its stimuli have the `labels`, which are those of
+# the `planned` ones that were recorded, and its runs the `run_names`. `size` is the dimensions that
+# the responses had, and `channels` and `times` are the names along the second and third.
 repeated_trials <- function(responses, stimuli, runs, nuisance, threads) {
   if (missing(stimuli) || missing(runs)) {
     fail("argument", "Cross-validation needs the {.arg stimuli} and the {.arg runs} of the trials.")
@@ -94,11 +94,12 @@ repeated_trials <- function(responses, stimuli, runs, nuisance, threads) {
   runs <- as_trial_factor(runs, responses)
   trials <- new_recording(responses, as.integer(stimuli), runs, nuisance, threads)
   recorded <- trials$stimuli > 0
-  stimuli <- stimuli[recorded, drop = TRUE]
-  trials$stimuli[recorded] <- as.integer(stimuli)
-  check_stimulus_limit(nlevels(stimuli))
-  check_crossvalidation(unclass(table(stimuli, runs[recorded, drop = TRUE])))
-  c(trials, list(labels = levels(stimuli), run_names = levels(runs)), shape)
+  shown <- stimuli[recorded, drop = TRUE]
+  trials$stimuli[recorded] <- as.integer(shown)
+  check_stimulus_limit(nlevels(shown))
+  check_crossvalidation(unclass(table(shown, runs[recorded, drop = TRUE])))
+  names <- list(labels = levels(shown), planned = levels(stimuli), run_names = levels(runs))
+  c(trials, names, shape)
 }
 
 # Stimuli x stimuli x sites.

@@ -58,7 +58,7 @@ searchlight <- function(kernels, responses, stimuli, runs, radius = 8, permutati
   trials <- repeated_trials(responses, stimuli, runs, nuisance, threads)
   if (is.null(sites) && length(trials$size) == 3) sites <- "time"
   whitening <- as_whitening(whiten, sites, trials)
-  job <- c(trials, models_of_trials(kernels, control, trials$labels, scoring))
+  job <- c(trials, models_of_trials(kernels, control, trials, scoring))
   job$sites <- if (is.null(sites)) spheres(trials, radius, threads) else site_voxels(sites, trials)
   labels <- site_labels(names(job$sites), length(job$sites))
   space <- space_of(trials$responses, labels)
@@ -85,14 +85,17 @@ check_testable <- function(is_linear, control) {
   }
 }
 
-# The checked `models` and `control` on the stimuli with these `labels`.
-models_of_trials <- function(kernels, control, labels, scoring) {
+# The checked `models` and `control` on the stimuli of the `trials`.
+models_of_trials <- function(kernels, control, trials, scoring) {
   # The first model stands in for the subject.
   stand_in <- as_kernel_list(kernels)[1]
   study <- new_study(kernels, stand_in, scoring$entries, scoring$settings, "own", control)
   set <- study$comparison
-  rows <- if (is.null(set$labels) && length(labels) == set$size) {
-    order(stimulus_rows(labels, set$size, set, "stimuli"))
+  labels <- trials$labels
+  # A stimulus whose trials are all missing keeps its place in models without names.
+  listed <- Find(function(labels) length(labels) == set$size, trials[c("planned", "labels")])
+  rows <- if (is.null(set$labels) && !is.null(listed)) {
+    order(stimulus_rows(listed, set$size, set, "stimuli"))[listed %in% labels]
   } else {
     find_stimuli(labels, set)
   }

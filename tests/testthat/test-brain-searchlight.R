@@ -60,6 +60,21 @@ test_that("trials find their stimuli by name among more", {
   expect_refused(on_data(models, data), "stimuli", "not in")
 })
 
+test_that("a stimulus that was never recorded keeps its place in models without names", {
+  set.seed(5)
+  model <- model_kernels("a", 6)
+  data <- uneven_trials()
+  recorded <- data$stimuli != 1
+  rest <- list(responses = data$responses[recorded, ], runs = data$runs[recorded])
+  expected <- on_data(kernels_on(model, -1), c(rest, list(stimuli = data$stimuli[recorded] - 1)))
+  data$responses[!recorded, ] <- NA
+  for (labels in list(0:5, 1:6, letters)) {
+    relabelled <- replace(data, "stimuli", list(labels[data$stimuli]))
+    expect_equal(suppressMessages(on_data(model, relabelled)), expected)
+    expect_equal(suppressMessages(on_data(kernels_on(model, -1), relabelled)), expected)
+  }
+})
+
 test_that("what a searchlight cannot do is refused", {
   set.seed(4)
   model <- model_kernels("a", 6)
