@@ -99,31 +99,32 @@ as_if_independent <- function(lower, upper) {
   mean(lower) + (2 - min(max(reliability, 0), 1)) * (lower - mean(lower))
 }
 
-# Subjects x groups x metrics: the lower ceiling as observed, and then with each subject's stimuli
+# Subjects x draws x metrics: the lower ceiling as observed, and then with each subject's stimuli
 # shuffled in an order of their own.
 shuffled_ceiling <- function(study, permutations, seed) {
   subjects <- unname(study$subjects)
   entries <- study$entries
   size <- study$comparison$size
-  forms <- lapply(seq_along(entries), function(k) {
+  # Metrics that put the subjects on the same scale share their averages.
+  standard <- lapply(seq_along(entries), function(k) {
     standard_subjects(subjects, entries[k], study$comparison$settings$center)
   })
-  form_of <- vapply(forms, function(form) Position(\(other) identical(other, form), forms), 1)
+  first_alike <- vapply(standard, function(own) Position(\(x) identical(x, own), standard), 1)
+  mean_of_others <- function(kernels) lapply(seq_along(kernels), averager(kernels))
   distances <- array(0, c(length(subjects), permutations + 1, length(entries)))
   progress <- progress_reporter("Shuffling subjects", permutations + 1)
-  for (groups in block_ranges(permutations + 1, length(subjects) * size^2, 2^21)) {
-    orders <- lapply(groups, \(group) lapply(subjects, \(kernel) if (group > 1) sample.int(size)))
-    own <- unlist(lapply(orders, function(order) Map(take_stimuli, subjects, order)), FALSE)
-    for (metrics in split(seq_along(entries), form_of)) {
-      others <- unlist(recursive = FALSE, lapply(orders, function(order) {
-        lapply(seq_along(subjects), averager(Map(take_stimuli, forms[[metrics[1]]], order)))
-      }))
+  for (draws in block_ranges(permutations + 1, length(subjects) * size^2, 2^21)) {
+    orders <- lapply(draws, \(draw) lapply(subjects, \(kernel) if (draw > 1) sample.int(size)))
+    shuffled <- function(kernels) lapply(orders, \(order) Map(take_stimuli, kernels, order))
+    own <- unlist(shuffled(subjects), recursive = FALSE)
+    for (metrics in split(seq_along(entries), first_alike)) {
+      others <- unlist(lapply(shuffled(standard[[metrics[1]]]), mean_of_others), recursive = FALSE)
       names(own) <- names(others) <- seq_along(own)
       comparison <- with_kernels_made(study$comparison, own, others, "matched", entries[metrics])
       samples <- make_samples(comparison, seeds = seed)
-      distances[, groups, metrics] <- evaluate(comparison, samples, local = TRUE)$estimate
+      distances[, draws, metrics] <- evaluate(comparison, samples, local = TRUE)$estimate
     }
-    progress(max(groups))
+    progress(max(draws))
   }
   distances
 }

@@ -63,13 +63,10 @@ compare_group <- function(kernels, against,
   observed <- lapply(values, function(x) x[own, 1, , drop = FALSE])
   warn_saturated(new_distances(with_pairs(comparison, own), observed))
   ceiling <- shuffled_ceiling(study, permutations, seed)
-  least <- lapply(debiased_tests(study), `[[`, "p_value")
-  columns <- summarise_group(comparison, values$estimate, ceiling, least)
-  kept <- columns$model %in% names(study$models) | !is.na(columns$mean)
-  new_result(
-    lapply(columns, `[`, kept), "repcompare_group",
-    c(describe_comparison(comparison), permutations = permutations)
-  )
+  table <- summarise_group(comparison, values$estimate, ceiling, debiased_tests(study))
+  kept <- table$model %in% names(study$models) | !is.na(table$mean)
+  about <- c(describe_comparison(comparison), permutations = permutations)
+  new_result(table[kept, ], "repcompare_group", about)
 }
 
 with_identity <- function(study) {
@@ -82,23 +79,23 @@ with_identity <- function(study) {
   with_kernels_made(study$comparison, models, study$subjects)
 }
 
-# `distances` is pairs x orders x metrics, and `ceiling` subjects x orders x metrics.
-summarise_group <- function(comparison, distances, ceiling, least) {
+# `distances` is pairs x orders x metrics, and `ceiling` subjects x orders x metrics. No p-value is
+# below that of its `debiased` test.
+summarise_group <- function(comparison, distances, ceiling, debiased) {
   models <- comparison$pairs$kernels
   metrics <- names(comparison$entries)
   # The identity, if it was added, has only its shuffles.
-  columns <- summarise_subjects(distances, length(models), c(least$models, 0)[seq_along(models)])
-  ceilings <- summarise_subjects(ceiling, 1, least$ceiling)
+  columns <- summarise_subjects(distances, c(debiased$models$p_value, 0)[seq_along(models)])
+  ceilings <- summarise_subjects(ceiling, debiased$ceiling$p_value)
   # Two subjects give the same distance twice, which shows nothing of its spread.
   if (nrow(ceiling) == 2) ceilings$subject_se[] <- NA
   names(ceilings) <- c("ceiling", "ceiling_se", "ceiling_chance", "ceiling_p_value")
-  c(
-    list(model = rep(models, each = length(metrics)), metric = rep(metrics, length(models))),
-    columns, lapply(ceilings, rep, length(models))
-  )
+  data.frame(model = rep(models, each = length(metrics)), metric = metrics, columns, ceilings)
 }
 
-summarise_subjects <- function(distances, models, least_p_value) {
+# Takes a `least_p_value` for each model.
+summarise_subjects <- function(distances, least_p_value) {
+  models <- length(least_p_value)
   # The pairs run through the subjects for each model in turn.
   dim(distances) <- c(nrow(distances) / models, models, dim(distances)[2:3])
   means <- colMeans(distances)

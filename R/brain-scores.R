@@ -58,7 +58,7 @@ batch_distances <- function(batch, study) {
 batch_contrasts <- function(batch, study) {
   absent <- lapply(batch$rows, setdiff, x = batch$rows[[1]])
   scores <- within_memory(core_contrast_scores(
-    batch$subjects, batch$models, as.list(study$control), absent,
+    batch$subjects, batch$models, study$control, absent,
     study$comparison$settings$threads, batch$progress
   ))
   # The contrast grows with the dimensions, which is no effect of the stimuli left out.

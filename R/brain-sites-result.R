@@ -80,15 +80,13 @@ print.repcompare_site_tests <- function(x, n = 10, digits = 3, ...) {
 site_findings <- function(x, settings) {
   tested <- as.data.frame(x)[!is.na(x$p_adjusted), ]
   describe_model <- function(rows) {
-    alone <- paste0(rows$model[1], ": p < 0.05 at ", count_of(sum(rows$p_adjusted < 0.05), "site"))
     clusters <- split(rows$site, replace(rows$cluster, rows$p_cluster >= 0.05, NA))
     extents <- vapply(clusters, format_cluster, "", settings$in_time)
-    if (is.null(settings$threshold)) {
-      return(alone)
-    }
-    paste0(alone, " and in ", count_of(length(clusters), "cluster"), if (length(clusters) > 0) {
-      paste0(" (", first_few(extents), ")")
-    })
+    paste0(
+      rows$model[1], ": p < 0.05 at ", count_of(sum(rows$p_adjusted < 0.05), "site"),
+      if (!is.null(settings$threshold)) paste(" and in", count_of(length(clusters), "cluster")),
+      if (length(clusters) > 0) paste0(" (", first_few(extents), ")")
+    )
   }
   vapply(split(tested, in_given_order(tested$model)), describe_model, "", USE.NAMES = FALSE)
 }

@@ -73,13 +73,14 @@ test_sites <- function(scores, neighbours = NULL, versus = NULL, permutations = 
     flip_subjects(gains, signs, clusters, length(group$sites), threshold, threads)
   }
   tests <- test(group$estimates, group$entries)
-  is_doubled <- !is.null(group$contrasts)
-  if (is_doubled) tests <- weaker_tests(tests, test(group$contrasts, contrast_metric()))
+  settings <- list(subjects = length(scores), flips = ncol(signs), versus = versus)
+  if (!is.null(group$contrasts)) {
+    tests <- weaker_tests(tests, test(group$contrasts, contrast_metric()))
+    settings$with_contrast <- TRUE
+  }
   summaries <- row_summaries(group$estimates)
   table <- site_table(group$sites, group$models, group$entries, summaries, group$space)
   attr(table, "metrics") <- attr(scores[[1]], "metrics", exact = TRUE)
-  settings <- list(subjects = length(scores), flips = ncol(signs), versus = versus)
-  if (is_doubled) settings$with_contrast <- TRUE
   with_tests(table, tests, settings, clusters, threshold)
 }
 

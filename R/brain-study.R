@@ -31,7 +31,7 @@ chance_metric <- function(metric) {
       i = if (is_own(entries)) "If your metric has one, give it to {.fn new_metric} as
                                 {.arg chance}.",
       i = "{.fn compare_group} shows any metric beside its own chance level."
-    ), .envir = rlang::env(usable = usable))
+    ))
   }
   entries
 }
@@ -62,8 +62,7 @@ check_study <- function(given, entries, settings, gaps_of = function(kernel) NUL
   sides <- split(fill_cells(kernels, gaps, 0), part == "subjects")
   names(sides[[1]]) <- make.unique(names(sides[[1]])) # A control may be one of the models.
   comparison <- prepare_comparison(sides[[1]], sides[[2]], checked, settings)
-  marked <- lengths(gaps) > 0
-  gaps[marked] <- Map(take_stimuli, gaps[marked], comparison$orders[marked])
+  gaps <- Map(take_stimuli, gaps, comparison$orders)
   parts <- split(fill_cells(comparison$kernels, gaps, NA), part)
   c(parts, list(entries = entries, comparison = comparison))
 }
@@ -100,9 +99,7 @@ find_gaps <- function(kernel) {
 }
 
 fill_cells <- function(kernels, cells, value) {
-  marked <- lengths(cells) > 0
-  kernels[marked] <- Map(replace, kernels[marked], cells[marked], value)
-  kernels
+  Map(\(kernel, own) if (is.null(own)) kernel else replace(kernel, own, value), kernels, cells)
 }
 
 lacked_by_any <- function(kernels) Reduce(\(gaps, kernel) gaps | is.na(kernel), kernels, FALSE)
