@@ -48,6 +48,12 @@ std::optional<Precision> given_precision(const Whitening& whitening, const Indic
   return Precision::of_residuals(std::move(residuals), values.rows() - 1.0, executor);
 }
 
+Array voxel_sizes(const MatrixXd& trials) {
+  Array sizes = Array::Zero(trials.rows());
+  for (Index trial = 0; trial < trials.cols(); ++trial) sizes += trials.col(trial).array().abs();
+  return sizes;
+}
+
 // Residuals that included `run` would fit its noise, and so bias its product with the others.
 Precision precision_without(const Run& run, const MatrixXd& other_sums, const MatrixXd& trials,
                             const TrialDesign& design, Executor& executor) {
@@ -55,8 +61,8 @@ Precision precision_without(const Run& run, const MatrixXd& other_sums, const Ma
   const MatrixXd patterns = product(other_sums, run.others_inverse, executor);
   MatrixXd residuals = trial_residuals(trials, patterns, design);
   for (const Index trial : run.trials) residuals.col(trial).setZero();
-  const Array left = residuals.rowwise().lpNorm<1>(), whole = trials.rowwise().lpNorm<1>();
-  residuals.array().colwise() *= (left > kFitRounding * whole).cast<double>();
+  const Array varies = (voxel_sizes(residuals) > kFitRounding * voxel_sizes(trials)).cast<double>();
+  residuals.array().colwise() *= varies;
   return Precision::of_residuals(std::move(residuals), run.others_freedom, executor);
 }
 

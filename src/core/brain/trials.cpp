@@ -59,13 +59,9 @@ TrialDesign design_trials(const readout::Recording& recording,
                           const std::vector<std::string>& run_names, Executor& executor) {
   const readout::Design model(recording);
   const auto shown = static_cast<Index>(model.shown().size());
-  TrialDesign design{recording.responses,
-                     recording.outputs,
-                     shown,
-                     model.trials(),
-                     {},
-                     nuisance_basis(model, 1 + recording.nuisance.cols())};
-  for (const Index row : design.rows) design.stimuli.push_back(recording.stimuli[row]);
+  MatrixXd nuisance = nuisance_basis(model, 1 + recording.nuisance.cols());
+  TrialDesign design{recording.responses, recording.outputs, shown,
+                     model.trials(),      model.stimuli(),   std::move(nuisance)};
   MatrixXd information = MatrixXd::Zero(shown, shown);
   for (const auto& run : model.runs()) {
     information += information_in(index_range(run.start, run.size), design, executor);
