@@ -30,7 +30,7 @@ facet_panels <- function(shown, titles, ...) {
 plotted_distances <- function(x, size = NULL) {
   if (!inherits(x, "repcompare_stability")) {
     if (!is.null(size)) fail("argument", "{.arg size} applies only to a result of {.fn stability}.")
-    return(distance_rows(x))
+    return(structure(distance_rows(x), was_plain = is_plain_table(x)))
   }
   x <- rows_at(usable_rows(x), size, "size")
   x[c("estimate", "se")] <- list(x$mean, stability_errors(x))
@@ -46,10 +46,12 @@ stability_errors <- function(x) {
   unname(ifelse(is.na(measured), spread_in_pool / sqrt(settings$repeats), measured))
 }
 
-# How the table `x` was made, the notes in `...` and any advice.
+# How the table `x` was made, the notes in `...` and any advice. A plain data frame never had
+# settings, so it does not miss them.
 table_caption <- function(x, ...) {
   means <- if (inherits(x, "repcompare_stability")) paste0("Means over ", format_subsets(x), ": ")
-  caption(paste0(means, format_settings(x)), ..., table_advice(x))
+  made <- if (!isTRUE(attr(x, "was_plain"))) paste0(means, format_settings(x))
+  caption(made, ..., table_advice(x))
 }
 
 rows_of_metrics <- function(x, metrics) {

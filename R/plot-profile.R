@@ -22,8 +22,7 @@ profile_plot <- function(shown, joined) {
     pair_axis(layout, joined, nlevels(shown$panel), has_legend) +
     value_axis(if (joined) "y" else "x", shown$kind$value, shown$quantity %||% "Distance") +
     facet_panels(shown, wrap_text(shown$titles, 20), scales = scales) +
-    table_caption(x, bars_note(x)) +
-    ggplot2::theme(panel.spacing.x = ggplot2::unit(12, "pt"))
+    table_caption(x, bars_note(x))
 }
 
 # Each pair has its own place, in the table's order. A line breaks where the networks change, unless

@@ -42,7 +42,7 @@ plot_course <- function(data, entry, settings, alpha) {
     (if (is_group) site_bands()) +
     (if (!is.null(settings)) site_marks(data, entry, alpha)) +
     joining_lines() +
-    estimate_points(data = lone_sites(data)) +
+    lone_sites(data) +
     scale_groups(data$model) +
     (if (!is_contrast(entry)) ggplot2::scale_y_reverse()) +
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
@@ -59,11 +59,12 @@ check_one_metric <- function(data) {
   metrics
 }
 
-# The scores that no line shows, since the sites on both sides have none.
+# Points for the scores that no line shows, since the sites on both sides have none.
 lone_sites <- function(data) {
   data <- data[order(data$site), ]
   is_lone <- function(scored) scored & !c(FALSE, utils::head(scored, -1)) & !c(scored[-1], FALSE)
-  data[stats::ave(!is.na(data$estimate), data$model, FUN = is_lone), ]
+  lone <- stats::ave(!is.na(data$estimate), data$model, FUN = is_lone)
+  if (any(lone)) estimate_points(data = data[lone, ])
 }
 
 site_bands <- function() {

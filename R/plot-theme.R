@@ -8,6 +8,7 @@ new_plot <- function(data, ...) {
       panel.grid.minor = ggplot2::element_blank(),
       panel.grid.major = ggplot2::element_line(colour = "grey93", linewidth = 0.3),
       panel.border = ggplot2::element_rect(colour = "grey60", fill = NA),
+      panel.spacing.x = ggplot2::unit(12, "pt"),
       axis.ticks = ggplot2::element_line(colour = "grey60", linewidth = 0.3),
       strip.background = ggplot2::element_blank(),
       strip.placement = "outside",

@@ -54,6 +54,7 @@ test_that("a table of distances that went through a text file can be plotted", {
   table <- utils::read.csv(path, stringsAsFactors = TRUE)
   expect_equal(plot_map(table)$data, plot_map(distances)$data, tolerance = 1e-4)
   expect_equal(plot_metrics(table)$data, plot_metrics(distances)$data)
+  expect_null(plot_map(table)$labels$caption)
   renamed <- transform(table, metric = toupper(metric))
   expect_drawn(plot_metrics(renamed, reference = "TVD"), "TVD")
 })
