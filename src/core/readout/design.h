@@ -4,6 +4,7 @@
 // Below, Z says which stimulus each trial shows, and P projects the means and nuisance out. Where
 // the noise is autocorrelated, all of these are whitened first.
 
+#include <utility>
 #include <vector>
 
 #include "readout/columns.h"
@@ -56,6 +57,11 @@ class Design {
 
   // Without autocorrelation, this gives Py itself. With it, it is the transpose of the way there.
   VectorXd from_coordinates(VectorXd values) const;
+
+  // Applies P to a value for each trial, where there is no autocorrelation.
+  VectorXd project(VectorXd values) const {
+    return from_coordinates(to_coordinates(std::move(values)));
+  }
 
   Summary summarise(const Indices& outputs, Executor& executor) const;
   Array lengths(const Indices& outputs, Executor& executor) const;

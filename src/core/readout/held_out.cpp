@@ -40,7 +40,8 @@ class Fold {
 
   // From values without their runs' means to the tested ones, less the mean of the others.
   VectorXd held_out(const VectorXd& projected) const {
-    return rows_at(projected, tested_).array() - projected.dot(trained_) / trained_.sum();
+    const double level = projected.dot(trained_) / (trained_.size() - count_of(tested_));
+    return rows_at(projected, tested_).array() - level;
   }
 
   // What autocorrelated noise carries from the training trials into the tested ones.
@@ -93,7 +94,10 @@ TrialScores blank_scores(Index trials, Index readouts) {
 
 class Scoresheet {
  public:
-  Scoresheet(const Recording& recording, Index readouts, bool classify) : whole_(recording) {
+  Scoresheet(const Recording& recording, Index readouts, bool classify, Executor& executor)
+      : responses_(recording.responses),
+        whole_(recording),
+        lengths_(whole_.lengths(recording.outputs, executor)) {
     const Index trials = recording.responses.rows(), classified = classify ? trials : 0;
     result_.r2.setOnes(count_of(recording.outputs), readouts);
     result_.trials = blank_scores(trials, readouts);
@@ -111,7 +115,7 @@ class Scoresheet {
       blocks[block.index] = score_block(fold, ensemble, block, before);
     });
     // In the order of the blocks, so that the sums do not depend on the threads.
-    const double share = 1.0 / result_.r2.rows();
+    const double share = 1.0 / lengths_.size();
     TrialScores& all = result_.trials;
     for (const TrialScores& sums : blocks) {
       for (Index i = 0; i < sums.totals.size(); ++i) {
@@ -135,12 +139,13 @@ class Scoresheet {
     MatrixXd responses(tested, width), unleaked(tested, width);
     VectorXd units(width);
     for (Index col = 0; col < width; ++col) {
-      Design::Output output = whole_.read(block.outputs[col]);
-      const VectorXd values = whole_.from_coordinates(std::move(output.coordinates));
+      const double length = lengths_[block.places[col]];
+      const auto output = responses_.col(block.outputs[col]);
+      const VectorXd values = whole_.project(rows_at(output, whole_.trials()) / length);
       sums.totals += rows_at(values, fold.tested()).cwiseAbs2();
       responses.col(col) = fold.held_out(values);
       unleaked.col(col) = responses.col(col) - fold.leak(values);
-      units[col] = block.lengths[col] / output.length;
+      units[col] = block.lengths[col] / length;
     }
     sums.baseline = responses.rowwise().squaredNorm();
     for (Index readout = 0; readout < ensemble.readouts(); ++readout) {
@@ -173,7 +178,9 @@ class Scoresheet {
     }
   }
 
+  MatrixView responses_;
   Design whole_;
+  Array lengths_;
   HeldOut result_;
   MatrixXd highest_;
   std::mutex choosing_;
@@ -188,7 +195,7 @@ HeldOut cross_validate(const Models& models, const Recording& recording, const F
   const double autocorrelation =
       options.in_time_order ? noise_autocorrelation(with_sample_of_outputs(recording), executor).at
                             : 0;
-  Scoresheet sheet(recording, readouts, options.classify);
+  Scoresheet sheet(recording, readouts, options.classify, executor);
   for (Index index = 0; index < folds; ++index) {
     const Fold fold(sheet.whole(), options.folds, index, autocorrelation);
     Recording training = recording;
