@@ -116,6 +116,8 @@ test_that("nuisance is projected out of responses and kernels", {
   )
   data$responses <- data$responses + 50 * data$nuisance
   expect_equal(do.call(compare_evidence, data)$log_evidence["a", ], expected)
+  data$nuisance <- 1e-200 * data$nuisance
+  expect_equal(do.call(compare_evidence, data)$log_evidence["a", ], expected)
 })
 
 test_that("several subjects are weighed apart and then summed", {
