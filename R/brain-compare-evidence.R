@@ -95,7 +95,7 @@ compare_evidence <- function(kernels, responses, stimuli = NULL, runs = NULL, no
   threads <- thread_count(threads)
   set <- kernel_set(as_kernel_list(kernels), threads, drops_mean = TRUE)
   given <- list(stimuli = stimuli, runs = runs, nuisance = nuisance)
-  subjects <- by_subject(responses, given, \(...) evidence_recording(..., set, threads))
+  subjects <- by_subject(responses, given, \(...) set_recording(..., set, report_voxels, threads))
   if (mixture) check_mixture(names(set$kernels), subjects)
   seeds <- if (permutations > 0) draw_seeds(length(subjects)) else numeric()
   fits <- in_core(
@@ -126,12 +126,4 @@ check_mixture <- function(models, subjects) {
                       subjects' {.arg responses} to cross-validate its weights.")
   }
   if ("mixture" %in% models) fail("names", "A kernel is already named {.val mixture}: rename it.")
-}
-
-evidence_recording <- function(responses, stimuli, runs, nuisance, set, threads) {
-  responses <- as_responses(trials_first(responses, NROW(stimuli)))
-  positions <- trial_positions(stimuli, responses, set)
-  recording <- new_recording(responses, positions, runs, nuisance, threads)
-  report_voxels(recording$status)
-  recording
 }

@@ -20,8 +20,9 @@ model_posterior <- function(logs) {
 }
 
 evidence_tables <- function(fits, models, permutations) {
-  own_table <- function(fit) evidence_table(models, colSums(fit$log_evidence), fit$noise, fit$scores)
-  tables <- lapply(fits, own_table)
+  tables <- lapply(fits, function(fit) {
+    evidence_table(models, colSums(fit$log_evidence), fit$noise, fit$scores)
+  })
   if (length(fits) == 1) {
     return(list(pooled = tables[[1]]))
   }

@@ -49,6 +49,15 @@ new_recording <- function(responses, positions, runs, nuisance, threads) {
   c(recording, list(status = stats::setNames(status, colnames(responses))))
 }
 
+# A new_recording() of responses to stimuli of the kernel `set`. `report` hears of its `status`.
+set_recording <- function(responses, stimuli, runs, nuisance, set, report, threads) {
+  responses <- as_responses(trials_first(responses, NROW(stimuli)))
+  positions <- trial_positions(stimuli, responses, set)
+  recording <- new_recording(responses, positions, runs, nuisance, threads)
+  report(recording$status)
+  recording
+}
+
 has_contrast <- function(positions, runs) {
   vapply(split(positions[positions > 0], runs[positions > 0]), \(own) any(own != own[1]), NA)
 }

@@ -19,16 +19,14 @@ readout_models <- function(kernels, threads) {
   set
 }
 
-# A new_recording() with each trial's `folds`, the `classes` of a probe, and whether the trials are
+# A set_recording() with each trial's `folds`, the `classes` of a probe, and whether the trials are
 # `in_time_order`.
 readout_recording <- function(responses, stimuli, runs, folds, set, threads) {
   classes <- as_classes(responses)
   if (!is.null(classes)) responses <- class_indicators(classes)
-  responses <- as_responses(trials_first(responses, NROW(stimuli)))
-  positions <- trial_positions(stimuli, responses, set)
   # A label that is NA asks for a prediction, and is nothing to report.
   recording <- suppressMessages(
-    new_recording(responses, positions, runs, NULL, threads),
+    set_recording(responses, stimuli, runs, NULL, set, report_outputs, threads),
     classes = if (!is.null(classes)) "repcompare_message_trials" else character()
   )
   sizes <- recording_sizes(list(recording))
@@ -36,7 +34,6 @@ readout_recording <- function(responses, stimuli, runs, folds, set, threads) {
     fail("stimuli", "A readout needs at least three more trials than runs, but there are
                      {count_of(sizes$trials, 'trial')} in {count_of(sizes$runs, 'run')}.")
   }
-  report_outputs(recording$status)
   c(recording, list(
     folds = trial_folds(folds, recording, classes), classes = classes,
     in_time_order = is.null(classes) && (!is.null(runs) || sizes$trials > sizes$stimuli)

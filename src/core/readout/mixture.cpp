@@ -74,17 +74,19 @@ EvidenceSurface subject_surface(const MixtureSubject& subject, const VectorXd& s
   return surface;
 }
 
-// As a function of the models' weights, followed by the subjects' strengths.
-EvidenceSurface group_surface(const std::vector<const MixtureSubject*>& subjects,
+// As a function of the models' weights, followed by the subjects' strengths. It is flat in that of
+// the subject who is `left_out`.
+EvidenceSurface group_surface(const std::vector<MixtureSubject>& subjects, Index left_out,
                               const VectorXd& point, Executor& executor) {
   const Index size = point.size(), count = size - count_of(subjects);
   const VectorXd weights = point.head(count);
   EvidenceSurface total{0, VectorXd::Zero(size), MatrixXd::Zero(size, size)};
-  for (Index own = count; own < size; ++own) {
-    const EvidenceSurface one =
-        subject_surface(*subjects[own - count], point[own] * weights, executor);
-    MatrixXd jacobian = point[own] * MatrixXd::Identity(count, size);
-    jacobian.col(own) = weights;
+  for (Index s = 0; s < count_of(subjects); ++s) {
+    if (s == left_out) continue;
+    const double strength = point[count + s];
+    const EvidenceSurface one = subject_surface(subjects[s], strength * weights, executor);
+    MatrixXd jacobian = strength * MatrixXd::Identity(count, size);
+    jacobian.col(count + s) = weights;
     const MatrixXd half = one.information.lazyProduct(jacobian);
     total.value += one.value;
     total.gradient += jacobian.transpose().lazyProduct(one.gradient);
@@ -109,15 +111,16 @@ VectorXd scoring_step(const EvidenceSurface& surface, const VectorXd& point) {
 }
 
 // Fisher scoring, with steps that are halved until they climb.
-VectorXd best_mixture(const std::vector<const MixtureSubject*>& subjects, Executor& executor) {
+VectorXd best_mixture(const std::vector<MixtureSubject>& subjects, Index left_out,
+                      Executor& executor) {
   constexpr int kMostEvaluations = 200;
-  const Index count = count_of(subjects[0]->kernels);
+  const Index count = count_of(subjects[0].kernels);
   VectorXd point = VectorXd::Constant(count + count_of(subjects), 0.1);
   point.head(count).setConstant(1.0 / count);
-  EvidenceSurface surface = group_surface(subjects, point, executor);
+  EvidenceSurface surface = group_surface(subjects, left_out, point, executor);
   VectorXd step = scoring_step(surface, point);
   for (int i = 0; i < kMostEvaluations && step.dot(surface.gradient) > 1e-6; ++i) {
-    EvidenceSurface next = group_surface(subjects, point + step, executor);
+    EvidenceSurface next = group_surface(subjects, left_out, point + step, executor);
     if (next.value > surface.value) {
       point += step;
       surface = std::move(next);
@@ -141,11 +144,7 @@ MatrixXd weights_from_others(const Terms& terms, const std::vector<Witness>& sub
     projected.push_back(mixture_subject(terms, subject, executor));
   MatrixXd weights(terms.size(), subjects.size());
   for (Index s = 0; s < weights.cols(); ++s) {
-    std::vector<const MixtureSubject*> others;
-    for (const MixtureSubject& subject : projected) {
-      if (&subject != &projected[s]) others.push_back(&subject);
-    }
-    weights.col(s) = best_mixture(others, executor);
+    weights.col(s) = best_mixture(projected, s, executor);
     executor.report_done(1);
   }
   return weights;
