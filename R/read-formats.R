@@ -1,10 +1,13 @@
 # Which reader a file goes to, and how to convert the types that have none.
 
-file_formats <- c(
-  npy = "npy", npz = "npz", safetensors = "safetensors", mat = "mat", h5 = "hdf5", hdf5 = "hdf5",
-  hdf = "hdf5", nc = "hdf5", rds = "rds", xlsx = "xlsx",
-  csv = "text", tsv = "text", tab = "text", txt = "text", dat = "text"
-)
+# By extension. Each takes a path and a new_reading(), and gives a tree (see read-entries.R).
+file_readers <- function() {
+  list(
+    npy = read_npy, npz = read_npz, safetensors = read_safetensors, mat = read_mat, h5 = read_hdf5,
+    hdf5 = read_hdf5, hdf = read_hdf5, nc = read_hdf5, rds = read_rds, xlsx = read_xlsx,
+    csv = read_text, tsv = read_text, tab = read_text, txt = read_text, dat = read_text
+  )
+}
 
 # Saves every array within nested dictionaries and lists, by its way there. All but the imports
 # stands in brackets, so that it runs however it is wrapped.
@@ -27,6 +30,7 @@ conversions <- list(
   "xls|ods" = c("in a shell", "soffice --convert-to xlsx \"$path\"")
 )
 
+# The extension that the file has, or should have.
 file_format <- function(path) {
   if (file.size(path) == 0) fail("file", "It is empty.")
   if (file.access(path, 4) != 0) fail("file", "You have no permission to read it.")
@@ -38,27 +42,17 @@ file_format <- function(path) {
   if (grepl("^934e554d5059", start)) extension <- "npy"
   if (grepl("^504b", start) && extension == "npy") extension <- "npz"
   if (grepl("^4d41544c414220", start) && grepl("^h", extension)) extension <- "mat"
-  if (extension %in% names(file_formats)) file_formats[[extension]] else refuse_type(extension)
+  if (extension %in% names(file_readers())) extension else refuse_type(extension)
 }
 
 refuse_type <- function(extension) {
   line <- conversions[vapply(sprintf("^(%s)$", names(conversions)), grepl, NA, extension)]
-  if (length(line) == 0) fail("file", "Its name must end in {.or {.val {names(file_formats)}}}.")
+  if (length(line) == 0) fail("file", "Its name must end in {.or {.val {names(file_readers())}}}.")
   advice <- "Its type is not read. With {.code path} set to its name, convert it {line[[1]][1]}:"
   fail("file", c(advice, "{gsub('[[:space:]]+', ' ', line[[1]][2])}"))
 }
 
 read_entries <- function(path, format, options) {
-  reading <- new_reading(path, options$variable)
-  contents <- switch(format,
-    npy = read_npy(path, reading),
-    npz = read_npz(path, reading),
-    safetensors = read_safetensors(path, reading),
-    mat = read_mat(path, reading),
-    hdf5 = read_hdf5(path, reading),
-    rds = read_rds(path, reading),
-    xlsx = with_portable_path(path, read_xlsx, options, reading),
-    text = read_text(path, options, reading)
-  )
+  contents <- file_readers()[[format]](path, new_reading(path, options))
   select_entries(contents, options)
 }

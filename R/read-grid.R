@@ -2,16 +2,17 @@
 # the `others` with their row, column and kind. Each row has its place in `lines` and its number of
 # cells in `counts`.
 
-# Where `numbers` are given, `text` may be NA.
-new_grid <- function(text, decimal, numbers = array(NA_real_, dim(text)),
+# Where `numbers` are given, `text` may be NA. A `decimal` mark that is NULL is worked out.
+new_grid <- function(text, decimal, numbers = array(NA_real_, dim(text)), separator = "\t",
                      counts = rep(ncol(text), nrow(text)), lines = seq_len(nrow(text))) {
+  decimal <- decimal %||% find_decimal(text, separator)
   open <- which(is.na(numbers))
   parsed <- parse_numbers(text[open], decimal)
   if (!all(is.na(parsed))) numbers[open] <- parsed
   open <- open[is.na(parsed)]
   at <- arrayInd(open, dim(text))
   others <- list2DF(list(row = at[, 1], column = at[, 2], kind = cell_kinds(trimws(text[open]))))
-  rlang::dots_list(text, numbers, others, counts, lines, decimal, .named = TRUE)
+  rlang::dots_list(text, numbers, others, counts, lines, separator, decimal, .named = TRUE)
 }
 
 fits_mark <- function(cells, decimal) {

@@ -1,11 +1,13 @@
 # What a reader takes from a file, and how much memory and depth the file may ask for.
 
-# `wanted(key, bytes)` lets a reader leave alone what is neither within a chosen variable, nor on
-# the way to one, nor likely to name the stimuli. `reserve(bytes)` is called before each allocation.
-new_reading <- function(path, variable = NULL) {
+# A reading is the user's `options` and two functions. `wanted(key, bytes)` lets a reader leave
+# alone what is neither within a chosen variable, nor on the way to one, nor likely to name the
+# stimuli. `reserve(bytes)` is called before each allocation.
+new_reading <- function(path, options = list()) {
+  variable <- options$variable
   limit <- limit_option("repcompare.max_file_bytes", max(5e8, 200 * file.size(path)))
   left <- limit
-  list(
+  c(options,
     wanted = function(key, bytes = Inf) {
       is.null(variable) || any(is_within(key, variable) | is_within(variable, key)) ||
         bytes < left / 4 && (bytes < 2^20 || suggests_names(key) || grepl("descriptors", key))

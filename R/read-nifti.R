@@ -52,8 +52,7 @@ volumes_at <- function(image, places, space, path) {
   }
   size <- prod(image$space$size)
   values <- matrix(0, prod(dim(image$values)) / size, length(cells))
-  volumes <- seq_len(nrow(values))
-  for (block in split(volumes, volumes %/% 16)) {
+  for (block in block_ranges(nrow(values), 1, 16)) {
     values[block, ] <- image$values[rep(cells, each = length(block)) + (block - 1) * size]
   }
   values

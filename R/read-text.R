@@ -1,14 +1,14 @@
 # Delimited text becomes a grid of cells. What the cells mean is left to read-table.R.
 
-read_text <- function(path, options, reading) {
-  grid <- try_or_null(plain_grid(path, options, reading)) %||%
-    text_grid(unpacked_bytes(path, reading), options, reading)
-  grid_table(grid, options)
+read_text <- function(path, reading) {
+  grid <- try_or_null(plain_grid(path, reading)) %||%
+    text_grid(unpacked_bytes(path, reading), reading)
+  grid_table(grid, reading)
 }
 
-text_grid <- function(bytes, options, reading) {
-  lines <- text_lines(list(bytes), options$encoding)
-  separator <- find_separator(lines, options)
+text_grid <- function(bytes, reading) {
+  lines <- text_lines(list(bytes), reading$encoding)
+  separator <- find_separator(lines, reading)
   # NumPy's "# " in front of a header is no column.
   if (separator == " ") lines <- sub("^(# +[^\\s\"]+)", "\"\\1\"", lines, perl = TRUE)
   # A last cell marks the end of each row, since a quoted cell may span lines.
@@ -23,9 +23,8 @@ text_grid <- function(bytes, options, reading) {
   reading$reserve(16 * length(counts) * max(counts))
   text <- matrix("", length(counts), max(counts))
   text[cbind(rep(seq_along(counts), counts), sequence(counts))] <- cells[!is_end]
-  decimal <- options$decimal %||% find_decimal(text, separator)
-  grid <- new_grid(text, decimal, counts = counts, lines = line[which(is_end) - counts])
-  c(grid, separator = separator)
+  starts <- line[which(is_end) - counts]
+  new_grid(text, reading$decimal, separator = separator, counts = counts, lines = starts)
 }
 
 text_lines <- function(bytes, encoding) {
@@ -47,7 +46,7 @@ split_cells <- function(lines, separator) {
 }
 
 # The first separator that sets numbers apart in most lines. Later ones can be part of a cell.
-find_separator <- function(lines, options) {
+find_separator <- function(lines, reading) {
   sample <- grep("(?i)[0-9]|true|false", lines, perl = TRUE, value = TRUE)
   sample <- substr(sample[spread(length(sample))], 1, 200)
   sets_apart <- function(cells) length(cells) > 1 && any(is_number_cell(cells))
@@ -56,10 +55,10 @@ find_separator <- function(lines, options) {
   }, 0)
   # Commas are decimal marks in "0,5 1,5", and may be in a lone "0,5".
   is_spaced <- grepl("[0-9],[0-9]+ +-?[0-9]+,[0-9]", sample) & !grepl(",\\S*,", sample)
-  is_told <- identical(options$decimal, ",") && !any(grepl("\",|,\"", sample))
+  is_told <- identical(reading$decimal, ",") && !any(grepl("\",|,\"", sample))
   if (is_told || any(is_spaced)) scores[","] <- 0
   is_lone <- grepl("^[^,]*$|^ *-?[0-9]+,[0-9]+ *$", lines, perl = TRUE)
-  if (is.null(options$decimal) && all(is_lone) && scores[","] > 2 * options$square) {
+  if (is.null(reading$decimal) && all(is_lone) && scores[","] > 2 * reading$square) {
     refuse_mark(grep(",", lines, value = TRUE)[1], "separate columns")
   }
   names(which.max(scores > max(scores) / 2))
@@ -67,11 +66,11 @@ find_separator <- function(lines, options) {
 
 # Making strings of a long file costs more than parsing it. So fread() continues the grid of its
 # first lines, if the rest are rows like the last of those.
-plain_grid <- function(path, options, reading, first = 4) {
+plain_grid <- function(path, reading, first = 4) {
   size <- file.size(path)
-  stopifnot(size > 2^16, options$encoding == "UTF-8", bytes_at(path, size - 1, 1) != 0)
+  stopifnot(size > 2^16, reading$encoding == "UTF-8", bytes_at(path, size - 1, 1) != 0)
   start <- bytes_at(path, 0, 2^22)
-  top <- text_grid(start[1:grepRaw("\n", start, fixed = TRUE, all = TRUE)[first]], options, reading)
+  top <- text_grid(start[1:grepRaw("\n", start, fixed = TRUE, all = TRUE)[first]], reading)
   is_text <- replace(is.na(top$numbers[first, ]), 1, TRUE)
   # With this option fread() stops at any warning. A handler would leave its file open.
   columns <- rlang::with_options(warn = 2, .expr = data.table::fread(
@@ -92,5 +91,5 @@ plain_grid <- function(path, options, reading, first = 4) {
   )
   text[seq_len(first), ] <- top$text
   numbers[seq_len(first), ] <- top$numbers
-  new_grid(text, top$decimal, numbers, c(top$counts, rep(ncol(text), nrow(columns) - 1)))
+  new_grid(text, top$decimal, numbers, counts = c(top$counts, rep(ncol(text), nrow(columns) - 1)))
 }
