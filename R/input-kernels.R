@@ -39,8 +39,7 @@ split_kernel_array <- function(kernels, arg) {
       i = "Reorder it with {.code aperm({arg}, c(2, 3, 1))}."
     ))
   }
-  slice <- function(k) array(kernels[, , k], size[1:2], dimnames(kernels)[1:2])
-  stats::setNames(lapply(seq_len(size[3]), slice), dimnames(kernels)[[3]])
+  c(asplit(kernels, 3))
 }
 
 # Entries without a name are called after the argument and their position.
@@ -48,33 +47,36 @@ name_entries <- function(entries, arg, allowed) {
   if (!is.list(entries) || length(entries) == 0) refuse_argument(entries, allowed, arg)
   labels <- rlang::names2(entries)
   labels[labels == ""] <- paste0(arg, which(labels == ""))
-  repeated <- unique(labels[duplicated(labels)])
-  if (length(repeated) > 0) {
-    fail("names", "The names in {.arg {arg}} must differ, but {.val {repeated}} {?is/are}
-                   repeated.")
+  if (anyDuplicated(labels)) {
+    fail("names", "The names in {.arg {arg}} must differ, but
+                   {.val {unique(labels[duplicated(labels)])}} {?is/are} repeated.")
   }
   stats::setNames(as.list(entries), labels)
 }
 
 as_kernel <- function(kernel, name) {
+  size <- dim(kernel)
+  if (!is_matrix_like(kernel) || size[1] != size[2] || size[1] == 0) refuse_kernel(kernel, name)
+  check_stimulus_limit(size[1])
+  if (is.object(kernel) || !is.double(kernel)) kernel <- as_double_matrix(kernel, "Kernel", name)
+  if (is.null(dimnames(kernel))) kernel else match_columns_to_rows(kernel)
+}
+
+refuse_kernel <- function(kernel, name) {
   if (inherits(kernel, "dist")) refuse_distances(name)
-  if (!is_matrix_like(kernel)) {
-    fail("type", c(
-      "Kernel {.val {name}} must be a numeric matrix, not {describe(kernel)}.",
-      i = if (is.numeric(kernel)) "For features, use {.fn as_representation} or
-        {.fn linear_kernel}.",
-      i = if (is.vector(kernel, "numeric")) "For a condensed RDM, use {.fn rdm_to_kernel}."
-    ))
-  }
-  if (nrow(kernel) != ncol(kernel) || nrow(kernel) == 0) {
-    if (is.data.frame(kernel)) check_numeric_columns(kernel, "Kernel", name)
+  if (is.data.frame(kernel)) check_numeric_columns(kernel, "Kernel", name)
+  hint <- "For features, use {.fn as_representation} or {.fn linear_kernel}."
+  if (is_matrix_like(kernel)) {
     fail("shape", c(
       "Kernel {.val {name}} is {format_shape(kernel)}, not stimuli x stimuli.",
-      i = "For features, use {.fn as_representation} or {.fn linear_kernel}."
+      i = hint
     ))
   }
-  check_stimulus_limit(nrow(kernel))
-  match_columns_to_rows(as_double_matrix(kernel, "Kernel", name))
+  fail("type", c(
+    "Kernel {.val {name}} must be a numeric matrix, not {describe(kernel)}.",
+    i = if (is.numeric(kernel)) hint,
+    i = if (is.vector(kernel, "numeric")) "For a condensed RDM, use {.fn rdm_to_kernel}."
+  ))
 }
 
 # `what` and `name` make the subject of an error, as in 'Kernel "conv1"'.

@@ -6,7 +6,7 @@ mention_preprocessing <- function(members, pairs) {
   records <- lapply(members, function(member) {
     attr(if (is_representation(member)) member$features else member, "preprocessing", exact = TRUE)
   })
-  if (length(unique(Filter(length, records))) < 2) {
+  if (sum(lengths(unique(records)) > 0) < 2) {
     return(invisible())
   }
   kinds <- match(records, records)
