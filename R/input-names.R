@@ -37,20 +37,20 @@
 NULL
 
 # Takes a named list of the inputs' names for their `what`, and their sizes. Returns the common
-# `labels`, or else any `numbering` that stands in for them, and per input the `orders` that bring
-# it into line (NULL where it is already).
+# `labels`, or else any `numbering` that stands in for them. Per input it says whether it is
+# `named`, and gives the `orders` that bring it into line (NULL where it is already).
 match_names <- function(labels, sizes, what = "stimuli") {
   check_same_size(names(labels), sizes, what)
+  distinct <- if (length(unique(labels)) == 1) labels[1] else labels
+  named <- rep_len(have_real_names(distinct), length(labels))
   orders <- vector("list", length(labels))
-  if (length(unique(labels)) == 1) labels <- labels[1]
-  named <- have_real_names(labels)
   if (!any(named)) {
-    return(list(labels = NULL, numbering = Find(\(x) any(nzchar(x)), labels), orders = orders))
+    return(list(numbering = Find(\(x) any(nzchar(x)), distinct), named = named, orders = orders))
   }
   first <- which.max(named)
-  orders[which(named)] <- lapply(which(named), \(k) required_order(labels[c(first, k)], what))
+  orders[named] <- lapply(which(named), function(k) required_order(labels[c(first, k)], what))
   if (!all(named)) check_one_order(orders, names(labels), names(labels)[which.min(named)], what)
-  list(labels = labels[[first]], orders = orders)
+  list(labels = labels[[first]], named = named, orders = orders)
 }
 
 # The vector or list `values`, which has an entry for each of the `known` names in `owner`, in
@@ -123,6 +123,15 @@ plain_names <- function(labels) {
   text <- iconv(as_utf8(label_text(labels)), "UTF-8", "UTF-8", sub = "byte")
   trimws(utf8::utf8_normalize(text), whitespace = "[\\h\\v]")
 }
+
+check_labels <- function(labels, count, arg, what) {
+  if (!is.atomic(labels) || length(labels) != count || anyNA(labels)) {
+    refuse_argument(labels, paste("a label for each of the", count, what), arg)
+  }
+}
+
+# A factor with a level for each label, in the order in which they first appear.
+as_groups <- function(labels) in_given_order(plain_names(labels))
 
 # No names, or those that R, pandas, spreadsheets and name_entries() make up.
 is_automatic <- function(labels) {

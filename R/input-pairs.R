@@ -46,16 +46,13 @@ listed_pairs <- function(table, kernels, against, arg) {
     fail("argument", "{.arg pairs} must have two columns and some rows, but it is
                       {format_shape(table)}.")
   }
-  from <- find_members(table[[1]], kernels, arg)
+  find <- \(wanted, known, owner) find_names(wanted, known, "pairs", owner, "representations")
+  from <- find(table[[1]], kernels, arg)
   to <- if (is.null(against)) {
-    find_members(table[[2]], kernels, arg)
+    find(table[[2]], kernels, arg)
   } else {
-    length(kernels) + find_members(table[[2]], against, "against")
+    length(kernels) + find(table[[2]], against, "against")
   }
   first <- !duplicated(complex(real = from, imaginary = to))
   list(from = from[first], to = to[first])
-}
-
-find_members <- function(wanted, known, owner) {
-  find_names(wanted, known, "pairs", owner, "representations")
 }

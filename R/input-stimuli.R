@@ -2,7 +2,8 @@
 
 kernel_labels <- function(kernel) {
   labels <- dimnames(kernel)
-  labels[[if (is_automatic(labels[[1]]) && !is_automatic(labels[[2]])) 2 else 1]]
+  has_only_columns <- !is.null(labels) && is_automatic(labels[[1]]) && !is_automatic(labels[[2]])
+  labels[[if (has_only_columns) 2 else 1]]
 }
 
 # The dimnames of a kernel of these stimuli.
@@ -19,10 +20,8 @@ match_columns_to_rows <- function(square) {
 # match_names() for inputs that each list the stimuli in an order of their own.
 match_stimuli <- function(labels, sizes) {
   matched <- match_names(labels, sizes)
-  if (!is.null(matched$labels) && length(unique(labels)) > 1) {
-    named <- have_real_names(labels)
-    if (!all(named) && look_sorted(matched$labels)) refuse_sorted(labels, named)
-  }
+  named <- matched$named
+  if (any(named) && !all(named) && look_sorted(matched$labels)) refuse_sorted(labels, named)
   matched
 }
 
@@ -61,18 +60,15 @@ refuse_sorted <- function(labels, named) {
 # `matcher` is match_names().
 stimulus_rows <- function(labels, count, set, arg, matcher = match_stimuli) {
   sides <- stats::setNames(list(given_labels(set), labels), c("kernels", arg))
-  order <- matcher(sides, c(set$size, count))$orders[[2]]
-  if (!have_real_names(sides)[2]) check_set_order(set, arg)
-  order %||% seq_len(count)
+  matched <- matcher(sides, c(set$size, count))
+  if (!matched$named[2]) check_set_order(set, arg)
+  matched$orders[[2]] %||% seq_len(count)
 }
 
 # From a label for each stimulus of `set` to numbers from 1.
 number_labels <- function(labels, set, arg) {
-  if (!is.atomic(labels) || length(labels) != set$size || anyNA(labels)) {
-    refuse_argument(labels, paste("a label for each of the", set$size, "stimuli"), arg)
-  }
-  labels <- labels[stimulus_rows(names(labels), set$size, set, arg, match_names)]
-  as.integer(in_given_order(plain_names(labels)))
+  check_labels(labels, set$size, arg, "stimuli")
+  as.integer(as_groups(labels[stimulus_rows(names(labels), set$size, set, arg, match_names)]))
 }
 
 # The names of the stimuli, even if they only count.

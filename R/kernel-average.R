@@ -21,10 +21,10 @@ average_kernels <- function(kernels, by = NULL, rescale = NULL, center = NULL, .
   # The average would no longer show how much of it is rounding.
   set <- kernel_set(as_kernel_list(kernels), thread_count(), TRUE, center, drops_mean = TRUE)
   kernels <- set$kernels
-  if (!is.null(by) && (!is.atomic(by) || length(by) != length(kernels) || anyNA(by))) {
-    refuse_argument(by, sprintf("a label for each of the %d kernels", length(kernels)), "by")
+  if (!is.null(by)) {
+    check_labels(by, length(kernels), "by", "kernels")
+    by <- as_groups(in_order_of(by, names(kernels), "by", "kernels", "kernels"))
   }
-  if (!is.null(by)) by <- in_order_of(by, names(kernels), "by", "kernels", "kernels")
   center <- set$settings$center
   if (rescale %||% !any(vapply(kernels, has_negative_distance, NA))) {
     check_scalable(set, center)
@@ -33,11 +33,8 @@ average_kernels <- function(kernels, by = NULL, rescale = NULL, center = NULL, .
     kernels <- lapply(kernels, double_centre)
   }
   labels <- square_names(set$labels)
-  average <- function(group) matrix(mean_kernel(group), set$size, dimnames = labels)
-  if (is.null(by)) {
-    return(average(kernels))
-  }
-  lapply(split(kernels, in_given_order(plain_names(by))), average)
+  average <- function(group) matrix(Reduce(`+`, group) / length(group), set$size, dimnames = labels)
+  if (is.null(by)) average(kernels) else lapply(split(kernels, by), average)
 }
 
 # The diagonal of such a kernel is partly noise, and may be near zero.
@@ -61,5 +58,3 @@ standard_kernel <- function(kernel, center) {
   if (center) kernel <- double_centre(kernel)
   kernel / mean(diag(kernel))
 }
-
-mean_kernel <- function(kernels) Reduce(`+`, kernels) / length(kernels)
