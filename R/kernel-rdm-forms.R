@@ -10,11 +10,9 @@ as_square_rdm <- function(rdm, name) {
     fail("shape", "{.val {name}} holds the RDMs {.val {names(squares)}}: give one at a time.")
   }
   rdm <- squares[[1]] %||% rdm
-  if (!is_matrix_like(rdm)) {
+  if (is_matrix_like(rdm) && min(dim(rdm)) <= 1) rdm <- drop(as_double_matrix(rdm, "RDM", name))
+  if (!is_matrix_like(rdm) || length(rdm) == 0) {
     return(expand_condensed(rdm, name))
-  }
-  if (min(dim(rdm)) <= 1) {
-    return(expand_condensed(drop(as_double_matrix(rdm, "RDM", name)), name))
   }
   rdm <- pad_triangle(rdm)
   if (nrow(rdm) != ncol(rdm)) {
@@ -71,12 +69,8 @@ condensed_size <- function(length) (1 + sqrt(1 + 8 * length)) / 2
 complete_rdm <- function(rdm) {
   if (anyNA(rdm)) rdm <- with_diagonal(align_staircase(rdm))
   diag(rdm)[is.na(diag(rdm))] <- 0
-  for (side in list(upper.tri(rdm), lower.tri(rdm))) {
-    if (all(rdm[side] == 0, na.rm = TRUE) && is_hollow(rdm)) {
-      rdm[side] <- NA
-      break
-    }
-  }
+  is_blank <- function(side) all(rdm[side] == 0, na.rm = TRUE) && is_hollow(rdm)
+  rdm[Find(is_blank, list(upper.tri(rdm), lower.tri(rdm)))] <- NA
   mirror_missing(rdm)
 }
 

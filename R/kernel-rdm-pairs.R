@@ -80,24 +80,24 @@ could_list_pairs <- function(rows, numbers, has_text) {
   !(numbers - rows) %in% 0:1 && (has_text || numbers >= 3 && numbers <= rows)
 }
 
+# The pairs that a table lists, with its other `columns`.
 pairs_in_table <- function(table) {
   numbers <- if (is.matrix(table)) ncol(table) else sum(vapply(table, is.numeric, NA))
-  has_text <- numbers < ncol(table)
-  if (could_list_pairs(nrow(table), numbers, has_text)) find_pairs(table_columns(table))
-}
-
-table_columns <- function(table) {
-  columns <- lapply(as.data.frame(table), function(column) {
-    if (is.character(as_text(column))) plain_names(column) else column
-  })
-  rlang::set_names(columns, make.unique(sub("^$", "V1", names(columns))))
+  if (could_list_pairs(nrow(table), numbers, has_text = numbers < ncol(table))) {
+    columns <- lapply(as.data.frame(table), function(column) {
+      if (is.character(as_text(column))) plain_names(column) else column
+    })
+    names(columns) <- make.unique(sub("^$", "V1", names(columns)))
+    pairs <- find_pairs(columns)
+    if (!is.null(pairs)) c(pairs, list(columns = columns[-pairs$at]))
+  }
 }
 
 # A square matrix for each column of values and each level of the columns that group the rows, such
 # as the subject. NULL if `table` does not have a row for each pair.
 pair_squares <- function(table) {
   pairs <- if (is.data.frame(table) || is.matrix(table)) pairs_in_table(table)
-  columns <- if (!is.null(pairs)) table_columns(table)[-pairs$at]
+  columns <- pairs$columns
   numeric <- which(vapply(columns, is.numeric, NA))
   if (length(numeric) == 0) {
     return(NULL)
