@@ -63,7 +63,7 @@ jackknife <- function(kernels, against = NULL,
                       level = 0.95, groups = NULL, pairs = "all", ...) {
   check_dots(...)
   settings <- jackknife_settings(noise, center, readouts, threads, level)
-  comparison <- prepare_jackknife(kernels, against, find_metrics(metrics), settings, pairs)
+  comparison <- prepare_jackknife(kernels, against, metrics, settings, pairs)
   values <- leave_out_in_turn(comparison, groups)
   spread <- jackknife_spread(values, level)
   columns <- pair_columns(comparison$pairs, names(comparison$entries))
@@ -87,7 +87,7 @@ jackknife_difference <- function(kernels, first, second,
   kernels <- named_members(kernels, "kernels")
   ends <- rbind(find_pair(first, kernels, "first"), find_pair(second, kernels, "second"))
   used <- kernels[names(kernels) %in% ends]
-  comparison <- prepare_jackknife(used, NULL, find_metrics(metrics), settings, ends)
+  comparison <- prepare_jackknife(used, NULL, metrics, settings, ends)
   both <- leave_out_in_turn(comparison, groups)
   metrics <- names(comparison$entries)
   own <- seq_along(metrics)
@@ -117,12 +117,9 @@ find_pair <- function(pair, kernels, arg) {
   names(kernels)[pair]
 }
 
-prepare_jackknife <- function(kernels, against, entries, settings, pairs = "all") {
-  widen_ranges(prepare_comparison(kernels, against, entries, settings, pairs))
-}
-
 # Some metrics have a wider range for indefinite kernels.
-widen_ranges <- function(comparison) {
+prepare_jackknife <- function(kernels, against, metrics, settings, pairs) {
+  comparison <- prepare_comparison(kernels, against, find_metrics(metrics), settings, pairs)
   wider <- names(metric_field(comparison$entries, "indefinite_upper"))
   if (length(wider) > 0 && any_indefinite(comparison, comparison$settings$threads)) {
     widen <- function(entry) replace(entry, "upper", entry$indefinite_upper)

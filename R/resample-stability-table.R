@@ -19,13 +19,12 @@ stability_table <- function(x, ...) {
   check_dots(...)
   x <- usable_rows(check_result(x, "repcompare_stability", "stability()"))
   cell <- in_given_order(paste(x$size, x$metric))
-  defined <- lapply(split(x$sd, cell), function(sd) sd[!is.na(sd)])
-  summarise <- function(summary) {
-    unname(vapply(defined, function(sd) if (length(sd) > 0) summary(sd) else NA_real_, 1))
-  }
+  is_defined <- !is.na(x$sd)
+  summarise <- function(summary) as.double(tapply(x$sd[is_defined], cell[is_defined], summary))
   columns <- list(
     size = x$size[!duplicated(cell)], metric = x$metric[!duplicated(cell)],
-    median = summarise(stats::median), max = summarise(max), pairs = unname(lengths(defined))
+    median = summarise(stats::median), max = summarise(max),
+    pairs = tabulate(cell[is_defined], nlevels(cell))
   )
   about <- list(
     settings = known_settings(x), metrics = attr(x, "metrics"), undefined = anyNA(x$sd)
