@@ -22,20 +22,23 @@ check_only_data <- function(values, table) {
 }
 
 # The rows at either end among which one is the sum, mean or standard deviation of the rest. The
-# fewer columns there are to tell by, the closer it must be.
+# fewer columns there are to tell by, the closer it must be. So too the less of their spread is
+# `unshared`: beside baselines or an outlier, any row is near the mean in all columns at once.
 summary_rows <- function(values, most = 8) {
   firsts <- lapply(seq_len(min(most, (nrow(values) - 1) / 2)), seq_len)
   blocks <- c(lapply(firsts, function(first) nrow(values) + 1 - rev(first)), firsts)
   misfits <- vapply(blocks, function(block) {
     rest <- values[-block, , drop = FALSE]
     means <- colMeans(rest, na.rm = TRUE)
-    some <- rest[spread(nrow(rest), 2000), , drop = FALSE]
-    spreads <- sqrt(rowSums((t(some) - means)^2, na.rm = TRUE) / (nrow(some) - 1))
+    deviations <- t(rest[spread(nrow(rest), 2000), , drop = FALSE]) - means
+    spreads <- sqrt(rowSums(deviations^2, na.rm = TRUE) / (ncol(deviations) - 1))
+    unshared <- mean(abs(diff(deviations / spreads)), na.rm = TRUE)
     summaries <- cbind(colSums(rest, na.rm = TRUE), means, spreads)
     min(Inf, na.rm = TRUE, apply(values[block, , drop = FALSE], 1, function(row) {
       gaps <- abs(summaries - row) / (spreads + 1e-9 * abs(summaries))
       telling <- sum(spreads > 0 & !is.na(row), na.rm = TRUE) * any(row != 0, na.rm = TRUE)
-      min(apply(gaps, 2, max, 0, na.rm = TRUE)) / min(0.1, 1e-4^(1 / telling))
+      tolerance <- min(0.1, 1e-4^(1 / telling), 0.005 + unshared / 5, na.rm = TRUE)
+      min(apply(gaps, 2, max, 0, na.rm = TRUE)) / tolerance
     }))
   }, 0)
   if (any(misfits < 1)) blocks[[which.min(misfits)]]

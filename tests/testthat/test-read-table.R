@@ -49,6 +49,20 @@ test_that("summaries are found by arithmetic, and `omit` or `keep_all` settles t
   expect_identical(nrow(text_features(c(",u,v", body, "Total,.2,.7"))), 4L)
 })
 
+numbers_as_lines <- function(values) apply(values, 1, paste, collapse = ",")
+
+test_that("a massive feature or a baseline does not make the others look like their mean", {
+  withr::local_seed(1)
+  noise <- matrix(rnorm(20 * 300), 20)
+  massive <- noise + 3000 * (col(noise) == 50)
+  for (values in list(massive, 5 * noise + rnorm(300, 1000, 200)[col(noise)])) {
+    values <- round(values, 3)
+    expect_equal(unname(text_features(numbers_as_lines(values))), values)
+    with_means <- cbind(values, round(rowMeans(values), 3))
+    expect_file_error(text_features(numbers_as_lines(with_means)), "omit = .column 301")
+  }
+})
+
 test_that("a title may have a number, and a stimulus of words is no note", {
   expect_identical(unname(quiet_features(c("Exported,2024,", "word,u,v", body))), clean)
   expect_file_error(text_features(c("word,u,v", body, "", "z,n.d.,n.d.")), "line 6")
