@@ -8,8 +8,11 @@ check_only_data <- function(values, table) {
     cells <- tally_cells(table$grid, margin, table[[c("columns", "rows")[margin]]])
     is_bare <- (cells$number + cells$missing == 0)[table[[c("rows", "columns")[margin]]]]
     few <- if (margin == 1) values[, spread(ncol(values))] else t(values[spread(nrow(values)), ])
+    few <- matrix(few, dim(values)[margin], dimnames = dimnames(values)[margin])
+    # One stimulus of a kernel may well be the sum of others.
+    subtotals <- if (!table$square || nrow(values) != ncol(values)) subtotal_rows(few)
     # An RDM's triangle has a row without values, and so has a stimulus that a subject lacks.
-    c(summary_rows(matrix(few, dim(values)[margin])), if (!table$square) which(is_bare))
+    sort(union(summary_rows(few), c(subtotals, if (!table$square) which(is_bare))))
   })
   if (!table$square) doubts[[2]] <- union(doubts[[2]], describing_columns(values, table$row_names))
   omit <- unlist(Map(`[`, places, doubts))
@@ -42,6 +45,28 @@ summary_rows <- function(values, most = 8) {
     }))
   }, 0)
   if (any(misfits < 1)) blocks[[which.min(misfits)]]
+}
+
+# The rows that close a group with its sum or mean, and a last row of medians.
+subtotal_rows <- function(values) {
+  sums <- apply(values, 2, cumsum) - values
+  medians <- apply(utils::head(values, -1), 2, stats::median, na.rm = TRUE)[col(values)]
+  closing <- c(fitting_rows(values, sums), fitting_rows(values, sums / (row(values) - 1)))
+  first <- min(Inf, closing, intersect(fitting_rows(values, medians), nrow(values)))
+  if (is.finite(first)) c(first, first + subtotal_rows(utils::tail(values, -first)))
+}
+
+# The rows that match their row of `summaries`, and do not just carry on from the two above. Among
+# many rows of coarse numbers some will, so one must fit far better than any other, and better than
+# the numbers' `grain` explains, or else be named as a summary.
+fitting_rows <- function(values, summaries) {
+  spreads <- apply(values, 2, stats::sd, na.rm = TRUE)
+  size <- function(gaps) sqrt(colMeans((t(gaps) / spreads)^2, na.rm = TRUE))
+  gaps <- size(values - summaries) + 1e-9
+  grain <- min(Inf, diff(sort(unique(c(values))))) / max(0, spreads, na.rm = TRUE)
+  is_rare <- pmax(20 * gaps, 1e4^(1 / ncol(values)) * (gaps + grain)) < sort(gaps)[2]
+  is_named <- grepl("m.dian|total|sum|mean|average", rownames(values) %||% "", ignore.case = TRUE)
+  which(20 * gaps < c(0, 0, size(diff(values, differences = 2))) & (is_rare | is_named))
 }
 
 # Whole numbers that count the rows, or have a header such as "run".

@@ -51,6 +51,41 @@ test_that("summaries are found by arithmetic, and `omit` or `keep_all` settles t
 
 numbers_as_lines <- function(values) apply(values, 1, paste, collapse = ",")
 
+test_that("subtotals and a lone row of medians are found, without a label where numbers are fine", {
+  withr::local_seed(1)
+  values <- matrix(round(rnorm(72), 3), 12)
+  by_group <- function(summary) {
+    groups <- split.data.frame(values, rep(1:3, c(3, 5, 4)))
+    do.call(rbind, lapply(groups, function(rows) rbind(rows, round(summary(rows), 3))))
+  }
+  tables <- list(
+    list(by_group(colSums), c(4, 10, 15)), list(by_group(colMeans), c(4, 10, 15)),
+    list(rbind(values, apply(values, 2, median)), 13)
+  )
+  for (table in tables) {
+    for (side in c("line", "column")) {
+      turn <- if (side == "line") identity else t
+      lines <- numbers_as_lines(turn(table[[1]]))
+      omit <- tryCatch(text_features(lines), repcompare_error_file = function(error) error$omit)
+      expect_identical(omit, paste(side, table[[2]]))
+      expect_identical(unname(text_features(lines, omit = omit)), turn(values))
+    }
+  }
+})
+
+test_that("coarse numbers that fit a median or a subtotal are data, unless they are called one", {
+  expect_file_error(text_features(c(",u,v", body, "Median,.4,.2")), "line 5")
+  expect_identical(nrow(text_features(c(",u,v", body, "d,.4,.2"))), 4L)
+  groups <- c(",u,v", "a,1,5", "b,2,2", "c,3,7", "d,4,1", "e,1,1")
+  expect_identical(nrow(text_features(groups)), 5L)
+  expect_file_error(text_features(sub("^c", "Zwischensumme", groups)), "line 4")
+  slopes <- c(0.37, 1.91, 0.85, 2.43)
+  for (values in list(1:9 %o% slopes, rep(c(0.7, 2.9, 1.3), each = 3) %o% slopes)) {
+    read <- text_features(numbers_as_lines(values), header = FALSE)
+    expect_equal(unname(read), values)
+  }
+})
+
 test_that("a massive feature or a baseline does not make the others look like their mean", {
   withr::local_seed(1)
   noise <- matrix(rnorm(20 * 300), 20)
