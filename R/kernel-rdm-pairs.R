@@ -106,10 +106,10 @@ pair_squares <- function(table) {
     fail("missing", "Row {min(row(pairs$cells)[pairs$labels[pairs$cells] == ''])} of the table of
       pairs names no stimulus. If it is a total, remove it (from a file, with {.arg omit}).")
   }
-  is_distance <- grepl("^(dist|dissim|rdm)", names(columns), ignore.case = TRUE)
+  is_distance <- grepl("^((?i)dista|dissim|rdm|dists?(?-i)(?![a-z]))", names(columns), perl = TRUE)
   chosen <- intersect(numeric, which(is_distance))
   groups <- grouping_columns(columns[-c(chosen, max(numeric))[1]], pair_index(pairs$cells))
-  if (length(chosen) == 0) chosen <- value_columns(columns, setdiff(names(numeric), names(groups)))
+  if (length(chosen) == 0) chosen <- value_columns(columns, names(groups))
   left_out <- setdiff(names(columns)[-chosen], names(groups))
   if (length(left_out) > 0) notify("skipped", "Left out the column{?s} {.val {left_out}}.")
   level <- if (length(groups) > 0) do.call(paste, c(unname(groups), sep = "/")) else ""
@@ -121,23 +121,33 @@ pair_squares <- function(table) {
   name_places(unlist(unname(squares), recursive = FALSE), Filter(length, places))
 }
 
-# Where no header says "distance", every column of numbers holds an RDM, but for an index and a
-# constant. Distinct whole numbers beside others could be ranks or an order.
-value_columns <- function(columns, numeric) {
+# Where no header says "distance", every column of numbers but the `groups` holds an RDM, unless it
+# is constant or an index. Distinct whole numbers beside others could be ranks or an order.
+value_columns <- function(columns, groups) {
   is_bookkeeping <- function(name) {
     values <- columns[[name]]
     is_index <- grepl("^(V1|X|Unnamed: 0|index|id|row)$", name) && is_numbering(values)
-    is_index || length(unique(values)) == 1 || is_automatic(label_text(values))
+    is_counter <- is_automatic(label_text(values)) && !grepl("ran[gk]", name, ignore.case = TRUE)
+    is_index || is_counter || length(unique(values)) == 1
   }
-  chosen <- Filter(Negate(is_bookkeeping), numeric)
-  if (length(chosen) > 1 && any(vapply(columns[chosen], is_numbering, NA))) {
+  others <- columns[setdiff(names(columns), groups)]
+  numeric <- names(Filter(is.numeric, others))
+  chosen <- Filter(Negate(is_bookkeeping), c(numeric, names(Filter(hides_numbers, others))))
+  is_unclear <- function(values) !is.numeric(values) || is_numbering(values) && length(chosen) > 1
+  if (any(vapply(columns[chosen], is_unclear, NA))) {
     fail("shape", c(
-      "The columns {.val {chosen}} could each hold the distances.",
+      "The column{?s} {.val {chosen}} could {?/each }hold the distances.",
       i = "Call the right one {.val distance}, or remove the others (from a file, with
-           {.arg omit})."
+           {.arg omit}). Distances must be plain numbers."
     ))
   }
   match(if (length(chosen) > 0) chosen else numeric[length(numeric)], names(columns))
+}
+
+# Text such as "0.5", "tensor(0.5)" or "0.5 seconds", and not names such as "img1.2" or dates.
+hides_numbers <- function(cells) {
+  number <- "^-?[0-9]+$|(?<![\\w.:])[0-9]+[.,][0-9]+(?![.,]?[0-9])"
+  is.character(cells) && mean(grepl(number, cells, perl = TRUE)) > 0.5
 }
 
 name_places <- function(slices, places) {

@@ -43,8 +43,8 @@
 #'
 #' RDMs come in any form that [rdm_to_kernel()] takes, and missing values stay missing. Vectors
 #' beside them may list their pairs. A table of pairs gives a kernel for each level of a column such
-#' as the subject, and for each column of values (only those named `dist...`, `dissim...` or
-#' `rdm...`, if there are any).
+#' as the subject, and for each column of values (only those named `dist`, `distance...`,
+#' `dissim...` or `rdm...`, if there are any).
 #'
 #' Beside kernels or RDMs, bookkeeping is skipped with a message: arrays of other shapes, affine
 #' matrices, and vectors that only rise or have names such as `index` or `times`. An array that does
@@ -81,7 +81,8 @@
 #'   marks them, if they alone keep a kernel from being square, or if they count 0, 1, 2 beside
 #'   decimals. Others that could be names, such as 1, 2, 3, need `header` or `row_names`.
 #' * If the first column repeats or only counts, the first column of distinct words names the
-#'   stimuli. Other columns of words are left out.
+#'   stimuli. Other columns of words are left out, but numbers within text, such as `tensor(0.5)`,
+#'   are an error.
 #' * Rows and columns that might not be data need `omit` or `keep_all`. They are sums, means and
 #'   standard deviations at an edge of the table, medians at its end, and the sums or means that
 #'   close groups of rows. Arithmetic finds them whatever their label, but where numbers are few or

@@ -94,9 +94,10 @@ pair_frame <- function(table) {
 labelled_values <- function(table) {
   first <- table$columns[1]
   has_side <- table$row_names %||% (first %in% table$labels || starts_with_names(table))
-  # Text in a column that also has numbers is a fault in it.
-  is_text <- tally_cells(table$grid, 2, table$rows)$number == 0
-  labels <- union(if (has_side) first, table$labels[is_text[table$labels]])
+  # Text in a column that also has numbers, bare or within its cells, is a fault in it.
+  numbers <- tally_cells(table$grid, 2, table$rows)$number
+  is_text <- \(column) numbers[column] == 0 && !hides_numbers(table$grid$text[table$rows, column])
+  labels <- union(if (has_side) first, Filter(is_text, table$labels))
   cells <- lapply(labels, cell_text, grid = table$grid, rows = table$rows)
   # The first column gives the names, unless it only counts or groups the rows.
   is_distinct <- function(x) is.null(table$row_names) && !anyDuplicated(x) && !is_automatic(x)

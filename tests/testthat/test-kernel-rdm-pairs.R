@@ -86,6 +86,17 @@ test_that("columns of values are never dropped on a guess", {
   expect_refused(read_rdms(path), "missing", "Row 11.*total")
 })
 
+test_that("sorted ranks, numbers in text and a header like \"distractor\" lose no values", {
+  table <- pair_table(words)
+  convert <- function(...) suppressMessages(rdm_to_kernel(data.frame(...), "euclidean"))
+  expect_refused(convert(table, rank = 1:10), "shape", "value.*rank")
+  expect_placed(convert(table, trial = 1:10), words)
+  expect_refused(convert(table, bob = c("n/a", table$value[-1])), "shape", "value.*bob")
+  kernels <- read_rdms(local_rds(data.frame(table, distractor = rep(1:2, 5))))
+  expect_placed(rdm_to_kernel(data.frame(table[1:2], distV1 = table$value), "euclidean"), words)
+  expect_identical(basename(names(kernels)), c("value", "distractor"))
+})
+
 test_that("a subject may lack a stimulus, and a pair may be marked", {
   table <- merge(data.frame(subject = c("ann", "bob")), pair_table(words))
   table <- table[table$subject == "ann" | table$first != "anvil" & table$second != "anvil", ]
