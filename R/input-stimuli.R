@@ -17,6 +17,14 @@ match_columns_to_rows <- function(square) {
   if (is.null(order) || is_made_up) square else square[, order, drop = FALSE]
 }
 
+# Names both sides alike if one has no real names, or what R and pandas make of the other's.
+with_one_set_of_names <- function(square) {
+  plain <- lapply(dimnames(square), function(names) tolower(make.names(names, unique = TRUE)))
+  is_alike <- any(vapply(dimnames(square), is_automatic, NA), length(unique(plain)) == 1)
+  if (is_alike) dimnames(square) <- square_names(kernel_labels(square) %||% colnames(square))
+  square
+}
+
 # match_names() for inputs that each list the stimuli in an order of their own.
 match_stimuli <- function(labels, sizes) {
   matched <- match_names(labels, sizes)

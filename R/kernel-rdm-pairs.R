@@ -57,11 +57,6 @@ cut_labels <- function(labels, separator) {
   numbered %||% do.call(as_pairs, sides)
 }
 
-is_whole <- function(values) is.numeric(values) && are_counts(values, 0, Inf)
-
-# Ids, indices and orders.
-is_numbering <- function(values) is_whole(values) && !anyDuplicated(values)
-
 # The pairs that two nearby vectors list, or that one spells out, and `at` which they are.
 find_pairs <- function(vectors) {
   labels <- which(vapply(vectors, function(x) is.character(x) || is_whole(x), NA))
@@ -93,6 +88,9 @@ pairs_in_table <- function(table) {
   }
 }
 
+# "Distance", "dist_v1" and "distV1", but not "distractor".
+distance_header <- "^((?i)dista|dissim|rdm)|^((?i)dists?)(?![a-z])"
+
 # A square matrix for each column of values and each level of the columns that group the rows, such
 # as the subject. NULL if `table` does not have a row for each pair.
 pair_squares <- function(table) {
@@ -106,8 +104,7 @@ pair_squares <- function(table) {
     fail("missing", "Row {min(row(pairs$cells)[pairs$labels[pairs$cells] == ''])} of the table of
       pairs names no stimulus. If it is a total, remove it (from a file, with {.arg omit}).")
   }
-  is_distance <- grepl("^((?i)dista|dissim|rdm|dists?(?-i)(?![a-z]))", names(columns), perl = TRUE)
-  chosen <- intersect(numeric, which(is_distance))
+  chosen <- intersect(numeric, grep(distance_header, names(columns), perl = TRUE))
   groups <- grouping_columns(columns[-c(chosen, max(numeric))[1]], pair_index(pairs$cells))
   if (length(chosen) == 0) chosen <- value_columns(columns, names(groups))
   left_out <- setdiff(names(columns)[-chosen], names(groups))
@@ -142,12 +139,6 @@ value_columns <- function(columns, groups) {
     ))
   }
   match(if (length(chosen) > 0) chosen else numeric[length(numeric)], names(columns))
-}
-
-# Text such as "0.5", "tensor(0.5)" or "0.5 seconds", and not names such as "img1.2" or dates.
-hides_numbers <- function(cells) {
-  number <- "^-?[0-9]+$|(?<![\\w.:])[0-9]+[.,][0-9]+(?![.,]?[0-9])"
-  is.character(cells) && mean(grepl(number, cells, perl = TRUE)) > 0.5
 }
 
 name_places <- function(slices, places) {

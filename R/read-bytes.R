@@ -43,8 +43,6 @@ bytes_at <- function(path, offset, count) {
   readBin(connection, "raw", count)
 }
 
-try_or_null <- function(code) tryCatch(code, error = function(error) NULL)
-
 refuse_damaged <- function(...) fail("file", "It is truncated or damaged.")
 
 # The bytes of a file that may be compressed. R reads gzip and bzip2 files that were cut short

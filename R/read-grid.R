@@ -86,6 +86,3 @@ cell_numbers <- function(grid, rows, columns) {
   }
   grid$numbers[rows, columns, drop = FALSE]
 }
-
-# A few places from all over 1 to `count`.
-spread <- function(count, most = 20) seq(1, count, length.out = min(count, most))

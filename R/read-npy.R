@@ -59,10 +59,6 @@ parse_npy_header <- function(bytes) {
   )
 }
 
-find_all <- function(pattern, text) {
-  unlist(regmatches(text, gregexpr(pattern, text, perl = TRUE, useBytes = TRUE)))
-}
-
 # Reads `count` values that follow the first `skip`, in pieces that keep the bytes in hand few.
 read_npy_values <- function(connection, header, skip, count, piece = 2^20) {
   seek(connection, header$offset + skip * header$size)

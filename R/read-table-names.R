@@ -84,9 +84,6 @@ is_corner <- function(cell) {
   grepl(sprintf("^(|#|unnamed: 0|index|row|id|name|label|%s)$", words), tolower(cell))
 }
 
-is_integral <- function(x) all(x == round(x), na.rm = TRUE)
-are_ids <- function(x) are_counts(x, -Inf, Inf) && !anyDuplicated(x)
-
 # Numbers that rise in even steps, or that are round and too many to rise by chance. Two numbers are
 # a scale only if they count.
 is_scale <- function(x) {

@@ -117,9 +117,5 @@ match_margins <- function(values, table) {
   if (is_one_sided && !table$distances && !is_symmetric(values)) {
     fail("file", "It is not symmetric, and has no names on both sides that could put it in order.")
   }
-  values <- match_columns_to_rows(values)
-  plain <- lapply(dimnames(values), function(names) tolower(make.names(names, unique = TRUE)))
-  is_alike <- any(vapply(dimnames(values), is_automatic, NA), length(unique(plain)) == 1)
-  if (is_alike) dimnames(values) <- square_names(kernel_labels(values) %||% colnames(values))
-  values
+  with_one_set_of_names(match_columns_to_rows(values))
 }

@@ -67,3 +67,5 @@ with_heading <- function(heading, code) {
     stop(error)
   })
 }
+
+try_or_null <- function(code) tryCatch(code, error = function(error) NULL)

@@ -134,8 +134,8 @@ refused until \code{stack} says which.
 
 RDMs come in any form that \code{\link[=rdm_to_kernel]{rdm_to_kernel()}} takes, and missing values stay missing. Vectors
 beside them may list their pairs. A table of pairs gives a kernel for each level of a column such
-as the subject, and for each column of values (only those named \code{dist...}, \code{dissim...} or
-\code{rdm...}, if there are any).
+as the subject, and for each column of values (only those named \code{dist}, \code{distance...},
+\code{dissim...} or \code{rdm...}, if there are any).
 
 Beside kernels or RDMs, bookkeeping is skipped with a message: arrays of other shapes, affine
 matrices, and vectors that only rise or have names such as \code{index} or \code{times}. An array that does
@@ -173,9 +173,12 @@ columns are left out.
 marks them, if they alone keep a kernel from being square, or if they count 0, 1, 2 beside
 decimals. Others that could be names, such as 1, 2, 3, need \code{header} or \code{row_names}.
 \item If the first column repeats or only counts, the first column of distinct words names the
-stimuli. Other columns of words are left out.
+stimuli. Other columns of words are left out, but numbers within text, such as \code{tensor(0.5)},
+are an error.
 \item Rows and columns that might not be data need \code{omit} or \code{keep_all}. They are sums, means and
-standard deviations at an edge of the table, whatever their label. Among features they are also
+standard deviations at an edge of the table, medians at its end, and the sums or means that
+close groups of rows. Arithmetic finds them whatever their label, but where numbers are few or
+coarse the last two kinds need one such as \code{Median} or \code{Subtotal}. Among features they are also
 names without values, and whole numbers that count the rows or have a header such as \code{run}.
 }
 }

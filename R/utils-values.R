@@ -1,0 +1,26 @@
+# Questions about a vector of numbers or text, by which data are told from what describes them.
+
+# Missing values pass.
+is_integral <- function(values) all(values == round(values), na.rm = TRUE)
+
+# None may be missing or negative.
+is_whole <- function(values) is.numeric(values) && are_counts(values, 0, Inf)
+
+# Distinct integers, of either sign.
+are_ids <- function(values) are_counts(values, -Inf, Inf) && !anyDuplicated(values)
+
+# Indices and orders.
+is_numbering <- function(values) is_whole(values) && !anyDuplicated(values)
+
+# Text such as "0.5", "tensor(0.5)" or "0.5 seconds", and not names such as "img1.2".
+hides_numbers <- function(cells) {
+  number <- "^-?[0-9]+$|(?<![\\w.:])[0-9]+[.,][0-9]+(?![.,]?[0-9])"
+  is.character(cells) && mean(grepl(number, cells, perl = TRUE)) > 0.5
+}
+
+find_all <- function(pattern, text) {
+  unlist(regmatches(text, gregexpr(pattern, text, perl = TRUE, useBytes = TRUE)))
+}
+
+# A few places from all over 1 to `count`, for a look at a long vector.
+spread <- function(count, most = 20) seq(1, count, length.out = min(count, most))
