@@ -88,57 +88,65 @@ pairs_in_table <- function(table) {
   }
 }
 
-# "Distance", "dist_v1" and "distV1", but not "distractor".
-distance_header <- "^((?i)dista|dissim|rdm)|^((?i)dists?)(?![a-z])"
-
 # A square matrix for each column of values and each level of the columns that group the rows, such
 # as the subject. NULL if `table` does not have a row for each pair.
 pair_squares <- function(table) {
   pairs <- if (is.data.frame(table) || is.matrix(table)) pairs_in_table(table)
-  columns <- pairs$columns
-  numeric <- which(vapply(columns, is.numeric, NA))
-  if (length(numeric) == 0) {
+  if (!any(vapply(pairs$columns, is.numeric, NA))) {
     return(NULL)
   }
   if ("" %in% pairs$labels) {
     fail("missing", "Row {min(row(pairs$cells)[pairs$labels[pairs$cells] == ''])} of the table of
       pairs names no stimulus. If it is a total, remove it (from a file, with {.arg omit}).")
   }
-  chosen <- intersect(numeric, grep(distance_header, names(columns), perl = TRUE))
-  groups <- grouping_columns(columns[-c(chosen, max(numeric))[1]], pair_index(pairs$cells))
-  if (length(chosen) == 0) chosen <- value_columns(columns, names(groups))
-  left_out <- setdiff(names(columns)[-chosen], names(groups))
-  if (length(left_out) > 0) notify("skipped", "Left out the column{?s} {.val {left_out}}.")
+  roles <- column_roles(pairs$columns, pair_index(pairs$cells))
+  groups <- roles$groups
   level <- if (length(groups) > 0) do.call(paste, c(unname(groups), sep = "/")) else ""
   rows <- split(seq_len(nrow(table)), in_given_order(level))
-  squares <- lapply(columns[chosen], function(values) {
+  squares <- lapply(roles$values, function(values) {
     lapply(rows, function(rows) place_pairs(values[rows], pairs, rows))
   })
-  places <- list(if (length(groups) > 0) names(rows), if (length(chosen) > 1) names(squares))
+  places <- list(if (length(groups) > 0) names(rows), if (length(squares) > 1) names(squares))
   name_places(unlist(unname(squares), recursive = FALSE), Filter(length, places))
 }
 
-# Where no header says "distance", every column of numbers but the `groups` holds an RDM, unless it
-# is constant or an index. Distinct whole numbers beside others could be ranks or an order.
-value_columns <- function(columns, groups) {
+# Sorts the columns beside each row's `pair` into `values` and `groups`. The rest are left out.
+column_roles <- function(columns, pair) {
+  numeric <- names(Filter(is.numeric, columns))
+  worded <- names(Filter(hides_numbers, columns))
+  # "Distance", "dist_v1" and "distV1", but not "distractor".
+  header <- "^((?i)dista|dissim|rdm)|^((?i)dists?)(?![a-z])"
+  chosen <- grep(header, c(numeric, worded), perl = TRUE, value = TRUE)
+  groups <- grouping_columns(columns[names(columns) != c(chosen, rev(numeric))[1]], pair)
+  candidates <- setdiff(c(numeric, worded), names(groups))
+  if (length(chosen) == 0) chosen <- value_columns(columns[candidates])
+  if (any(chosen %in% worded)) {
+    fail("type", "The column {.val {intersect(chosen, worded)[1]}} has numbers within text. Make
+      them plain numbers, or remove it (from a file, with {.arg omit}).")
+  }
+  left_out <- setdiff(names(columns), c(chosen, names(groups)))
+  if (length(left_out) > 0) notify("skipped", "Left out the column{?s} {.val {left_out}}.")
+  list(values = columns[chosen], groups = groups)
+}
+
+# Where no header says "distance", every column of numbers holds an RDM, but for an index and a
+# constant. Distinct whole numbers beside others could be ranks or an order.
+value_columns <- function(columns) {
   is_bookkeeping <- function(name) {
     values <- columns[[name]]
     is_index <- grepl("^(V1|X|Unnamed: 0|index|id|row)$", name) && is_numbering(values)
     is_counter <- is_automatic(label_text(values)) && !grepl("ran[gk]", name, ignore.case = TRUE)
     is_index || is_counter || length(unique(values)) == 1
   }
-  others <- columns[setdiff(names(columns), groups)]
-  numeric <- names(Filter(is.numeric, others))
-  chosen <- Filter(Negate(is_bookkeeping), c(numeric, names(Filter(hides_numbers, others))))
-  is_unclear <- function(values) !is.numeric(values) || is_numbering(values) && length(chosen) > 1
-  if (any(vapply(columns[chosen], is_unclear, NA))) {
+  chosen <- Filter(Negate(is_bookkeeping), names(columns))
+  if (length(chosen) > 1 && any(vapply(columns[chosen], is_numbering, NA))) {
     fail("shape", c(
-      "The column{?s} {.val {chosen}} could {?/each }hold the distances.",
+      "The columns {.val {chosen}} could each hold the distances.",
       i = "Call the right one {.val distance}, or remove the others (from a file, with
-           {.arg omit}). Distances must be plain numbers."
+           {.arg omit})."
     ))
   }
-  match(if (length(chosen) > 0) chosen else numeric[length(numeric)], names(columns))
+  if (length(chosen) > 0) chosen else rev(names(Filter(is.numeric, columns)))[1]
 }
 
 name_places <- function(slices, places) {
