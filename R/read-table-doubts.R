@@ -12,7 +12,7 @@ check_only_data <- function(values, table) {
     # One stimulus of a kernel may well be the sum of others.
     subtotals <- if (!table$square || nrow(values) != ncol(values)) subtotal_rows(few)
     # An RDM's triangle has a row without values, and so has a stimulus that a subject lacks.
-    sort(union(summary_rows(few), c(subtotals, if (!table$square) which(is_bare))))
+    sort(union(summary_rows(unname(few)), c(subtotals, if (!table$square) which(is_bare))))
   })
   if (!table$square) doubts[[2]] <- union(doubts[[2]], describing_columns(values, table$row_names))
   omit <- unlist(Map(`[`, places, doubts))
@@ -35,7 +35,7 @@ summary_rows <- function(values, most = 8) {
     means <- colMeans(rest, na.rm = TRUE)
     deviations <- t(rest[spread(nrow(rest), 2000), , drop = FALSE]) - means
     spreads <- sqrt(rowSums(deviations^2, na.rm = TRUE) / (ncol(deviations) - 1))
-    unshared <- mean(abs(diff(deviations / spreads)), na.rm = TRUE)
+    unshared <- mean(abs(diff(deviations[, spread(ncol(deviations))] / spreads)), na.rm = TRUE)
     summaries <- cbind(colSums(rest, na.rm = TRUE), means, spreads)
     min(Inf, na.rm = TRUE, apply(values[block, , drop = FALSE], 1, function(row) {
       gaps <- abs(summaries - row) / (spreads + 1e-9 * abs(summaries))
@@ -63,7 +63,7 @@ fitting_rows <- function(values, summaries) {
   spreads <- apply(values, 2, stats::sd, na.rm = TRUE)
   size <- function(gaps) sqrt(colMeans((t(gaps) / spreads)^2, na.rm = TRUE))
   gaps <- size(values - summaries) + 1e-9
-  grain <- min(Inf, diff(sort(unique(c(values))))) / max(0, spreads, na.rm = TRUE)
+  grain <- min(Inf, diff(sort(unique(c(utils::head(values, 50)))))) / max(0, spreads, na.rm = TRUE)
   is_rare <- pmax(20 * gaps, 1e4^(1 / ncol(values)) * (gaps + grain)) < sort(gaps)[2]
   is_named <- grepl("m.dian|total|sum|mean|average", rownames(values) %||% "", ignore.case = TRUE)
   which(20 * gaps < c(0, 0, size(diff(values, differences = 2))) & (is_rare | is_named))
