@@ -74,16 +74,16 @@ summarise_run <- function(run) {
 }
 
 # Figure 5.
-variance_peaks <- function(kernels, ...) {
+variance_peaks <- function(kernels) {
   set.seed(1)
-  points <- plot_variance(first_stimuli(layers(kernels, "^resnet"), 100), ...)$data
+  points <- plot_variance(first_stimuli(layers(kernels, "^resnet"), 100))$data
   aggregate(variance ~ metric + method, points, max)
 }
 
 # Figure 3: each block's distance from the one before, and from the nearest layer of ResNet-18.
-transformer_path <- function(kernels, ...) {
+transformer_path <- function(kernels) {
   kernels <- first_stimuli(layers(kernels, "^(resnet18|vit)"), 200)
-  distances <- as.matrix(compare_kernels(kernels, metrics = "jsd", method = "exact", ...))
+  distances <- as.matrix(compare_kernels(kernels, metrics = "jsd", method = "exact"))
   is_block <- startsWith(rownames(distances), "vit")
   blocks <- distances[is_block, is_block]
   data.frame(
@@ -93,8 +93,7 @@ transformer_path <- function(kernels, ...) {
   )
 }
 
-save_variants <- function(tables, name) {
-  table <- do.call(rbind, Map(data.frame, variant = names(tables), tables))
+save_table <- function(table, name) {
   table[] <- lapply(table, function(column) if (is.double(column)) signif(column, 6) else column)
   write.csv(table, file.path("inst", "extdata", name), row.names = FALSE, quote = FALSE)
 }
@@ -110,27 +109,13 @@ runs <- list(
   one_sided_cka = replace_cka(text, plain, one_side),
   scripts = replace_cka(resample(row_centred, noise = half_rate), row_centred, one_side),
   paper_sampler = resample(plain, method = "paper"),
-  corrected = within(resample(plain), sd <- sd / sqrt(1 - size / nrow(plain[[1]]))),
   centred = resample(plain, center = TRUE),
   microsoft = resample(microsoft),
-  microsoft_centred = resample(microsoft, center = TRUE)
+  text_resnet18 = text[text$to %in% resnet18, ]
 )
-for (variant in c("text", "microsoft_centred")) {
-  run <- runs[[variant]]
-  runs[[paste0(variant, "_resnet18")]] <- run[run$to %in% resnet18, ]
-}
-save_variants(lapply(runs, summarise_run), "paper-stability.csv")
-
-variants_of <- function(experiment) {
-  list(
-    text = experiment(plain), row_centred = experiment(row_centred),
-    half_rate = experiment(plain, noise = half_rate),
-    scripts = experiment(row_centred, noise = half_rate)
-  )
-}
-save_variants(variants_of(variance_peaks), "paper-variance.csv")
-save_variants(variants_of(transformer_path), "paper-transformer.csv")
-
-logits <- list(text = plain["resnet18/fc"], microsoft = microsoft["resnet18/fc"])
-mean_share <- function(kernel) data.frame(mean_share = describe_kernels(kernel)$mean_share)
-save_variants(lapply(logits, mean_share), "paper-fc.csv")
+tables <- Map(data.frame, variant = names(runs), lapply(runs, summarise_run))
+save_table(do.call(rbind, tables), "paper-stability.csv")
+save_table(variance_peaks(plain), "paper-variance.csv")
+save_table(transformer_path(plain), "paper-transformer.csv")
+logits <- as.data.frame(describe_kernels(microsoft["resnet18/fc"]))
+save_table(logits["mean_share"], "paper-fc.csv")
