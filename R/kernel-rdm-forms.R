@@ -10,9 +10,11 @@ as_square_rdm <- function(rdm, name) {
     fail("shape", "{.val {name}} holds the RDMs {.val {names(squares)}}: give one at a time.")
   }
   rdm <- squares[[1]] %||% rdm
-  if (is_matrix_like(rdm) && min(dim(rdm)) <= 1) rdm <- drop(as_double_matrix(rdm, "RDM", name))
-  if (!is_matrix_like(rdm) || length(rdm) == 0) {
+  if (!is_matrix_like(rdm)) {
     return(expand_condensed(rdm, name))
+  }
+  if (min(dim(rdm)) <= 1) {
+    return(expand_condensed(drop(as_double_matrix(rdm, "RDM", name)), name))
   }
   rdm <- pad_triangle(rdm)
   if (nrow(rdm) != ncol(rdm)) {
