@@ -31,7 +31,7 @@ chance_metric <- function(metric) {
       i = if (is_own(entries)) "If your metric has one, give it to {.fn new_metric} as
                                 {.arg chance}.",
       i = "{.fn compare_group} shows any metric beside its own chance level."
-    ))
+    ), .envir = rlang::env(usable = usable))
   }
   entries
 }
