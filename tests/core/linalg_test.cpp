@@ -16,8 +16,7 @@ TEST_F(Linalg, ProductsMatchPlainLoops) {
   for (const Index size : kMatrixSizes) {
     const MatrixXd a = random_matrix(size, 3 * size + 20), b = random_matrix(a.cols(), 11);
     EXPECT_LT(largest_gap(product(a, b, executor), plain_product(a, b)), 1e-11) << size;
-    MatrixXd square(size, size);
-    outer_product(a, square, executor);
+    const MatrixXd square = outer_product(a, executor);
     EXPECT_LT(largest_gap(square, product(a, a.transpose(), executor)), 1e-10) << size;
   }
 }

@@ -5,6 +5,7 @@
 #include <limits>
 #include <mutex>
 
+#include "linalg/column_blocks.h"
 #include "linalg/constants.h"
 #include "linalg/products.h"
 
@@ -17,7 +18,7 @@ struct Clusters {
 };
 
 Clusters find_clusters(const Array& statistic, const ClusterRule& rule) {
-  const auto sites = static_cast<Index>(rule.neighbours.size());
+  const Index sites = count_of(rule.neighbours);
   Clusters clusters{std::vector<int>(statistic.size()), {}};
   std::vector<Index> pending;
   const auto is_free = [&](Index at) {
@@ -67,14 +68,13 @@ SiteTests test_draws(const DrawSource& source, Index draws, const ClusterRule& r
   std::vector<double> peaks(draws), masses(draws);
   Array reached = Array::Zero(observed.size());
   std::mutex counting;
-  executor.for_each(count_blocks(draws, kDrawsAtOnce), [&](Index batch) {
-    const Index first = batch * kDrawsAtOnce, count = std::min(kDrawsAtOnce, draws - first);
+  for_blocks(draws, kDrawsAtOnce, executor, [&](Index first, Index count) {
     const Eigen::MatrixXd statistics = source(first, count);
     for (Index k = 0; k < count; ++k) {
       const Array statistic = statistics.col(k);
       const std::vector<double> found = find_clusters(statistic, rule).masses;
       peaks[first + k] = largest_of(statistic.data(), statistic.size());
-      masses[first + k] = largest_of(found.data(), static_cast<Index>(found.size()));
+      masses[first + k] = largest_of(found.data(), count_of(found));
       const std::scoped_lock lock(counting);
       reached += (statistic >= bars).cast<double>();
     }

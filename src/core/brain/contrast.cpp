@@ -113,9 +113,8 @@ Eigen::MatrixXd contrast_weights(const MatrixView& model, const std::vector<Matr
 }
 
 Eigen::MatrixXd contrast_scores(const ContrastJob& job, Executor& executor) {
-  const auto models = static_cast<Index>(job.models.size());
-  Eigen::MatrixXd scores(static_cast<Index>(job.kernels.size()),
-                         models * static_cast<Index>(job.absent.size()));
+  const Index models = count_of(job.models);
+  Eigen::MatrixXd scores(count_of(job.kernels), models * count_of(job.absent));
   executor.for_each(scores.cols(), [&](Index column) {
     PairTable known = known_pairs(job.kernels.front());
     for (const Index stimulus : job.absent[column / models]) {

@@ -52,8 +52,7 @@ Precision Precision::of_residuals(MatrixXd residuals, double freedom, Executor& 
   // With more voxels than observations, Woodbury's identity keeps the work to the smaller number.
   const bool few_voxels = residuals.rows() <= residuals.cols();
   const Operand wide = few_voxels ? Operand(residuals) : Operand(residuals).transpose();
-  MatrixXd gram(wide.rows, wide.rows);
-  outer_product(wide, gram, executor);
+  MatrixXd gram = outer_product(wide, executor);
   const double shrinkage = shrinkage_of(gram, static_cast<double>((norms > 0).count()), freedom);
   gram *= 1 - shrinkage;
   gram.diagonal().array() += shrinkage;

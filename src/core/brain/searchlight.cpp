@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "brain/contrast.h"
+#include "linalg/column_blocks.h"
 #include "linalg/products.h"
+#include "runtime/ranges.h"
 
 namespace repcompare {
 namespace {
@@ -47,7 +49,7 @@ std::vector<Indices> voxel_spheres(const Indices& usable, const MatrixView& plac
   const std::vector<GridPlace> steps = steps_within(radius, axes, size);
   std::vector<Indices> spheres(places.rows());
   executor.expect_units(static_cast<double>(usable.size()));
-  executor.for_each(static_cast<Index>(usable.size()), [&](Index k) {
+  executor.for_each(count_of(usable), [&](Index k) {
     const Index centre = usable[k];
     const GridPlace middle = place_of(centre);
     for (const GridPlace& step : steps) {
@@ -64,20 +66,18 @@ std::vector<Indices> voxel_spheres(const Indices& usable, const MatrixView& plac
 // This is the trace of G times site_kernel()'s sum over runs.
 std::vector<RunWeights> run_weights(const Searchlight& searchlight, Executor& executor) {
   const TrialDesign& design = searchlight.design;
-  std::vector<RunWeights> weights;
-  for (const MatrixView& model : searchlight.models) {
+  return mapped(searchlight.models, [&](const MatrixView& model) {
     const MatrixXd half =
         product(design.inverse, contrast_weights(model, searchlight.controls), executor);
-    RunWeights& own = weights.emplace_back();
-    for (const Run& run : design.runs) own.push_back(product(half, run.others_inverse, executor));
-  }
-  return weights;
+    return mapped(design.runs,
+                  [&](auto& run) { return product(half, run.others_inverse, executor); });
+  });
 }
 
 MatrixXd voxel_contrasts(const MatrixXd& trials, const TrialDesign& design,
                          const std::vector<RunWeights>& models, Executor& executor) {
   const MatrixXd all = stimulus_sums(trials, design);
-  MatrixXd contrasts = MatrixXd::Zero(trials.rows(), static_cast<Index>(models.size()));
+  MatrixXd contrasts = MatrixXd::Zero(trials.rows(), count_of(models));
   MatrixXd weighted(all.rows(), all.cols());
   for (std::size_t run = 0; run < design.runs.size(); ++run) {
     const MatrixXd own = stimulus_sums(trials, design, design.runs[run].trials);
@@ -94,17 +94,16 @@ MatrixXd voxel_contrasts(const MatrixXd& trials, const TrialDesign& design,
 MatrixXd site_means(const Searchlight& searchlight, Index count, const VoxelMeasure& measure,
                     double work, Executor& executor) {
   const TrialDesign& design = searchlight.design;
-  const auto usable = static_cast<Index>(design.usable.size());
+  const Index usable = count_of(design.usable);
   // The last row counts the usable voxels.
   MatrixXd values = MatrixXd::Zero(count + 1, design.responses.cols());
-  executor.for_each(count_blocks(usable, kVoxelsAtOnce), [&](Index block) {
-    const Index first = block * kVoxelsAtOnce, size = std::min(kVoxelsAtOnce, usable - first);
+  for_blocks(usable, kVoxelsAtOnce, executor, [&](Index first, Index size) {
     const Indices voxels(design.usable.begin() + first, design.usable.begin() + first + size);
     const MatrixXd found = measure(voxel_trials(design, voxels));
     for (Index row = 0; row < size; ++row) values.col(voxels[row]) << found.row(row).transpose(), 1;
     executor.report_done(work * size / usable);
   });
-  MatrixXd means(static_cast<Index>(searchlight.sites.size()), count);
+  MatrixXd means(count_of(searchlight.sites), count);
   executor.for_each(means.rows(), [&](Index site) {
     Eigen::VectorXd sums = Eigen::VectorXd::Zero(count + 1);
     for (const Index voxel : searchlight.sites[site]) sums += values.col(voxel);
@@ -118,7 +117,7 @@ MatrixXd site_contrasts(const Searchlight& searchlight, Executor& executor) {
   const auto measure = [&](const MatrixXd& trials) {
     return voxel_contrasts(trials, searchlight.design, models, executor);
   };
-  return site_means(searchlight, static_cast<Index>(models.size()), measure, 100, executor);
+  return site_means(searchlight, count_of(models), measure, 100, executor);
 }
 
 }  // namespace repcompare

@@ -32,7 +32,7 @@ void check_residual_freedom(Index freedom) {
 std::optional<Precision> given_precision(const Whitening& whitening, const Indices& voxels,
                                          Executor& executor) {
   const MatrixView& values = whitening.values;
-  const auto count = static_cast<Index>(voxels.size());
+  const Index count = count_of(voxels);
   const auto column = [&](Index k) { return voxels[k] % values.cols(); };
   if (whitening.source == Whitening::Source::kCovariance) {
     const auto entry = [&](Index row, Index col) { return values(column(row), column(col)); };
@@ -103,7 +103,7 @@ void site_kernels(const TrialDesign& design, const Whitening& whitening,
   };
   // A single site leaves the threads to its products.
   if (sites.size() == 1) return fill(0);
-  executor.for_each(static_cast<Index>(sites.size()), fill);
+  executor.for_each(count_of(sites), fill);
 }
 
 }  // namespace repcompare

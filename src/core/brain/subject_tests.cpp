@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "linalg/column_blocks.h"
+#include "linalg/order.h"
 #include "linalg/products.h"
 
 namespace repcompare {
@@ -59,11 +61,7 @@ MatrixXd shuffled_trials(const MatrixXd& trials, const TrialDesign& design,
 MatrixXd sample_of_voxels(const Searchlight& searchlight) {
   Indices used;
   for (const Indices& site : searchlight.sites) used.insert(used.end(), site.begin(), site.end());
-  std::sort(used.begin(), used.end());
-  used.erase(std::unique(used.begin(), used.end()), used.end());
-  const auto all = static_cast<Index>(used.size()), count = std::min(all, kNoiseVoxels);
-  Indices picked(count);
-  for (Index k = 0; k < count; ++k) picked[k] = used[k * all / count];
+  const Indices picked = thinned(distinct(std::move(used)), kNoiseVoxels);
   return voxel_trials(searchlight.design, usable_voxels(searchlight.design, picked));
 }
 
@@ -75,19 +73,17 @@ std::vector<MatrixXd> noise_of_runs(const MatrixXd& trials, const TrialDesign& d
   MatrixXd residuals = trial_residuals(trials, patterns, design);
   const Array norms = residuals.rowwise().norm();
   residuals.array().colwise() *= (norms > 0).select(norms.inverse(), 0).eval();
-  std::vector<MatrixXd> noise;
-  for (const Run& run : design.runs) {
+  return mapped(design.runs, [&](const Run& run) {
     const MatrixXd sums = stimulus_sums(residuals, design, run.trials);
-    noise.push_back(product(sums.transpose(), sums, executor));
-  }
-  return noise;
+    return product(sums.transpose(), sums, executor);
+  });
 }
 
 // The standard deviation of a voxel's contrast under that noise.
 double contrast_spread(const RunWeights& weights, const std::vector<MatrixXd>& noise,
                        Executor& executor) {
   double variance = 0;
-  for (const auto& [first, second] : pairs_among(static_cast<Index>(noise.size()))) {
+  for (const auto& [first, second] : pairs_among(count_of(noise))) {
     const MatrixXd both = weights[first] + weights[second].transpose();
     const MatrixXd left = product(noise[first], both, executor);
     variance += left.cwiseProduct(product(both, noise[second], executor)).sum();
@@ -101,8 +97,8 @@ double contrast_spread(const RunWeights& weights, const std::vector<MatrixXd>& n
 SiteTests test_by_flipping_runs(const Searchlight& searchlight, const MatrixView& signs,
                                 const ClusterRule& rule, Executor& executor) {
   const auto pairs = pairs_among(signs.rows());
-  const auto count = static_cast<Index>(pairs.size());
-  const auto sites = static_cast<Index>(searchlight.sites.size());
+  const Index count = count_of(pairs);
+  const Index sites = count_of(searchlight.sites);
   MatrixXd pair_signs(count, signs.cols());
   for (Index k = 0; k < count; ++k) {
     pair_signs.row(k) = signs.row(pairs[k].first).cwiseProduct(signs.row(pairs[k].second));
@@ -123,7 +119,7 @@ SiteTests test_by_shuffling_trials(const Searchlight& searchlight, const TrialSh
                                    const ClusterRule& rule, Executor& executor) {
   const TrialDesign& design = searchlight.design;
   const std::vector<RunWeights> weights = run_weights(searchlight, executor);
-  const auto models = static_cast<Index>(weights.size());
+  const Index models = count_of(weights);
   const MatrixXd sample = sample_of_voxels(searchlight);
   executor.expect_units(static_cast<double>(shuffles.orders.size()));
 
@@ -152,10 +148,8 @@ SiteTests test_by_shuffling_trials(const Searchlight& searchlight, const TrialSh
   // Draws of their own set the scales, so that the observed draw and the tested ones stay alike.
   const Index draws = shuffles.signs.cols() - shuffles.pilots;
   MatrixXd squares(rule.thresholds.size(), count_blocks(shuffles.pilots, kDrawsAtOnce));
-  executor.for_each(squares.cols(), [&](Index batch) {
-    const Index first = batch * kDrawsAtOnce;
-    const Index count = std::min(kDrawsAtOnce, shuffles.pilots - first);
-    squares.col(batch) = studentised(draws + first, count).rowwise().squaredNorm();
+  for_blocks(shuffles.pilots, kDrawsAtOnce, executor, [&](Index first, Index count) {
+    squares.col(first / kDrawsAtOnce) = studentised(draws + first, count).rowwise().squaredNorm();
   });
   const Array scales = (squares.rowwise().sum() / static_cast<double>(shuffles.pilots)).cwiseSqrt();
   const auto scaled = [&](Index first, Index count) -> MatrixXd {

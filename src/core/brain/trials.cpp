@@ -7,6 +7,7 @@
 #include "linalg/triangular.h"
 #include "readout/design.h"
 #include "runtime/error.h"
+#include "runtime/ranges.h"
 
 namespace repcompare {
 namespace {
@@ -35,9 +36,7 @@ MatrixXd information_in(const Indices& trials, const TrialDesign& design, Execut
 MatrixXd invert_information(const MatrixXd& information, Executor& executor) {
   PaddedMatrix factor((information.array() + 1.0 / information.rows()).matrix());
   if (!cholesky(factor, executor)) return {};
-  MatrixXd inverse(information.rows(), information.cols());
-  outer_product(invert_lower(factor, executor).view().transpose(), inverse, executor);
-  return inverse;
+  return outer_product(invert_lower(factor, executor).view().transpose(), executor);
 }
 
 void remove_nuisance(const TrialDesign& design, MatrixXd& trials) {
@@ -84,11 +83,9 @@ TrialDesign design_trials(const readout::Recording& recording,
 }
 
 Indices usable_voxels(const TrialDesign& design, Indices voxels) {
-  const auto is_unusable = [&](Index voxel) {
-    return !std::binary_search(design.usable.begin(), design.usable.end(), voxel);
-  };
-  voxels.erase(std::remove_if(voxels.begin(), voxels.end(), is_unusable), voxels.end());
-  return voxels;
+  return filtered(std::move(voxels), [&](Index voxel) {
+    return std::binary_search(design.usable.begin(), design.usable.end(), voxel);
+  });
 }
 
 MatrixXd voxel_trials(const TrialDesign& design, const Indices& voxels) {

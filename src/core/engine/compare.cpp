@@ -97,7 +97,7 @@ void compare_block(const Block& block, const std::vector<Summaries>& steady) {
 void compare(const Comparison& comparison, const std::vector<Sample>& samples, const Values& values,
              Executor& executor) {
   const std::vector<Request>& requests = comparison.requests;
-  const auto count = static_cast<Index>(requests.size());
+  const Index count = count_of(requests);
   Job on_kernels{comparison, samples, values, executor}, on_moments = on_kernels;
   for (Index index = 0; index < count; ++index) {
     const Metric& metric = requests[index].metric;

@@ -17,7 +17,7 @@ Index band_in_memory(const Job& job) {
   const auto fitting = [&](double bytes) { return bytes / (8 * matrices * stimuli * stimuli); };
   const auto band = static_cast<Index>(
       std::clamp(std::max(fitting(0x1p25), std::min(fitting(0x1p31), 32.0)), 4.0, 256.0));
-  const auto members = static_cast<Index>(job.comparison.members.size());
+  const Index members = count_of(job.comparison.members);
   return members <= 2 * band ? members : band;
 }
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "engine/product_route.h"
+#include "linalg/order.h"
 
 namespace repcompare {
 namespace {
@@ -31,13 +31,9 @@ Comparison part_of(const Comparison& comparison, const Indices& pairs, const Ind
 
 // Computes every pair that has an `open` cell on every sample that has one, and keeps those cells.
 void fill_cells(const Job& job, const Indices& requests, const Indices& open) {
-  std::set<Index> pair_set, sample_set;
-  for (const Index cell : open) {
-    pair_set.insert(cell % job.comparison.pairs.size());
-    sample_set.insert(cell / job.comparison.pairs.size());
-  }
-  const Indices pairs(pair_set.begin(), pair_set.end()),
-      places(sample_set.begin(), sample_set.end());
+  const Index all_pairs = count_of(job.comparison.pairs);
+  const Indices pairs = distinct(mapped(open, [&](Index cell) { return cell % all_pairs; }));
+  const Indices places = distinct(mapped(open, [&](Index cell) { return cell / all_pairs; }));
   const std::vector<Sample> samples = mapped(places, [&](Index k) { return job.samples[k]; });
   job.executor.restart_progress();
   const Comparison part = on_factoring_route(part_of(job.comparison, pairs, requests),

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "engine/pair_costs.h"
+#include "linalg/order.h"
 #include "representation/overlaps.h"
 #include "spectrum/sketched_spectrum.h"
 

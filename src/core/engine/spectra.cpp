@@ -126,7 +126,7 @@ void compare_integrals(const Block& block) {
   constexpr Index kPairsSharingDraws = 512;
   if (block.job.integrals.empty()) return;
   const auto predictions = for_sides<Predictive>(block);
-  const auto pairs = static_cast<Index>(block.tile.ends.size());
+  const Index pairs = count_of(block.tile.ends);
   for (Index begin = 0; begin < pairs; begin += kPairsSharingDraws) {
     std::vector<Array> spectra(std::min(kPairsSharingDraws, pairs - begin));
     for_pairs<Whitener>(block, begin, begin + spectra.size(), [&](Index pair, Whitener& whitener) {

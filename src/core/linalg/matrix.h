@@ -23,6 +23,11 @@ constexpr Index round_up(Index count, Index multiple) {
 
 constexpr Index count_blocks(Index count, Index block) { return (count + block - 1) / block; }
 
+template <class Values>
+Index count_of(const Values& values) {
+  return static_cast<Index>(values.size());
+}
+
 inline Indices index_range(Index first, Index count) {
   Indices range(count);
   std::iota(range.begin(), range.end(), first);

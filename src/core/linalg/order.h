@@ -3,12 +3,26 @@
 #include <algorithm>
 
 #include "linalg/matrix.h"
+#include "runtime/ranges.h"
 
 namespace repcompare {
 
 inline Array sorted(Array values) {
   std::sort(values.data(), values.data() + values.size());
   return values;
+}
+
+inline Indices distinct(Indices indices) {
+  std::sort(indices.begin(), indices.end());
+  indices.erase(std::unique(indices.begin(), indices.end()), indices.end());
+  return indices;
+}
+
+// Up to `most` of the indices, evenly spread.
+inline Indices thinned(const Indices& indices, Index most) {
+  const Index count = std::min(most, count_of(indices));
+  return mapped(index_range(0, count),
+                [&](Index k) { return indices[k * indices.size() / count]; });
 }
 
 // The positions of the values from the lowest to the highest. Ties keep their order.

@@ -85,7 +85,7 @@ void multiply(const Operand& a, const Operand& b, Target c, Executor& executor, 
   const auto tiles = cut_into_tiles(a.rows, b.cols, shape, executor.threads());
   const bool half = shape & (tuned::kOnlyUpperC | tuned::kOnlyLowerC);
   const double operations = (half ? 1.0 : 2.0) * a.rows * b.cols * a.cols;
-  executor.share(operations, static_cast<Index>(tiles.size()), [&](Index task) {
+  executor.share(operations, count_of(tiles), [&](Index task) {
     const tuned::Tile& tile = tiles[task];
     if (update == Update::kAssign) c.block(tile.row, tile.col, tile.rows, tile.cols).setZero();
     tuned::routines().multiply_packed(product, tile);
@@ -107,15 +107,16 @@ void add_outer_product(const ColumnSource& x, Index depth, Target c, Executor& e
   mirror_upper(c, executor);
 }
 
-void outer_product(const Operand& x, const Target& c, Executor& executor) {
+Eigen::MatrixXd outer_product(const Operand& x, Executor& executor) {
   const auto columns = [&](Index first, Index count, PaddedMatrix& /*scratch*/) {
     Operand part = x;
     part.entries.data += first * x.entries.across;
     part.cols = count;
     return part;
   };
-  Target(c).setZero();
-  add_outer_product(columns, x.cols, c, executor);
+  Eigen::MatrixXd result = Eigen::MatrixXd::Zero(x.rows, x.rows);
+  add_outer_product(columns, x.cols, result, executor);
+  return result;
 }
 
 Eigen::MatrixXd weighted_outer_product(const Eigen::MatrixXd& vectors, const Array& weights,
@@ -128,14 +129,7 @@ Eigen::MatrixXd weighted_outer_product(const Eigen::MatrixXd& vectors, const Arr
 }
 
 void mirror_upper(Target matrix, Executor& executor) {
-  const Index size = matrix.rows();
-  for_column_blocks(size, size, executor, [&](Index first, Index count) {
-    for (Index row = first + 1; row < size; ++row) {
-      for (Index col = first; col < std::min(first + count, row); ++col) {
-        matrix(row, col) = matrix(col, row);
-      }
-    }
-  });
+  for_each_below(matrix.rows(), executor, [&](Index i, Index j) { matrix(i, j) = matrix(j, i); });
 }
 
 }  // namespace repcompare

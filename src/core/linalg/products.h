@@ -44,8 +44,8 @@ inline Eigen::MatrixXd product(const Operand& left, const Operand& right, Execut
 Eigen::MatrixXd weighted_outer_product(const Eigen::MatrixXd& vectors, const Array& weights,
                                        Executor& executor);
 
-// c = x x', exactly symmetric.
-void outer_product(const Operand& x, const Target& c, Executor& executor);
+// x x', exactly symmetric.
+Eigen::MatrixXd outer_product(const Operand& x, Executor& executor);
 
 // Gives `count` columns of a matrix from `first` on. It may make them in `scratch`, which is its
 // thread's own and starts empty.

@@ -108,18 +108,14 @@ Eigensystem rank_one_eigensystem(const Array& poles, const Array& z, Executor& e
   Eigensystem result{Array(size), Eigen::MatrixXd(size, size)};
   Eigen::MatrixXd& gaps = result.vectors;
   constexpr Index kPassesPerRoot = 10;
-  for_column_blocks(kPassesPerRoot * size, size, executor, [&](Index first, Index count) {
-    for (Index root = first; root < first + count; ++root) {
-      result.values[root] = RootSearch(poles, weights, root).solve(gaps.col(root).array());
-    }
+  for_each_column(kPassesPerRoot * size, size, executor, [&](Index root) {
+    result.values[root] = RootSearch(poles, weights, root).solve(gaps.col(root).array());
   });
   const Array exact_z = matching_z(poles, z, gaps, executor);
-  for_column_blocks(size, size, executor, [&](Index first, Index count) {
-    for (Index root = first; root < first + count; ++root) {
-      auto vector = result.vectors.col(root);
-      vector = exact_z / gaps.col(root).array();
-      vector *= 1 / vector.norm();
-    }
+  for_each_column(size, size, executor, [&](Index root) {
+    auto vector = result.vectors.col(root);
+    vector = exact_z / gaps.col(root).array();
+    vector *= 1 / vector.norm();
   });
   return result;
 }

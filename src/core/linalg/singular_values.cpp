@@ -16,8 +16,7 @@ constexpr double kResolvedSquares = 1e-6;
 }  // namespace
 
 SingularSum singular_sum(const Eigen::MatrixXd& matrix, Executor& executor) {
-  PaddedMatrix gram(matrix.cols(), matrix.cols());
-  outer_product(matrix.transpose(), gram.view(), executor);
+  PaddedMatrix gram(outer_product(matrix.transpose(), executor));
   const Array squares = eigenvalues(tridiagonalise(gram, executor)).max(0.0);
   const double noise = kEpsilon * squares.maxCoeff();
   return {squares.sqrt().sum(), noise * std::sqrt((squares + noise).inverse().sum())};
@@ -35,9 +34,8 @@ SingularVectors singular_vectors(const Eigen::MatrixXd& matrix, double negligibl
       const auto done = left.leftCols(settled);
       open -= product(done, product(done.transpose(), open, executor), executor);
     }
-    Eigen::MatrixXd gram(open.cols(), open.cols());
-    outer_product(open.transpose(), gram, executor);
-    const Eigensystem parts = eigensystem({gram.data(), gram.rows(), gram.cols()}, executor);
+    const Eigensystem parts =
+        eigensystem(view_of(outer_product(open.transpose(), executor)), executor);
     open = product(open, parts.vectors, executor);
     right.rightCols(open.cols()) =
         settled == 0 ? parts.vectors

@@ -99,9 +99,7 @@ PaddedMatrix invert_small(const PaddedMatrix& lower) {
 bool cholesky(PaddedMatrix& matrix, Executor& executor) {
   const Index size = matrix.rows();
   if (!factor_block(matrix, 0, size, executor)) return false;
-  for_column_blocks(size, size, executor, [&](Index first, Index count) {
-    for (Index col = first; col < first + count; ++col) std::fill_n(matrix.at(0, col), col, 0.0);
-  });
+  for_each_column(size, size, executor, [&](Index j) { std::fill_n(matrix.at(0, j), j, 0.0); });
   return true;
 }
 
@@ -132,13 +130,8 @@ PaddedMatrix invert_lower(const PaddedMatrix& lower, Executor& executor) {
   PaddedMatrix inverse(size, size);
   inverse.view().diagonal().setOnes();
   solve_transposed(lower, inverse, executor, true);
-  for_column_blocks(size, size, executor, [&](Index first, Index count) {
-    for (Index row = first + 1; row < size; ++row) {
-      for (Index col = first; col < std::min(first + count, row); ++col) {
-        std::swap(*inverse.at(row, col), *inverse.at(col, row));
-      }
-    }
-  });
+  for_each_below(size, executor,
+                 [&](Index i, Index j) { std::swap(*inverse.at(i, j), *inverse.at(j, i)); });
   return inverse;
 }
 

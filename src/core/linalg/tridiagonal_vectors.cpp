@@ -35,7 +35,7 @@ class Merger {
 
   void run(Executor& executor) {
     const std::vector<Index> changing = deflate();
-    const auto count = static_cast<Index>(changing.size());
+    const Index count = count_of(changing);
     Array poles(count), z(count);
     for (Index i = 0; i < count; ++i) {
       poles[i] = values_[changing[i]];
@@ -88,7 +88,7 @@ class Merger {
     for (Index i = 0; i < inner.rows(); ++i) {
       if (halves_[changing[i]] & half) used.push_back(i);
     }
-    const auto depth = static_cast<Index>(used.size());
+    const Index depth = count_of(used);
     Eigen::MatrixXd left(rows.rows(), depth), right(depth, inner.cols());
     for (Index k = 0; k < depth; ++k) left.col(k) = rows.col(changing[used[k]]);
     for (Index col = 0; col < inner.cols(); ++col) {

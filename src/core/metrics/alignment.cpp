@@ -93,7 +93,7 @@ PaddedMatrix hat_matrix(PaddedMatrix centred, const Array& eigenvalues, const Ri
   }
   Eigensystem parts = eigensystem_of_upper(std::move(centred), executor);
   parts.vectors.array().rowwise() *= ridge.weights(parts.values).sqrt().transpose();
-  outer_product(parts.vectors, hat.view(), executor);
+  hat.view() = outer_product(parts.vectors, executor);
   return hat;
 }
 

@@ -12,7 +12,7 @@ namespace {
 // The sums over the rows of the symmetric matrix, without its diagonal.
 Array row_sums(Array& triangle, Index size) {
   Array sums = Array::Zero(size);
-  for_each_column(triangle, size, [&](Index col, auto entries) {
+  for_triangle_columns(triangle, size, [&](Index col, auto entries) {
     sums[col] += entries.sum();
     sums.tail(entries.size()) += entries;
   });
@@ -20,7 +20,7 @@ Array row_sums(Array& triangle, Index size) {
 }
 
 void subtract_margins(Array& triangle, const Array& margins) {
-  for_each_column(triangle, margins.size(), [&](Index col, auto entries) {
+  for_triangle_columns(triangle, margins.size(), [&](Index col, auto entries) {
     entries -= margins.tail(entries.size()) + margins[col];
   });
 }
@@ -153,7 +153,7 @@ Prepared rbf_chord(const Input& input, Executor& /*executor*/) {
   Array rdm = clean_rdm(input);
   const double spread = 2 * input.parameter * input.parameter * median(rdm, input.size());
   if (!(spread > 0)) return nullptr;
-  for_each_column(rdm, input.size(), [&](Index /*col*/, auto entries) {
+  for_triangle_columns(rdm, input.size(), [&](Index /*col*/, auto entries) {
     entries = entries.unaryExpr([=](double square) { return std::expm1(-square / spread); });
   });
   return as_direction(double_centred(std::move(rdm), input.size()), 0);

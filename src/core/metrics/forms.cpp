@@ -67,7 +67,7 @@ PaddedMatrix on_stimuli(const PaddedMatrix& symmetric) {
 Array squared_distances(const Input& input) {
   const Array norms = input.kernel.diagonal() * input.scale;
   Array triangle(triangle_size(input.size()));
-  for_each_column(triangle, input.size(), [&](Index col, auto entries) {
+  for_triangle_columns(triangle, input.size(), [&](Index col, auto entries) {
     const Index below = entries.size();
     entries = norms.tail(below) + norms[col] -
               2 * (input.kernel.col(col).tail(below).array() * input.scale);
@@ -86,7 +86,7 @@ bool invert_definite(PaddedMatrix& symmetric, Executor& executor) {
 Array as_vector(const PaddedMatrix& symmetric) {
   const Index size = symmetric.rows();
   Array vector(triangle_size(size) + size);
-  for_each_column(vector, size, [&](Index col, auto entries) {
+  for_triangle_columns(vector, size, [&](Index col, auto entries) {
     entries = std::sqrt(2.0) * symmetric.view().col(col).tail(entries.size());
   });
   vector.tail(size) = symmetric.view().diagonal();
@@ -94,10 +94,10 @@ Array as_vector(const PaddedMatrix& symmetric) {
 }
 
 Array in_order(const Array& vector, const Indices& order) {
-  const auto size = static_cast<Index>(order.size());
+  const Index size = count_of(order);
   const Index diagonal = triangle_size(size);
   Array result(vector.size());
-  for_each_column(result, size, [&](Index col, auto entries) {
+  for_triangle_columns(result, size, [&](Index col, auto entries) {
     for (Index row = col + 1; row < size; ++row) {
       const auto [left, low] = std::minmax(order[col], order[row]);
       entries[row - col - 1] = vector[diagonal - triangle_size(size - left) + low - left - 1];

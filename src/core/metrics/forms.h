@@ -22,7 +22,7 @@ constexpr Index triangle_size(Index size) { return size * (size - 1) / 2; }
 
 // Calls visit(col, entries) with each column's part of a triangle.
 template <class Visit>
-void for_each_column(Array& triangle, Index size, const Visit& visit) {
+void for_triangle_columns(Array& triangle, Index size, const Visit& visit) {
   for (Index col = 0, start = 0; col + 1 < size; start += size - ++col) {
     if (size - col > 1000) throw_if_cancelled();
     visit(col, triangle.segment(start, size - col - 1));

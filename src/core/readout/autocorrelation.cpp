@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "linalg/order.h"
 #include "readout/axes.h"
 #include "readout/evidence.h"
 #include "readout/signal_prior.h"
@@ -52,9 +53,7 @@ MatrixXd leading_factor(const Models& models, const Witness& witness, const Arra
 }  // namespace
 
 Recording with_sample_of_outputs(Recording recording) {
-  const Index all = count_of(recording.outputs), kept = std::min(all, kOutputsForAutocorrelation);
-  for (Index i = 0; i < kept; ++i) recording.outputs[i] = recording.outputs[i * all / kept];
-  recording.outputs.resize(kept);
+  recording.outputs = thinned(recording.outputs, kOutputsForAutocorrelation);
   return recording;
 }
 

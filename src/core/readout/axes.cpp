@@ -90,9 +90,7 @@ Odds odds_from_logs(MatrixXd logs) {
 MatrixXd Uncertainty::covariance(double signal, double noise, Executor& executor) const {
   const VectorXd gains = signal * (noise + signal * values).rsqrt();
   const MatrixXd explained = patterns * gains.asDiagonal();
-  MatrixXd result(prior.rows(), prior.cols());
-  outer_product(explained, result, executor);
-  result = signal * prior - result;
+  MatrixXd result = signal * prior - outer_product(explained, executor);
   result.array() += noise * intercept;
   result.diagonal().array() += noise;
   return result;

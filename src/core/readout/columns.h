@@ -10,11 +10,6 @@ using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
 template <class Values>
-Index count_of(const Values& values) {
-  return static_cast<Index>(values.size());
-}
-
-template <class Values>
 auto rows_at(const Values& values, const Indices& rows) {
   Eigen::Matrix<double, Eigen::Dynamic, Values::ColsAtCompileTime> part(rows.size(), values.cols());
   for (Index col = 0; col < part.cols(); ++col) {
@@ -26,14 +21,6 @@ auto rows_at(const Values& values, const Indices& rows) {
 // The converse: `part` replaces those rows of `values`.
 inline void set_rows(Eigen::Ref<MatrixXd> values, const Indices& rows, const MatrixXd& part) {
   for (Index row = 0; row < part.rows(); ++row) values.row(rows[row]) = part.row(row);
-}
-
-// Calls task(col) for columns of `rows` entries, on threads if that pays.
-template <class Task>
-void for_each_column(Index rows, Index cols, Executor& executor, const Task& task) {
-  for_column_blocks(rows, cols, executor, [&](Index first, Index count) {
-    for (Index col = first; col < first + count; ++col) task(col);
-  });
 }
 
 }  // namespace repcompare::readout

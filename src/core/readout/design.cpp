@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "linalg/constants.h"
+#include "linalg/order.h"
 #include "runtime/error.h"
 
 namespace repcompare::readout {
@@ -29,9 +30,8 @@ double scale_to_one(Eigen::Ref<VectorXd> values) {
 
 Design::Design(const Recording& recording, double autocorrelation, bool means)
     : responses_(recording.responses), autocorrelation_(autocorrelation) {
-  for (Index trial = 0; trial < count_of(recording.stimuli); ++trial) {
-    if (recording.stimuli[trial] >= 0) trials_.push_back(trial);
-  }
+  const auto is_recorded = [&](Index trial) { return recording.stimuli[trial] >= 0; };
+  trials_ = filtered(index_range(0, count_of(recording.stimuli)), is_recorded);
   const Indices& runs = recording.runs;
   std::stable_sort(trials_.begin(), trials_.end(),
                    [&](Index left, Index right) { return runs[left] < runs[right]; });
@@ -40,9 +40,7 @@ Design::Design(const Recording& recording, double autocorrelation, bool means)
     ++runs_.back().size;
     stimuli_.push_back(recording.stimuli[trials_[t]]);
   }
-  shown_ = stimuli_;
-  std::sort(shown_.begin(), shown_.end());
-  shown_.erase(std::unique(shown_.begin(), shown_.end()), shown_.end());
+  shown_ = distinct(stimuli_);
   for (const Index stimulus : stimuli_) {
     slots_.push_back(std::lower_bound(shown_.begin(), shown_.end(), stimulus) - shown_.begin());
   }
@@ -140,10 +138,8 @@ Summary Design::summarise(const Indices& outputs, Executor& executor) const {
 }
 
 Array Design::lengths(const Indices& outputs, Executor& executor) const {
-  Array result(outputs.size());
-  for_each_column(size(), result.size(), executor,
-                  [&](Index col) { result[col] = read(outputs[col]).length; });
-  return result;
+  const auto length = [&](Index col) { return read(outputs[col]).length; };
+  return map_columns(size(), count_of(outputs), executor, length);
 }
 
 MatrixXd Design::inform(const MatrixXd& signals, Executor& executor) const {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "readout/candidates.h"
+#include "runtime/ranges.h"
 
 namespace repcompare::readout {
 namespace {
@@ -125,8 +126,7 @@ Ensemble::Ensemble(const Models& models, const Recording& recording, Scope scope
 
 void Ensemble::add_readouts(const std::vector<std::vector<Array>>& candidates) {
   const Index old_mixtures = count_of(mixtures_), old_readouts = readouts();
-  std::vector<Array> known;
-  for (const auto& mixture : mixtures_) known.push_back(mixture->weights);
+  std::vector<Array> known = mapped(mixtures_, &Mixture::weights);
   for (const std::vector<Array>& own : candidates) {
     Indices& chosen = readouts_.emplace_back().mixtures;
     for (const Array& weights : own) {
@@ -180,10 +180,8 @@ void Ensemble::learn_prior(Hypotheses& readout) const {
   // Any exponent below 2 converges, and this one takes about half the iterations of 1.
   constexpr double kOverRelaxation = 1.8;
   const Index size = kRatios * count_of(readout.mixtures);
-  std::vector<MatrixXd> tables;
-  for (const OutputBlock& block : pilot_) {
-    tables.push_back(joint_odds(block, readout.mixtures).values);
-  }
+  const auto tables =
+      mapped(pilot_, [&](auto& one) { return joint_odds(one, readout.mixtures).values; });
   VectorXd prior = VectorXd::Constant(size, 1.0 / size), counts(size);
   for (int iteration = 0; iteration < kIterations; ++iteration) {
     throw_if_cancelled();

@@ -68,10 +68,9 @@ FlipSigns draw_flips(Index units, Index count, std::uint64_t seed) {
 template <class Coordinates>
 MatrixXd gram_of_trials(Index trials, Index count, Executor& executor,
                         const Coordinates& coordinates) {
-  MatrixXd columns(trials, count), gram(trials, trials);
+  MatrixXd columns(trials, count);
   for_each_column(trials, count, executor, [&](Index col) { columns.col(col) = coordinates(col); });
-  outer_product(columns, gram, executor);
-  return gram;
+  return outer_product(columns, executor);
 }
 
 // The score's terms for each pair of units, scaled so that it has a variance of 1 over all flips.

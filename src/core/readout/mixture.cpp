@@ -10,6 +10,7 @@
 #include "linalg/triangular.h"
 #include "readout/axes.h"
 #include "readout/evidence.h"
+#include "runtime/ranges.h"
 
 namespace repcompare::readout {
 namespace {
@@ -53,11 +54,11 @@ EvidenceSurface subject_surface(const MixtureSubject& subject, const VectorXd& s
   if (!cholesky(factor, executor)) return surface;
   const PaddedMatrix root = invert_lower(factor, executor);
 
-  MatrixXd whitened = product(root.view(), subject.data.coordinates, executor), scatter(size, size);
+  MatrixXd whitened = product(root.view(), subject.data.coordinates, executor);
   const Array forms = whitened.colwise().squaredNorm().transpose().array() + subject.data.remainder;
   surface.value = outputs * log_product(root.view().diagonal()) - freedom * forms.log().sum() / 2;
   whitened.array().rowwise() /= forms.sqrt().transpose();
-  outer_product(whitened, scatter, executor);
+  const MatrixXd scatter = outer_product(whitened, executor);
 
   std::vector<MatrixXd> kernels;
   for (Index k = 0; k < count; ++k) {
@@ -138,10 +139,8 @@ VectorXd best_mixture(const std::vector<MixtureSubject>& subjects, Index left_ou
 
 MatrixXd weights_from_others(const Terms& terms, const std::vector<Witness>& subjects,
                              Executor& executor) {
-  std::vector<MixtureSubject> projected;
-  projected.reserve(subjects.size());
-  for (const Witness& subject : subjects)
-    projected.push_back(mixture_subject(terms, subject, executor));
+  const auto projected =
+      mapped(subjects, [&](auto& one) { return mixture_subject(terms, one, executor); });
   MatrixXd weights(terms.size(), subjects.size());
   for (Index s = 0; s < weights.cols(); ++s) {
     weights.col(s) = best_mixture(projected, s, executor);

@@ -5,6 +5,7 @@
 #include "linalg/constants.h"
 #include "linalg/pivoted_cholesky.h"
 #include "linalg/products.h"
+#include "runtime/ranges.h"
 
 namespace repcompare::readout {
 namespace {
@@ -49,9 +50,7 @@ Index sound_columns(const MatrixXd& factor, VectorXd left) {
 Terms standardise(const Models& models, const Indices& stimuli) {
   VectorXd shares = VectorXd::Zero(models[0].values.rows());
   for (const Index stimulus : stimuli) shares[stimulus] += 1.0 / count_of(stimuli);
-  Terms terms;
-  for (const Model& model : models) terms.push_back(standard_term(model, shares));
-  return terms;
+  return mapped(models, [&](const Model& model) { return standard_term(model, shares); });
 }
 
 Signal::Signal(const Terms& terms, const Array& weights, const Design& design, Executor& executor)

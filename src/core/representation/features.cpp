@@ -32,7 +32,7 @@ Features Features::subset(Indices rows) const {
   if (rows.empty()) return *this;
   Features result = *this;
   for (Index& row : rows) row = order ? (*order)[row] : row;
-  result.stimuli = static_cast<Index>(rows.size());
+  result.stimuli = count_of(rows);
   result.order = std::make_shared<const Indices>(std::move(rows));
   return result;
 }
@@ -64,9 +64,8 @@ void Features::read(Index row, Index col, Target block, bool check) const {
 void Features::read(Index row, Index col, Target block, Executor& executor) const {
   if (shares_rows) {
     constexpr Index kRows = 128;  // Long runs in each column of the block are quick to write.
-    return executor.for_each(count_blocks(block.rows(), kRows), [&](Index task) {
-      const Index first = task * kRows;
-      read(row + first, col, block.middleRows(first, std::min(kRows, block.rows() - first)));
+    return for_blocks(block.rows(), kRows, executor, [&](Index first, Index count) {
+      read(row + first, col, block.middleRows(first, count));
     });
   }
   if (!concurrent) return read(row, col, block);
@@ -97,7 +96,7 @@ Eigen::MatrixXd Features::values() const {
 }
 
 Features features_in_place(std::string name, Index stimuli, std::vector<Column> columns) {
-  const auto width = static_cast<Index>(columns.size());
+  const Index width = count_of(columns);
   const auto shared = std::make_shared<const std::vector<Column>>(std::move(columns));
   const auto source = [shared](const Indices& rows, Index first, Target block) {
     const Index count = block.rows();

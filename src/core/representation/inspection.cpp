@@ -6,6 +6,7 @@
 #include "linalg/column_blocks.h"
 #include "linalg/constants.h"
 #include "linalg/lowest_eigenvalue.h"
+#include "linalg/order.h"
 #include "linalg/triangular.h"
 #include "linalg/tridiagonal.h"
 #include "linalg/tuned.h"
@@ -14,19 +15,9 @@
 namespace repcompare {
 namespace {
 
-// value(col) for every column, on threads.
-template <class Value>
-Array map_columns(Index size, Executor& executor, const Value& value) {
-  Array values(size);
-  for_column_blocks(size, size, executor, [&](Index first, Index count) {
-    for (Index col = first; col < first + count; ++col) values[col] = value(col);
-  });
-  return values;
-}
-
 // Undefined if an entry is not finite.
 double largest_entry(const MatrixView& kernel, Executor& executor) {
-  const Array largest = map_columns(kernel.cols(), executor, [&](Index col) {
+  const Array largest = map_columns(kernel.rows(), kernel.cols(), executor, [&](Index col) {
     return tuned::routines().largest_magnitude(kernel.col(col).data(), kernel.rows());
   });
   return largest.allFinite() ? largest.maxCoeff() : kUndefined;
@@ -59,9 +50,9 @@ void measure(const MatrixView& symmetric, KernelFacts& facts, Executor& executor
   const double corner = symmetric(0, 0) * scale;
   const auto shifted = symmetric.array() * scale - corner;
   const Array means =
-      map_columns(size, executor, [&](Index col) { return shifted.col(col).mean(); });
+      map_columns(size, size, executor, [&](Index col) { return shifted.col(col).mean(); });
   const Array margins = means - means.mean() / 2;
-  const Array squares = map_columns(size, executor, [&](Index col) {
+  const Array squares = map_columns(size, size, executor, [&](Index col) {
     return (shifted.col(col) - margins - margins[col]).square().sum();
   });
   facts.trace = (symmetric.diagonal() * scale).sum();
@@ -98,8 +89,7 @@ double probed_eigenvalue(const MatrixView& kernel, const KernelFacts& facts, Exe
   const auto times = [&](const Eigen::MatrixXd& vectors, Executor& threads) {
     return kernel_times(kernel, vectors / facts.largest_entry, threads);
   };
-  Indices rows(std::min<Index>({size, 512 + size / 12, 2048}));
-  for (Index i = 0, count = rows.size(); i < count; ++i) rows[i] = i * size / count;
+  const Indices rows = thinned(index_range(0, size), std::min<Index>(512 + size / 12, 2048));
   const Square part = Square{kernel.data(), size}.subset(rows);
   return std::min({0.0, lowest_ritz_value(times, size, executor),
                    lowest_eigenvalue(part.view(), facts, Definiteness::kCheck, executor)});

@@ -37,7 +37,7 @@ std::string with_commas(Index count) {
 
 Square Square::subset(const Indices& rows) const {
   if (empty()) return {};
-  const auto count = static_cast<Index>(rows.size());
+  const Index count = count_of(rows);
   Eigen::MatrixXd part(count, count);
   for (Index j = 0; j < count; ++j) {
     const double* column = data + rows[j] * size;

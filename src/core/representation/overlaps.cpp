@@ -93,10 +93,8 @@ CentredKernel::CentredKernel(const Representation& member, const Indices& rows,
   const double scale = unit_scale(kernel.diagonal().cwiseAbs().maxCoeff());
   // Measured from one entry, a large constant neither cancels nor seems to vary.
   const auto shifted = kernel.array() * scale - kernel(0, 0) * scale;
-  margins_.resize(kernel_.size);
-  for_column_blocks(kernel_.size, kernel_.size, executor, [&](Index first, Index count) {
-    for (Index col = first; col < first + count; ++col) margins_[col] = shifted.col(col).mean();
-  });
+  const auto mean_of = [&](Index col) { return shifted.col(col).mean(); };
+  margins_ = map_columns(kernel_.size, kernel_.size, executor, mean_of);
   margins_ += (kernel(0, 0) * scale - margins_.mean()) / 2;
   diagonal_ = kernel.diagonal().array() * scale - 2 * margins_;
   const double unit = 1 / std::max(diagonal_.abs().sum(), kRounding);

@@ -26,7 +26,7 @@ Span::Span(const Moments& moments, std::array<Index, 2> members, bool lengths, E
       starts_{},
       columns_{0} {
   for (const int side : {0, 1}) {
-    starts_[side] = static_cast<Index>(columns_.size());
+    starts_[side] = count_of(columns_);
     const Indices own =
         index_range(parts_[side]->start, parts_[side]->shift.size() + (lengths ? 1 : 0));
     columns_.insert(columns_.end(), own.begin(), own.end());
@@ -58,9 +58,7 @@ Eigen::MatrixXd Span::features(int side, bool drops_mean) const {
 
 Kernels Span::kernels(int side, Executor& executor) const {
   const auto kernel = [&](bool drops_mean) {
-    Eigen::MatrixXd products(factor_.cols(), factor_.cols());
-    outer_product(features(side, drops_mean), products, executor);
-    return Square::holding(std::move(products));
+    return Square::holding(outer_product(features(side, drops_mean), executor));
   };
   return {kernel(false), kernel(true), parts_[side]->scale};
 }

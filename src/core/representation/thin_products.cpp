@@ -171,10 +171,8 @@ Eigen::MatrixXd kernel_times(const MatrixView& kernel, const Eigen::MatrixXd& ve
   constexpr Index kStrip = 240;
   const PaddedMatrix rows = as_thin_rows(vectors);
   PaddedMatrix sums(rows.rows(), kernel.cols());
-  executor.for_each(count_blocks(kernel.cols(), kStrip), [&](Index strip) {
-    const Index first = strip * kStrip;
-    add_thin_product(rows, 0, kernel.middleCols(first, std::min(kStrip, kernel.cols() - first)),
-                     sums, first, executor);
+  for_blocks(kernel.cols(), kStrip, executor, [&](Index first, Index count) {
+    add_thin_product(rows, 0, kernel.middleCols(first, count), sums, first, executor);
   });
   return sums.view().topRows(vectors.cols()).transpose();
 }

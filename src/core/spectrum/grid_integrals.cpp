@@ -90,13 +90,12 @@ bool GridIntegrals::extend_grid(double step, Index nodes) {
   const Complex turn = std::polar(1.0, phase_rate_ * step);
   const double height = std::exp(log_affinity_);
   const double tolerance = kTailTolerance * kPi * std::max(height, 1e-5);
-  auto size = static_cast<Index>(grid_.size());
+  auto size = count_of(grid_);
   Complex factor = std::polar(height, phase_rate_ * step * static_cast<double>(size)), affinity;
   tuned::Determinants batch;
   for (; !complete_ && size < nodes; size += tuned::kNodesPerBatch) {
     const double first = static_cast<double>(size) * step;
-    tuned::routines().determinants(steps_.data(), static_cast<Index>(steps_.size()), first, step,
-                                   &batch);
+    tuned::routines().determinants(steps_.data(), count_of(steps_), first, step, &batch);
     for (Index i = 0; i < tuned::kNodesPerBatch; ++i, factor = times(factor, turn)) {
       const Complex root = inverse_root(batch.real[i], batch.imaginary[i], batch.odd_winding[i]);
       affinity = times(factor, power(root, readouts_));

@@ -43,7 +43,7 @@ Proposal make_proposal(const Array& contrasts, const Sampler& sampler, int strat
 Draws::Draws(const std::vector<Proposal>& proposals, const Sampler& sampler, int stratum)
     : sampler_(sampler),
       key_(2 * sampler.seed + stratum),
-      weights_(proposals.front().weights.size(), static_cast<Index>(proposals.size())) {
+      weights_(proposals.front().weights.size(), count_of(proposals)) {
   for (Index j = 0; j < weights_.cols(); ++j) weights_.view().col(j) = proposals[j].weights;
 }
 

@@ -65,8 +65,7 @@ void SketchedPencil::diagonalise_head(Executor& executor) {
   PaddedMatrix factor(gram(kBasis, kBasis));
   factor.view().diagonal().array() += 1;
   cholesky(factor, executor);
-  const PaddedMatrix root = invert_lower(factor, executor);
-  inverse_ = product(root.view().transpose(), root.view(), executor);
+  inverse_ = outer_product(invert_lower(factor, executor).view().transpose(), executor);
   const Eigen::MatrixXd whitened =
       graded_factor(product(inverse_, gram(kBasis, kBasis), executor), executor);
   const Eigen::MatrixXd swapped = swap_halves(whitened);
