@@ -58,11 +58,18 @@ score_sites <- function(models, control, kernels_at, count, scoring, incomplete)
   needs_contrast <- FALSE
   progress <- progress_reporter("Scoring sites", count)
   at_once <- max(16, min(2^22 %/% length(models[[1]]), 2000))
-  for (block in split(seq_len(count), (seq_len(count) - 1) %/% at_once)) {
+  blocks <- split(seq_len(count), (seq_len(count) - 1) %/% at_once)
+  read <- \(at) plain_kernels(as_kernel_list(kernels_at(at), "against"), scoring$settings$threads)
+  gaps_at <- \(at) count_gaps(read(at))
+  fewest <- NULL
+  for (block in blocks) {
     progress(block[1] - 1)
-    kernels <- as_kernel_list(kernels_at(block), "against")
-    kernels <- plain_kernels(kernels, scoring$settings$threads)
-    usable <- have_signal(kernels)
+    kernels <- read(block)
+    gaps <- count_gaps(kernels)
+    if (min(gaps) == Inf) next
+    # What all kernels lack, the subject lacks. A kernel that lacks more has failed.
+    fewest <- fewest %||% if (min(gaps) == 0) 0 else min(unlist(lapply(blocks, gaps_at)))
+    usable <- gaps == fewest
     if (!any(usable)) next
     study <- new_study(
       models, kernels[usable], scoring$entries, scoring$settings, incomplete, control
@@ -77,11 +84,10 @@ score_sites <- function(models, control, kernels_at, count, scoring, incomplete)
   c(list(estimate = c(estimates)), if (needs_contrast) list(contrast = c(contrasts)))
 }
 
-# What all kernels lack, the subject lacks. A kernel that lacks more has failed.
-have_signal <- function(kernels) {
-  gaps <- vapply(kernels, function(kernel) sum(!is.finite(kernel)), 1)
-  varies <- vapply(kernels, \(k) any(k > min(k, Inf, na.rm = TRUE), na.rm = TRUE), NA)
-  varies & gaps == min(gaps[varies], Inf)
+# Infinitely many for a kernel that does not vary.
+count_gaps <- function(kernels) {
+  varies <- \(kernel) any(kernel > min(kernel, Inf, na.rm = TRUE), na.rm = TRUE)
+  vapply(kernels, \(kernel) if (varies(kernel)) sum(!is.finite(kernel)) else Inf, 1)
 }
 
 # Sites are integers if they have no names or names that only count, like a file's slices "rdms/1"

@@ -75,3 +75,14 @@ test_that("a stimulus that all sites lack is missing, and a site that lacks more
   found <- compare_sites(models, sites, incomplete = "own")
   expect_equal(found$estimate, replace(expected$estimate, expected$site == 3, NA))
 })
+
+test_that("a site that lacks more than the others is NA, even in a block of its own", {
+  set.seed(8)
+  model <- model_kernels("a", 4)
+  sites <- array(model$a, c(4, 4, 2001))
+  sites[1, , 2001] <- sites[, 1, 2001] <- NA
+  expect_identical(which(is.na(compare_sites(model, sites)$estimate)), 2001L)
+  sites[1, , ] <- sites[, 1, ] <- NA
+  sites[2, 3, 1:2000] <- sites[3, 2, 1:2000] <- NA
+  expect_identical(which(!is.na(compare_sites(model, sites, incomplete = "own")$estimate)), 2001L)
+})
