@@ -117,14 +117,12 @@ subset_distances <- function(comparison, subsets, pairs = TRUE) {
 
 new_selection <- function(comparison, stimuli) {
   values <- evaluate(comparison, make_samples(comparison, list(stimuli)))
-  pool <- comparison$size
-  comparison$size <- length(stimuli)
-  distances <- new_distances(comparison, values)
+  distances <- new_distances(comparison, values, length(stimuli))
   selection <- list(
     stimuli = stimuli, names = comparison$labels[stimuli],
     distance = min(distances$estimate), distances = distances
   )
-  structure(selection, pool = pool, class = "repcompare_selection")
+  structure(selection, pool = comparison$size, class = "repcompare_selection")
 }
 
 #' @export

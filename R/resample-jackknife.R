@@ -63,11 +63,11 @@ jackknife <- function(kernels, against = NULL,
                       level = 0.95, groups = NULL, pairs = "all", ...) {
   check_dots(...)
   settings <- jackknife_settings(noise, center, readouts, threads, level)
-  comparison <- prepare_jackknife(kernels, against, metrics, settings, pairs)
+  comparison <- prepare_comparison(kernels, against, find_metrics(metrics), settings, pairs)
   values <- leave_out_in_turn(comparison, groups)
   spread <- jackknife_spread(values, level)
   columns <- pair_columns(comparison$pairs, names(comparison$entries))
-  limits <- leaning_limits(values[, 1], spread, comparison$entries[columns$metric])
+  limits <- leaning_limits(values[, 1], spread, entries_with_ranges(comparison)[columns$metric])
   replicates <- values[, -1, drop = FALSE]
   rownames(replicates) <- do.call(paste, c(columns, sep = "\r"))
   structure(new_jackknife(columns, values, spread, limits, comparison), replicates = replicates)
@@ -87,7 +87,7 @@ jackknife_difference <- function(kernels, first, second,
   kernels <- named_members(kernels, "kernels")
   ends <- rbind(find_pair(first, kernels, "first"), find_pair(second, kernels, "second"))
   used <- kernels[names(kernels) %in% ends]
-  comparison <- prepare_jackknife(used, NULL, metrics, settings, ends)
+  comparison <- prepare_comparison(used, NULL, find_metrics(metrics), settings, ends)
   both <- leave_out_in_turn(comparison, groups)
   metrics <- names(comparison$entries)
   own <- seq_along(metrics)
@@ -118,14 +118,13 @@ find_pair <- function(pair, kernels, arg) {
 }
 
 # Some metrics have a wider range for indefinite kernels.
-prepare_jackknife <- function(kernels, against, metrics, settings, pairs) {
-  comparison <- prepare_comparison(kernels, against, find_metrics(metrics), settings, pairs)
-  wider <- names(metric_field(comparison$entries, "indefinite_upper"))
+entries_with_ranges <- function(comparison) {
+  entries <- comparison$entries
+  wider <- names(metric_field(entries, "indefinite_upper"))
   if (length(wider) > 0 && any_indefinite(comparison, comparison$settings$threads)) {
-    widen <- function(entry) replace(entry, "upper", entry$indefinite_upper)
-    comparison$entries[wider] <- lapply(comparison$entries[wider], widen)
+    entries[wider] <- lapply(entries[wider], \(one) replace(one, "upper", one$indefinite_upper))
   }
-  comparison
+  entries
 }
 
 # A row for each of pair_columns(). The first column has all stimuli, and each other lacks a group.

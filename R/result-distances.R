@@ -57,12 +57,12 @@
 #' @name distances
 NULL
 
-new_distances <- function(comparison, values) {
+new_distances <- function(comparison, values, size = comparison$size) {
   columns <- pair_columns(comparison$pairs, names(comparison$entries))
   columns[c("estimate", "se")] <- lapply(values[c("estimate", "se")], by_pair)
   warn_undefined(columns, is.na(columns$estimate))
   if (comparison$settings$method == "paper") warn_paper_sampler(columns, comparison$settings$draws)
-  new_result(columns, "repcompare_distances", describe_comparison(comparison))
+  new_result(columns, "repcompare_distances", describe_comparison(comparison, size))
 }
 
 # Near 1 the paper's estimate rests on the few draws that land in the overlap. Near 0 its
