@@ -97,11 +97,12 @@ compare_evidence <- function(kernels, responses, stimuli = NULL, runs = NULL, no
   given <- list(stimuli = stimuli, runs = runs, nuisance = nuisance)
   subjects <- by_subject(responses, given, \(...) set_recording(..., set, report_voxels, threads))
   if (mixture) check_mixture(names(set$kernels), subjects)
-  seeds <- if (permutations > 0) draw_seeds(length(subjects)) else numeric()
-  fits <- in_core(
-    "Weighing evidence", core_evidence, subjects, core_models(set$kernels), as.double(noise_prior),
-    autocorrelation %||% NA_real_, mixture, permutations, seeds, threads
-  )
+  models <- core_models(set$kernels)
+  fits <- in_core("Weighing evidence", threads, core_evidence, subjects, models, list(
+    noise_prior = as.double(noise_prior), autocorrelation = autocorrelation %||% NA_real_,
+    mixture = mixture, flips = permutations,
+    seeds = if (permutations > 0) draw_seeds(length(subjects)) else numeric()
+  ))
   names(fits) <- names(subjects)
   options <- list(noise_prior = noise_prior, permutations = permutations)
   new_evidence(fits, subjects, names(set$kernels), mixture, options)

@@ -69,8 +69,7 @@ crossvalidated_kernel <- function(responses, stimuli, runs, threads = NULL, nuis
   voxels <- site_voxels(sites, trials)
   whitening <- as_whitening(whiten, sites, trials)
   if (is.null(sites)) report_voxels(trials$status)
-  progress <- progress_reporter("Cross-validating", 100)
-  kernels <- site_kernels(trials, whitening, voxels, threads, progress)
+  kernels <- site_kernels(trials, whitening, voxels, threads, "Cross-validating")
   if (is.null(sites)) {
     check_overflow(kernels, "responses")
     return(kernels[, , 1])
@@ -104,7 +103,7 @@ repeated_trials <- function(responses, stimuli, runs, nuisance, threads) {
 
 # Stimuli x stimuli x sites.
 site_kernels <- function(trials, whitening, voxels, threads, progress) {
-  kernels <- within_memory(core_site_kernels(trials, whitening, voxels, threads, progress))
+  kernels <- in_core(progress, threads, core_site_kernels, trials, whitening, voxels)
   kernels[!is.finite(kernels)] <- NA
   labels <- square_names(trials$labels)
   dim(kernels) <- c(lengths(labels), length(voxels))

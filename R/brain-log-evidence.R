@@ -29,8 +29,8 @@ log_evidence <- function(kernels, responses, noise = noise_weight, center = NULL
   responses <- responses[align_responses(responses, set), , drop = FALSE]
   noise <- voxel_noise(noise, set$size, responses)
   evidence <- in_core(
-    "Weighing evidence", core_log_densities, set$kernels, responses, noise, set$settings$center,
-    settings$threads
+    "Weighing evidence", settings$threads, core_log_densities, set$kernels, responses, noise,
+    set$settings$center
   )
   missing <- is.na(evidence[1, ])
   if (any(missing)) {

@@ -43,7 +43,7 @@ new_recording <- function(responses, positions, runs, nuisance, threads) {
     responses = responses, outputs = seq_len(ncol(responses)), stimuli = positions,
     runs = as.integer(runs), nuisance = as_nuisance(nuisance, nrow(responses))
   )
-  lengths <- within_memory(core_residual_lengths(recording, threads, no_progress))
+  lengths <- in_core(no_progress, threads, core_residual_lengths, recording)
   status <- ifelse(is.na(lengths), "missing", ifelse(lengths > 0, "used", "constant"))
   recording$outputs <- which(status == "used")
   c(recording, list(status = stats::setNames(status, colnames(responses))))

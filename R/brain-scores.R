@@ -56,10 +56,9 @@ batch_distances <- function(batch, study) {
 }
 
 batch_contrasts <- function(batch, study) {
-  absent <- lapply(batch$rows, setdiff, x = batch$rows[[1]])
-  scores <- within_memory(core_contrast_scores(
-    batch$subjects, batch$models, study$control, absent,
-    study$comparison$settings$threads, batch$progress
+  scores <- in_core(batch$progress, study$comparison$settings$threads, core_contrast_scores, list(
+    kernels = batch$subjects, models = batch$models, controls = study$control,
+    absent = lapply(batch$rows, setdiff, x = batch$rows[[1]])
   ))
   # The contrast grows with the dimensions, which is no effect of the stimuli left out.
   dimensions <- lengths(batch$rows) - 1

@@ -15,11 +15,11 @@ test_subject <- function(table, job, permutations, clusters, threshold, threads)
   if (max(runs) >= least_runs_to_flip) {
     # Negating all runs changes nothing, so the first keeps its sign.
     signs <- rbind(1, sign_flips(min(max(runs), most_groups_to_flip) - 1, permutations))
-    tests <- in_core("Flipping runs", core_flip_runs, job, signs, rule, threads)
+    tests <- in_core("Flipping runs", threads, core_flip_runs, job, signs, rule)
     draws <- list(flips = ncol(signs), draws_are = "sign flips of runs")
   } else {
     shuffles <- trial_shuffles(runs, permutations + pilot_shuffles)
-    tests <- in_core("Shuffling trials", core_shuffle_trials, job, shuffles, rule, threads)
+    tests <- in_core("Shuffling trials", threads, core_shuffle_trials, job, shuffles, rule)
     draws <- list(flips = permutations + 1, draws_are = "shuffles within runs")
   }
   with_tests(table, tests, c(subjects = 1, draws), clusters, threshold)

@@ -114,13 +114,13 @@ spheres <- function(trials, radius, threads) {
     fail("space", "{.arg responses} has the voxel {.val {voxels[anyDuplicated(voxels)]}} twice.")
   }
   stats::setNames(nm = voxels, in_core(
-    "Finding spheres", core_voxel_spheres, trials$outputs, voxel_places(voxels),
-    space$affine[1:3, 1:3], radius, threads
+    "Finding spheres", threads, core_voxel_spheres, trials$outputs, voxel_places(voxels),
+    space$affine[1:3, 1:3], radius
   ))
 }
 
 site_contrasts <- function(job, threads) {
-  scores <- in_core("Scoring sites", core_site_contrasts, job, threads)
+  scores <- in_core("Scoring sites", threads, core_site_contrasts, job)
   list(estimate = c(replace(scores, !is.finite(scores), NA)))
 }
 

@@ -80,7 +80,7 @@ test_sites <- function(scores, neighbours = NULL, versus = NULL, permutations = 
   }
   summaries <- row_summaries(group$estimates)
   table <- site_table(group$sites, group$models, group$entries, summaries, group$space)
-  attr(table, "metrics") <- attr(scores[[1]], "metrics", exact = TRUE)
+  if (!is_plain_table(scores[[1]])) attr(table, "metrics") <- attr(scores[[1]], "metrics", TRUE)
   with_tests(table, tests, settings, clusters, threshold)
 }
 
@@ -129,7 +129,7 @@ flip_subjects <- function(gains, signs, clusters, sites, threshold, threads) {
   # The statistic that goes with the threshold's t.
   limits <- sqrt((freedom + 1) / (1 + freedom / stats::qt(1 - threshold, freedom)^2))
   rule <- cluster_rule(clusters, sites, limits)
-  tests <- in_core("Flipping signs", core_flip_signs, gains, signs, rule, threads)
+  tests <- in_core("Flipping signs", threads, core_flip_signs, gains, signs, rule)
   t <- summaries$estimate / pmax(summaries$subject_se, .Machine$double.xmin)
   replace(tests, "p_value", list(stats::pt(-t, freedom)))
 }

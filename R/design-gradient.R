@@ -54,7 +54,7 @@ distance_gradient <- function(x, y, metric = "tvd", noise = noise_weight, method
   members <- Map(gradient_member, inputs, names(inputs), input)
   comparison <- prepare_comparison(members, NULL, entries, settings)
   sample <- make_samples(comparison)[[1]]
-  found <- in_core("Differentiating", core_gradient, comparison, sample, settings$threads)
+  found <- in_core("Differentiating", settings$threads, core_gradient, comparison, sample)
   new_distances(comparison, lapply(found[1:2], array, c(1, 1, 1))) # For its warnings.
   replace(found, 3:4, Map(lay_out_like, found[3:4], comparison$orders, members, inputs))
 }

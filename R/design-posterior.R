@@ -45,8 +45,8 @@ posterior_predictive <- function(kernel, observed, responses, noise = noise_weig
   noise <- noise_share(noise, set$size)
 
   given <- in_core(
-    "Predicting", core_condition, set$kernels$kernel, observed, values, new, noise,
-    set$settings$center, settings$threads
+    "Predicting", settings$threads, core_condition, set$kernels$kernel, observed, values, new,
+    noise, set$settings$center
   )
   if (is.null(center)) check_no_baseline(given$baselines, length(observed))
   mean <- given$mean

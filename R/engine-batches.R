@@ -69,7 +69,7 @@ pass_batches <- function(held, read, take) {
 sum_batches <- function(held, read, threads) {
   moments <- NULL
   size <- pass_batches(held, read, function(batch) {
-    moments <<- within_memory(core_add_batch(moments, batch, threads, no_progress))
+    moments <<- in_core(no_progress, threads, core_add_batch, moments, batch)
   })
   summed <- \(x) replace(without_features(x), c("size", "rows"), list(size, NULL))
   list(kernels = lapply(held[[1]], summed), size = size, moments = moments)

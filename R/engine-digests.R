@@ -19,7 +19,7 @@ worker_digests <- function(comparison, sample, workers) {
 }
 
 digest_on_worker <- function(comparison, sample) {
-  within_memory(core_digest(comparison, sample, comparison$settings$threads, no_progress))
+  in_core(no_progress, comparison$settings$threads, core_digest, comparison, sample)
 }
 
 # Workers would each form the tiles of a member's kernel again, and those are all the work.

@@ -20,7 +20,7 @@ run_job <- function(comparison, samples, tally) {
   own <- is_own(comparison$entries)
   count <- length(comparison$pairs$from) * length(samples)
   progress <- tally(100, count * sum(!own) / 100)
-  values <- within_memory(core_compare(comparison, samples, comparison$settings$threads, progress))
+  values <- in_core(progress, comparison$settings$threads, core_compare, comparison, samples)
   for (k in which(own)) {
     values$estimate[, , k] <-
       run_own_metric(comparison, samples, comparison$entries[[k]], tally(count, 1))

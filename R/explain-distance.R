@@ -44,7 +44,7 @@ explain_distance <- function(x, y, noise = noise_weight, center = NULL, threads 
   entries <- find_metrics(c("tvd", "bhattacharyya"))
   comparison <- prepare_comparison(list(x = x), list(y = y), entries, settings)
   sample <- make_samples(comparison)[[1]]
-  found <- in_core("Explaining", core_explain, comparison, sample, settings$threads)
+  found <- in_core("Explaining", settings$threads, core_explain, comparison, sample)
   labels <- comparison$labels %||% seq_len(comparison$size)
   dimnames(found$patterns) <- list(comparison$labels, NULL)
   shuffled <- shuffled_samples(comparison, shuffles)

@@ -39,7 +39,7 @@ describe_kernels <- function(kernels, threads = NULL, ...) {
   members <- as_kernel_list(kernels)
   progress <- progress_reporter("Describing kernels", length(members))
   found <- lapply(seq_along(members), function(k) {
-    within_memory(core_describe(members[k], stimulus_limit(), threads, \(done) progress(k - 1)))
+    in_core(\(done) progress(k - 1), threads, core_describe, members[k], stimulus_limit())
   })
   pass_on_cautions(metric_field(found, "cautions"))
   numbers <- c("mean_share", "top_share", "effective_rank", "negative_share", "dominant_share")

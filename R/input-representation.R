@@ -44,7 +44,7 @@ as_representation <- function(features, normalize = "none", standardize = FALSE,
   x <- wrap_features(features, "features")
   if (standardize || form > 0) {
     labels <- as_utf8(as.character(rownames(x)))
-    x$steps <- within_memory(core_steps(list(features = x), standardize, form, labels))
+    x$steps <- in_core(no_progress, 1, core_steps, list(features = x), standardize, form, labels)
   }
   x
 }

@@ -10,7 +10,7 @@ validate_members <- function(set, entries, settings, sizes = set$size) {
   set[c("entries", "settings")] <- list(entries, settings)
   noise <- min(vapply(sizes, noise_share, 1, noise = settings$noise))
   set$limits <- list(stimuli = stimulus_limit(), bytes = memory_limit())
-  found <- in_core("Preparing", core_prepare, set, max(sizes), noise, settings$threads)
+  found <- in_core("Preparing", settings$threads, core_prepare, set, max(sizes), noise)
   for (k in which(lengths(found$formed) > 0)) {
     member <- set$kernels[[k]]
     formed <- found$formed[[k]]
@@ -42,7 +42,7 @@ kernel_set <- function(kernels, threads = thread_count(), allow_indefinite = FAL
 any_indefinite <- function(set, threads) {
   facts <- set$facts
   if (anyNA(facts$lowest_eigenvalue)) {
-    facts <- in_core("Checking kernels", core_inspect, Filter(is.matrix, set$kernels), threads)
+    facts <- in_core("Checking kernels", threads, core_inspect, Filter(is.matrix, set$kernels))
   }
   any(facts$lowest_eigenvalue < -rounding_tolerance * facts$norm)
 }

@@ -46,7 +46,7 @@ plain_kernels <- function(members, threads) {
   for (k in which(vapply(members, is_representation, NA))) {
     x <- members[[k]]
     check_stimulus_limit(nrow(x), "This function needs kernels, even of few features.")
-    kernel <- x$kernel %||% in_core("Computing a kernel", core_kernel, members[k], threads)
+    kernel <- x$kernel %||% in_core("Computing a kernel", threads, core_kernel, members[k])
     members[[k]] <- `dimnames<-`(kernel, square_names(rownames(x)))
   }
   members

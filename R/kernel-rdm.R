@@ -102,7 +102,7 @@ check_rdm <- function(rdm, distance, name) {
 # Squaring what was squared already makes the kernel indefinite, and projecting that away would
 # give wrong distances. Slighter negativity may be no more than coarse rounding.
 check_not_squared <- function(kernel, rdm, name) {
-  facts <- core_inspect(list(kernel, double_centre(-rdm)), 1, no_progress)
+  facts <- in_core(no_progress, 1, core_inspect, list(kernel, double_centre(-rdm)))
   negativity <- -facts$lowest_eigenvalue / facts$norm
   if (isTRUE(negativity[1] > 1e-3 && negativity[2] <= rounding_tolerance)) {
     fail("distances", c(

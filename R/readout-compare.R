@@ -33,8 +33,8 @@ compare_readouts <- function(fit, stimuli = NULL, metrics = c("tvd", "jsd"), thr
   check_stimulus_limit(length(targets), "Choose fewer `stimuli`.")
 
   distances <- in_core_by_subject(
-    "Comparing readouts", core_compare_readouts, inputs, targets,
-    tvd = "tvd" %in% metrics, divergence = any(metrics != "tvd"), threads
+    "Comparing readouts", threads, core_compare_readouts, inputs, targets,
+    tvd = "tvd" %in% metrics, divergence = any(metrics != "tvd")
   )
   means <- lapply(distances, function(each) {
     each$jsd <- sqrt(pmax(each$js_divergence, 0))

@@ -98,7 +98,7 @@ fit_readout <- function(kernels, responses, stimuli = NULL, runs = NULL, folds =
 
   predicted <- if (is_worth_predicting(inputs)) seq_along(readout_names(inputs))
   fits <- in_core_by_subject(
-    "Fitting", core_fit, inputs, assess = TRUE, unseen_stimuli(inputs), predicted, threads
+    "Fitting", threads, core_fit, inputs, assess = TRUE, unseen_stimuli(inputs), predicted
   )
   result <- c(readout_outputs(fits, inputs), readout_tables(fits, inputs, level))
   inputs$forecasts <- lapply(fits, `[[`, "forecasts")
@@ -125,10 +125,10 @@ check_alike <- function(subjects) {
 readout_names <- function(inputs) c(names(inputs$set$kernels), if (inputs$combine) "combined")
 
 # Calls the core's `routine` on each subject and the models, under one progress bar.
-in_core_by_subject <- function(label, routine, inputs, ...) {
+in_core_by_subject <- function(label, threads, routine, inputs, ...) {
   tally <- progress_tally(progress_reporter(label, 100 * length(inputs$subjects)))
   lapply(inputs$subjects, function(subject) {
-    within_memory(routine(subject, inputs$set$kernels, inputs$combine, ..., tally(100, 1)))
+    in_core(tally(100, 1), threads, routine, subject, inputs$set$kernels, inputs$combine, ...)
   })
 }
 

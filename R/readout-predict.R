@@ -74,6 +74,6 @@ forecast_again <- function(inputs, targets, readout, threads) {
   inputs$combine <- readout > length(inputs$set$kernels)
   if (!inputs$combine) inputs$set$kernels <- inputs$set$kernels[readout]
   last <- length(readout_names(inputs))
-  fits <- in_core_by_subject("Predicting", core_fit, inputs, assess = FALSE, targets, last, threads)
+  fits <- in_core_by_subject("Predicting", threads, core_fit, inputs, assess = FALSE, targets, last)
   lapply(fits, \(fit) fit$forecasts[[1]])
 }

@@ -44,7 +44,7 @@ signal_from_core <- function(text, signal) {
 
 # Each tends to hold for many kernels at once, so only the first is shown.
 pass_on_cautions <- function(cautions) {
-  if (length(cautions) > 0) signal_from_core(cautions[1], caution)
+  if (length(cautions) > 0) signal_from_core(cautions[[1]], caution)
 }
 
 require_package <- function(package, purpose) {

@@ -16,6 +16,13 @@ progress_reporter <- function(label, total = NA, env = parent.frame()) {
 
 no_progress <- function(done) NULL
 
+# Calls a `routine` of the core on `threads`. `progress` takes how much is done, or labels a bar of
+# the call's own.
+in_core <- function(progress, threads, routine, ...) {
+  if (is.character(progress)) progress <- progress_reporter(progress, 100)
+  within_memory(routine(..., list(threads = threads, progress = progress)))
+}
+
 # Shares one bar among steps that follow one another. `tally(units, weight)` starts the next step,
 # and returns the function that takes how many of its units are done.
 progress_tally <- function(progress) {

@@ -1,11 +1,10 @@
-// The comparisons that R/engine-prepare.R builds. Progress is in per cent.
+// The comparisons that R/engine-prepare.R builds.
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 
-#include "glue_members.h"
-
-using namespace repcompare;
+#include "glue.h"
 
 namespace {
 
@@ -25,53 +24,55 @@ Request view_request(const Rcpp::List& entry, const std::string& name, double re
   return request;
 }
 
-Comparison view_comparison(const Rcpp::List& comparison) {
-  const Rcpp::List settings = comparison["settings"], entries = comparison["entries"];
-  const std::string method = settings["method"];
-  Comparison view{view_members(comparison["kernels"]),
-                  {},
-                  {},
-                  {method == "exact" ? Method::kExact
-                                     : (method == "paper" ? Method::kPaper : Method::kMonteCarlo),
-                   static_cast<std::int64_t>(number(settings, "draws"))},
-                  static_cast<Route>(number(comparison, "route", 0)),
-                  view_moments(field(comparison, "moments"))};
+Options view_options(const Rcpp::List& settings, SEXP limits) {
+  const std::map<std::string, Method> methods{
+      {"monte_carlo", Method::kMonteCarlo}, {"exact", Method::kExact}, {"paper", Method::kPaper}};
+  Options options{methods.at(settings["method"]),
+                  static_cast<std::int64_t>(number(settings, "draws"))};
   if (SEXP center = field(settings, "center"); !Rf_isNull(center))
-    view.options.center = Rf_asLogical(center);
-  SEXP limits = field(comparison, "limits");
-  view.options.max_stimuli = number(limits, "stimuli", view.options.max_stimuli);
-  view.options.max_bytes = std::min(number(limits, "bytes", HUGE_VAL), view.options.max_bytes);
-  for (const Rcpp::List digest : Rcpp::List(field(comparison, "digests"))) {
-    view.digests.push_back(
-        {{view_matrix(digest["factor"]), view_matrix(digest["images"])}, digest["squares"]});
-  }
-  SEXP pairs = field(comparison, "pairs");
-  const Indices from = zero_based(field(pairs, "from")), to = zero_based(field(pairs, "to"));
-  for (std::size_t pair = 0; pair < from.size(); ++pair)
-    view.pairs.emplace_back(from[pair], to[pair]);
-  const std::vector<std::string> names = entries.names();
-  for (const Rcpp::List entry : entries) {
-    view.requests.push_back(
-        view_request(entry, names[view.requests.size()], number(settings, "readouts")));
-  }
-  return view;
+    options.center = Rf_asLogical(center);
+  options.max_stimuli = number(limits, "stimuli", options.max_stimuli);
+  options.max_bytes = std::min(number(limits, "bytes", HUGE_VAL), options.max_bytes);
+  return options;
 }
 
 // Negative rows are left out.
 Sample view_sample(SEXP sample, const Comparison& comparison) {
-  Indices rows = zero_based(field(sample, "rows"));
+  Indices rows = Rcpp::as<Indices>(field(sample, "rows"));
   const bool leaves_out = !rows.empty() && rows[0] < 0;
   for (Index& row : rows) row = std::abs(row + 1) - 1;
-  return {std::move(rows),
-          leaves_out,
-          zero_based(field(sample, "other_rows")),
-          {number(sample, "noise"), number(sample, "stimuli"), *comparison.options.center},
+  const Readout readout{number(sample, "noise"), number(sample, "stimuli"),
+                        *comparison.options.center};
+  return {std::move(rows), leaves_out, Rcpp::as<Indices>(field(sample, "other_rows")), readout,
           static_cast<std::uint64_t>(number(sample, "seed"))};
 }
 
 Rcpp::RObject only_if(bool known, double value) { return known ? Rcpp::wrap(value) : R_NilValue; }
 
 }  // namespace
+
+template <>
+Comparison Rcpp::as(SEXP comparison) {
+  const List settings = field(comparison, "settings"), entries = field(comparison, "entries");
+  Comparison view{as<Members>(field(comparison, "kernels")),
+                  {},
+                  {},
+                  view_options(settings, field(comparison, "limits"))};
+  view.route = static_cast<Route>(number(comparison, "route", 0));
+  view.moments = as<Moments>(field(comparison, "moments"));
+  for (const List digest : List(field(comparison, "digests"))) {
+    const MatrixView factor = digest["factor"], images = digest["images"];
+    view.digests.push_back({{factor, images}, digest["squares"]});
+  }
+  SEXP pairs = field(comparison, "pairs");
+  const Indices from = as<Indices>(field(pairs, "from")), to = as<Indices>(field(pairs, "to"));
+  for (std::size_t pair = 0; pair < from.size(); ++pair)
+    view.pairs.emplace_back(from[pair], to[pair]);
+  const std::vector<std::string> names = entries.names();
+  for (std::size_t k = 0; k < names.size(); ++k)
+    view.requests.push_back(view_request(entries[k], names[k], number(settings, "readouts")));
+  return view;
+}
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_metrics() {
@@ -92,77 +93,57 @@ Rcpp::List core_metrics() {
   });
 }
 
-// `formed` has what the core made for each member.
+// `formed` has what the core made for each member, which is let go of as it is copied.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_prepare(const Rcpp::List& comparison, int stimuli, double noise, int threads,
-                        const Rcpp::Function& progress) {
-  Comparison view = view_comparison(comparison);
-  Executor executor = make_executor(threads, progress);
-  const Findings findings = prepare(view, stimuli, noise, executor);
-  const Rcpp::List formed = map_list(view.members, [](Representation& member) -> SEXP {
-    if (!member.kernels.plain.owner) return R_NilValue;
-    const Rcpp::RObject plain = take_square(member.kernels.plain),
-                        centred = take_square(member.kernels.centred);
-    return Rcpp::List::create(_["kernel"] = plain, _["centred"] = centred,
-                              _["scale"] = member.kernels.scale);
+Rcpp::List core_prepare(Comparison& comparison, int stimuli, double noise, Executor& executor) {
+  const Findings findings = prepare(comparison, stimuli, noise, executor);
+  const Rcpp::List formed = map_list(comparison.members, [](Representation& member) -> SEXP {
+    const Kernels made = std::exchange(member.kernels, {});
+    if (!made.plain.owner) return R_NilValue;
+    return Rcpp::List::create(_["kernel"] = made.plain, _["centred"] = made.centred,
+                              _["scale"] = made.scale);
   });
-  return Rcpp::List::create(
-      _["formed"] = formed, _["route"] = static_cast<int>(view.route),
-      _["moments"] = Rcpp::RObject(take_moments(view.moments)), _["center"] = *view.options.center,
-      _["facts"] = to_columns(findings.facts), _["cautions"] = to_texts(findings.cautions));
+  return Rcpp::List::create(_["formed"] = formed, _["route"] = static_cast<int>(comparison.route),
+                            _["moments"] = comparison.moments,
+                            _["center"] = *comparison.options.center, _["facts"] = findings.facts,
+                            _["cautions"] = findings.cautions);
 }
 
 // For the widths of its members, if stimuli were plentiful.
 // [[Rcpp::export(rng = false)]]
-bool core_gains_by_products(const Rcpp::List& comparison) {
-  return gains_by_products(view_comparison(comparison), 1e7);
-}
+bool core_gains_by_products(const Comparison& outline) { return gains_by_products(outline, 1e7); }
 
 // Of the first member.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_digest(const Rcpp::List& comparison, SEXP sample, int threads,
-                       const Rcpp::Function& progress) {
-  const Comparison view = view_comparison(comparison);
-  Executor executor = make_executor(threads, progress);
-  const Digest made = digest(view, 0, view_sample(sample, view), executor);
-  return Rcpp::List::create(_["factor"] = to_matrix(made.sketch.factor),
-                            _["images"] = to_matrix(made.sketch.images),
+Rcpp::List core_digest(const Comparison& comparison, SEXP sample, Executor& executor) {
+  const Digest made = digest(comparison, 0, view_sample(sample, comparison), executor);
+  return Rcpp::List::create(_["factor"] = made.sketch.factor, _["images"] = made.sketch.images,
                             _["squares"] = made.squares);
 }
 
 // `estimate` and `se` are pairs x samples x entries.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_compare(const Rcpp::List& comparison, const Rcpp::List& samples, int threads,
-                        const Rcpp::Function& progress) {
-  const Comparison view = view_comparison(comparison);
+Rcpp::List core_compare(const Comparison& comparison, const Rcpp::List& samples,
+                        Executor& executor) {
   std::vector<Sample> views;
-  for (SEXP sample : samples) views.push_back(view_sample(sample, view));
-  const Rcpp::Dimension shape(view.pairs.size(), views.size(), view.requests.size());
+  for (SEXP sample : samples) views.push_back(view_sample(sample, comparison));
+  const Rcpp::Dimension shape(comparison.pairs.size(), views.size(), comparison.requests.size());
   Rcpp::NumericVector estimate(shape), se(shape);
-  Executor executor = make_executor(threads, progress);
-  compare(view, views, {estimate.begin(), se.begin()}, executor);
+  compare(comparison, views, {estimate.begin(), se.begin()}, executor);
   return Rcpp::List::create(_["estimate"] = with_na(estimate), _["se"] = with_na(se));
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_gradient(const Rcpp::List& comparison, SEXP sample, int threads,
-                         const Rcpp::Function& progress) {
-  const Comparison view = view_comparison(comparison);
-  Executor executor = make_executor(threads, progress);
-  const Gradients found = gradient(view, view_sample(sample, view), executor);
-  return Rcpp::List::create(
-      _["estimate"] = with_na({found.estimate.value}), _["se"] = with_na({found.estimate.se}),
-      _["x"] = with_na(to_matrix(found.first)), _["y"] = with_na(to_matrix(found.second)));
+Rcpp::List core_gradient(const Comparison& comparison, SEXP sample, Executor& executor) {
+  const auto [estimate, x, y] = gradient(comparison, view_sample(sample, comparison), executor);
+  return Rcpp::List::create(_["estimate"] = with_na({estimate.value}),
+                            _["se"] = with_na({estimate.se}), _["x"] = x, _["y"] = y);
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_explain(const Rcpp::List& comparison, SEXP sample, int threads,
-                        const Rcpp::Function& progress) {
-  const Comparison view = view_comparison(comparison);
-  Executor executor = make_executor(threads, progress);
-  const Explanation found = explain(view, view_sample(sample, view).readout, executor);
-  return Rcpp::List::create(
-      _["variance_ratio"] = to_vector(found.variance_ratios), _["share"] = to_vector(found.shares),
-      _["patterns"] = to_matrix(found.patterns), _["influence"] = to_vector(found.influence),
-      _["as_given"] = found.as_given, _["of_spectra"] = with_na(Rcpp::wrap(found.of_spectra)));
+Rcpp::List core_explain(const Comparison& comparison, SEXP sample, Executor& executor) {
+  const Explanation found = explain(comparison, view_sample(sample, comparison).readout, executor);
+  return Rcpp::List::create(_["variance_ratio"] = found.variance_ratios, _["share"] = found.shares,
+                            _["patterns"] = found.patterns, _["influence"] = found.influence,
+                            _["as_given"] = found.as_given, _["of_spectra"] = found.of_spectra);
 }

@@ -67,6 +67,7 @@ test_that("a missing stimulus is one that was never shown", {
     vapply(models, function(model) contrast_of(kernel[-rows, -rows], model[-rows, -rows]), 1)
   }
   kernels <- list(lacking, 2 * lacking)
-  scores <- core_contrast_scores(kernels, models, list(), list(NULL, 5:6), 2L, no_progress)
+  job <- list(kernels = kernels, models = models, controls = list(), absent = list(NULL, 5:6))
+  scores <- in_core(no_progress, 2, core_contrast_scores, job)
   expect_equal(scores, outer(1:2, c(without(3), without(c(3, 5:6)))))
 })

@@ -112,3 +112,11 @@ test_that("for the contrast larger is better, in any units", {
     expect_equal(tests[c("p_value", "p_cluster")], expected[c("p_value", "p_cluster")])
   }
 })
+
+test_that("scores in plain data frames are taken to hold today's alignment", {
+  set.seed(9)
+  scores <- lapply(1:3, function(subject) {
+    data.frame(site = 1:2, model = "a", metric = "alignment_distance", estimate = runif(2))
+  })
+  expect_identical(metric_label("alignment_distance", test_sites(scores)), "Alignment distance")
+})

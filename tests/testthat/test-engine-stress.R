@@ -59,17 +59,18 @@ test_that("the glue protects its objects from the garbage collector", {
   raw <- list(kernels = members, entries = entries, settings = settings)
   comparison <- prepare_comparison(members, NULL, entries, settings)
   sample <- make_samples(comparison)[[1]]
+  executor <- list(threads = 1, progress = no_progress)
   run <- function() {
     list(
       core_metrics(),
-      core_prepare(raw, 5, 0.5, 1, no_progress),
-      core_compare(comparison, list(sample), 1, no_progress),
-      core_gradient(comparison, sample, 1, no_progress),
-      core_explain(comparison, sample, 1, no_progress),
-      core_describe(members[1], 100, 1, no_progress),
-      core_add_batch(NULL, members[1], 1, no_progress),
-      core_steps(members[1], TRUE, 1, character()),
-      core_eigen(diag(4), 1, no_progress),
+      core_prepare(raw, 5, 0.5, executor),
+      core_compare(comparison, list(sample), executor),
+      core_gradient(comparison, sample, executor),
+      core_explain(comparison, sample, executor),
+      core_describe(members[1], 100, executor),
+      core_add_batch(NULL, members[1], executor),
+      core_steps(members[1], TRUE, 1, character(), executor),
+      core_eigen(diag(4), executor),
       core_instruction_sets()
     )
   }

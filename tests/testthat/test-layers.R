@@ -75,7 +75,7 @@ test_that("each folder of the core includes only those below it", {
 })
 
 test_that("the glue sees the core through its one public header", {
-  files <- list.files(test_path("..", "..", "src"), "^glue.*[.](h|cpp)$")
+  files <- list.files(test_path("..", "..", "src"), "^(glue.*|repcompare_types)[.](h|cpp)$")
   skip_if(length(files) == 0, "The sources are not at hand.")
   expect_identical(setdiff(unlist(includes_of(files)), files), "repcompare.h")
 })

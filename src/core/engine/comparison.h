@@ -108,7 +108,7 @@ struct Explanation {
   Eigen::MatrixXd patterns;       // Stimuli x directions, each with its largest entry positive.
   Array influence;                // How far the Bhattacharyya distance falls without each stimulus.
   // TVD and the Bhattacharyya distance: as given, and from the centred spectra alone.
-  std::vector<double> as_given, of_spectra;
+  Array as_given, of_spectra;
 };
 
 // For two members, on all stimuli.

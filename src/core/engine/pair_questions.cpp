@@ -72,7 +72,7 @@ Array centred_variances(const Kernels& kernels, const Readout& readout, Executor
   return sorted(symmetric_eigenvalues(view_of(covariance), executor).max(readout.noise));
 }
 
-std::vector<double> ladder_rung(const Array& contrasts) {
+Eigen::Array2d ladder_rung(const Array& contrasts) {
   if (!contrasts.allFinite()) return {kUndefined, kUndefined};
   return {exact_distance(contrasts, Quantity::kTvd, 1),
           exact_distance(contrasts, Quantity::kBhattacharyya, 1)};

@@ -7,14 +7,14 @@ namespace repcompare {
 
 struct Misfit {
   double squares;
-  Eigen::MatrixX2d gradient;
+  Eigen::MatrixXd gradient;
 };
 
 // The sum over pairs of (separation - distance)^2 for points in a plane, and its gradient.
 // `distances` is symmetric, with NaN for a pair that does not count.
 inline Misfit map_misfit(const Eigen::Ref<const Eigen::MatrixX2d>& points,
                          const Eigen::Ref<const Eigen::MatrixXd>& distances) {
-  Misfit misfit{0, Eigen::MatrixX2d::Zero(points.rows(), 2)};
+  Misfit misfit{0, Eigen::MatrixXd::Zero(points.rows(), 2)};
   for (Eigen::Index j = 0; j < points.rows(); ++j) {
     for (Eigen::Index i = 0; i < j; ++i) {
       if (std::isnan(distances(i, j))) continue;
