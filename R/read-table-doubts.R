@@ -48,25 +48,36 @@ summary_rows <- function(values, most = 8) {
 }
 
 # The rows that close a group with its sum or mean, and a last row of medians.
-subtotal_rows <- function(values) {
-  sums <- apply(values, 2, cumsum) - values
-  medians <- apply(utils::head(values, -1), 2, stats::median, na.rm = TRUE)[col(values)]
-  closing <- c(fitting_rows(values, sums), fitting_rows(values, sums / (row(values) - 1)))
-  first <- min(Inf, closing, intersect(fitting_rows(values, medians), nrow(values)))
-  if (is.finite(first)) c(first, first + subtotal_rows(utils::tail(values, -first)))
+subtotal_rows <- function(values, found = 0) {
+  rest <- function() utils::tail(values, nrow(values) - max(found), keepnums = FALSE)
+  while (is.finite(first <- first_subtotal(rest()))) found <- c(found, max(found) + first)
+  found[-1]
 }
 
-# The rows that match their row of `summaries`, and do not just carry on from the two above. Among
-# many rows of coarse numbers some will, so one must fit far better than any other, and better than
-# the numbers' `grain` explains, or else be named as a summary.
-fitting_rows <- function(values, summaries) {
-  spreads <- apply(values, 2, stats::sd, na.rm = TRUE)
-  size <- function(gaps) sqrt(colMeans((t(gaps) / spreads)^2, na.rm = TRUE))
-  gaps <- size(values - summaries) + 1e-9
+# A row must match a summary of those above, and not just carry on from the last two. Among many
+# rows some will by chance, so it must also fit far better than any other, and better than the
+# numbers' `grain` explains. The fewer cells are `telling`, the more so: zeros and repeats of a row
+# tell nothing. A name such as "Total" makes up for all that, and one that only hints at a summary,
+# such as "roi_mean", does if the row fits as well as rounding allows.
+first_subtotal <- function(values) {
+  labels <- rownames(values) %||% ""
+  is_hinted <- grepl("(?i)m.dian|total|sum|mean|average", labels, perl = TRUE)
+  is_named <- grepl("(?i)^(sub.?)?(median|total|sum|mean|average)$", labels, perl = TRUE)
+  spreads <- apply(unname(values), 2, stats::sd, na.rm = TRUE)
   grain <- min(Inf, diff(sort(unique(c(utils::head(values, 50)))))) / max(0, spreads, na.rm = TRUE)
-  is_rare <- pmax(20 * gaps, 1e4^(1 / ncol(values)) * (gaps + grain)) < sort(gaps)[2]
-  is_named <- grepl("m.dian|total|sum|mean|average", rownames(values) %||% "", ignore.case = TRUE)
-  which(20 * gaps < c(0, 0, size(diff(values, differences = 2))) & (is_rare | is_named))
+  values <- unname(values) / replace(spreads, spreads == 0, NA)[col(values)]
+  size <- function(rows) sqrt(rowMeans(as.matrix(rows)^2, na.rm = TRUE))
+  sizes <- size(values)
+  bends <- c(0, 0, size(diff(values, differences = 2)))
+  fitting <- function(summaries) {
+    gaps <- size(values - summaries) + 1e-9
+    telling <- rowSums(values != 0 & !is.na(summaries), na.rm = TRUE) * !duplicated(sizes)
+    is_rare <- pmax(20 * gaps, 1e4^(1 / telling) * (gaps + grain)) < sort(gaps)[2]
+    which(20 * gaps < bends & (is_rare | is_named | is_hinted & gaps < 2 * grain + sizes / 1000))
+  }
+  sums <- apply(values, 2, cumsum) - values
+  medians <- apply(utils::head(values, -1), 2, stats::median, na.rm = TRUE)[col(values)]
+  min(Inf, fitting(sums), fitting(sums / (row(sums) - 1)), intersect(fitting(medians), nrow(sums)))
 }
 
 # Whole numbers that count the rows, or have a header such as "run".

@@ -12,6 +12,20 @@ are_ids <- function(values) are_counts(values, -Inf, Inf) && !anyDuplicated(valu
 # Indices and orders.
 is_numbering <- function(values) is_whole(values) && !anyDuplicated(values)
 
+# What stands above a column of names.
+is_corner <- function(cell) {
+  words <- "(stim|stimulus|stimuli|image|item|trial|condition)([ _.]?(id|name))?"
+  grepl(sprintf("^(|#|unnamed: 0|index|row|id|name|label|%s)$", words), tolower(cell))
+}
+
+# Numbers that rise in even steps, or that are round and too many to rise by chance. Two numbers are
+# a scale only if they count.
+is_scale <- function(x) {
+  step <- if (length(x) > 2) x[2] - x[1] else if (is_integral(x)) 1 else 0
+  is_round <- length(x) > 3 && is_integral(signif(20 * x, 12))
+  length(x) > 1 && isTRUE(all(diff(x) > 0) && (is_round || all(abs(diff(x) / step - 1) < 0.01)))
+}
+
 # Text such as "0.5", "tensor(0.5)" or "0.5 seconds", and not names such as "img1.2".
 hides_numbers <- function(cells) {
   number <- "^-?[0-9]+$|(?<![\\w.:])[0-9]+[.,][0-9]+(?![.,]?[0-9])"

@@ -86,6 +86,23 @@ test_that("coarse numbers that fit a median or a subtotal are data, unless they 
   }
 })
 
+test_that("zeros, repeats and a header such as \"roi_mean\" do not make data a summary", {
+  withr::local_seed(1)
+  expect_read <- function(values, top = NULL) {
+    values <- round(values, 4)
+    read <- text_features(c(top, numbers_as_lines(values)), header = !is.null(top))
+    expect_equal(unname(read), values)
+  }
+  active <- pmax(matrix(rnorm(40 * 30), 40) - 0.7, 0)
+  expect_read(rbind(active, 0))
+  expect_read(cbind(active, 0))
+  expect_read(rbind(active[1, ], 0, active))
+  noise <- matrix(rnorm(40 * 100), 40)
+  top <- paste0("roi", 1:100, "_mean", collapse = ",")
+  expect_read(5 * noise + rnorm(100, 1000, 200)[col(noise)], top)
+  expect_read((5 + noise) * replace(rep(1, 100), 60, 1e4)[col(noise)], top)
+})
+
 test_that("a massive feature or a baseline does not make the others look like their mean", {
   withr::local_seed(1)
   noise <- matrix(rnorm(20 * 300), 20)
