@@ -114,8 +114,8 @@ pair_squares <- function(table) {
 column_roles <- function(columns, pair) {
   numeric <- names(Filter(is.numeric, columns))
   worded <- names(Filter(hides_numbers, columns))
-  # "Distance", "dist_v1" and "distV1", but not "distractor".
-  header <- "^((?i)dista|dissim|rdm)|^((?i)dists?)(?![a-z])"
+  # "Distance", "dist_v1" and "distV1", but not "distractor" or "DISTRACTOR".
+  header <- "^((?i)distan|dissim|rdm)|^[Dd]ists?(?![a-z])|^DISTS?(?![A-Za-z])"
   chosen <- grep(header, c(numeric, worded), perl = TRUE, value = TRUE)
   groups <- grouping_columns(columns[names(columns) != c(chosen, rev(numeric))[1]], pair)
   candidates <- setdiff(c(numeric, worded), names(groups))

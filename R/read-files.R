@@ -43,8 +43,8 @@
 #'
 #' RDMs come in any form that [rdm_to_kernel()] takes, and missing values stay missing. Vectors
 #' beside them may list their pairs. A table of pairs gives a kernel for each level of a column such
-#' as the subject, and for each column of values (only those named `dist`, `distance...`,
-#' `dissim...` or `rdm...`, if there are any).
+#' as the subject, and for each column of values (only those named `dist`, `dist_...`,
+#' `distance...`, `dissim...` or `rdm...`, if there are any).
 #'
 #' Beside kernels or RDMs, bookkeeping is skipped with a message: arrays of other shapes, affine
 #' matrices, and vectors that only rise or have names such as `index` or `times`. An array that does

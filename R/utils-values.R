@@ -26,9 +26,10 @@ is_scale <- function(x) {
   length(x) > 1 && isTRUE(all(diff(x) > 0) && (is_round || all(abs(diff(x) / step - 1) < 0.01)))
 }
 
-# Text such as "0.5", "tensor(0.5)" or "0.5 seconds", and not names such as "img1.2".
+# Text that starts with its number, but for signs and a wrapper: "0.5 seconds", "tensor(0.5)" or
+# "r = 0.5". Names, descriptions and paths do not, such as "img1.2", "blur 0.5" or "0.5/face.png".
 hides_numbers <- function(cells) {
-  number <- "^-?[0-9]+$|(?<![\\w.:])[0-9]+[.,][0-9]+(?![.,]?[0-9])"
+  number <- "^-?[0-9]+$|^([\\w.]+([([]| ?=))*\\W*[0-9]+[.,][0-9]++(?![.,_]\\w|/\\D)"
   is.character(cells) && mean(grepl(number, cells, perl = TRUE)) > 0.5
 }
 

@@ -134,8 +134,8 @@ refused until \code{stack} says which.
 
 RDMs come in any form that \code{\link[=rdm_to_kernel]{rdm_to_kernel()}} takes, and missing values stay missing. Vectors
 beside them may list their pairs. A table of pairs gives a kernel for each level of a column such
-as the subject, and for each column of values (only those named \code{dist}, \code{distance...},
-\code{dissim...} or \code{rdm...}, if there are any).
+as the subject, and for each column of values (only those named \code{dist}, \code{dist_...},
+\code{distance...}, \code{dissim...} or \code{rdm...}, if there are any).
 
 Beside kernels or RDMs, bookkeeping is skipped with a message: arrays of other shapes, affine
 matrices, and vectors that only rise or have names such as \code{index} or \code{times}. An array that does

@@ -97,6 +97,8 @@ test_that("sorted ranks, numbers in text and a header like \"distractor\" lose n
   kernels <- read_rdms(local_rds(data.frame(table, distractor = rep(1:2, 5))))
   expect_placed(rdm_to_kernel(data.frame(table[1:2], distV1 = table$value), "euclidean"), words)
   expect_identical(basename(names(kernels)), c("value", "distractor"))
+  kernels <- read_rdms(local_rds(data.frame(table, DISTRACTOR = rep(1:2, 5), distal = 2:3)))
+  expect_identical(basename(names(kernels)), c("value", "DISTRACTOR", "distal"))
 })
 
 test_that("a subject may lack a stimulus, and a pair may be marked", {

@@ -122,11 +122,13 @@ test_that("a title may have a number, and a stimulus of words is no note", {
 })
 
 test_that("a column of dressed numbers is not dropped as text", {
-  for (dress in c("%d%%", "(%d)", "$%d", "%d ms", "tensor(0.%d)", "%d.5 seconds", "1.%d +- 0.2")) {
+  wrapped <- c("tensor(0.%d)", "np.float64(-0.%d)", "array([0.%d])", "r = 0.%d")
+  for (dress in c("%d%%", "(%d)", "$%d", "%d ms", "%d.5 seconds", "1.%d +- 0.2", wrapped)) {
     lines <- c(",u,v,w", paste0(body, ",", sprintf(dress, c(5L, 9L, 2L))))
     expect_file_error(text_features(lines), "line 2, column 4")
   }
-  for (label in c("img1.%d.png", "2024-02-0%d", "sub-0%d")) {
+  paths <- c("img1.%d.png", "face-0.%d.png", "0.%d/face.png", "https://licences.org/by/%d.0/")
+  for (label in c("2024-02-0%d", "sub-0%d", "face blur 0.%d", paths)) {
     lines <- c(",u,v,w", paste0(body, ",", sprintf(label, c(5L, 9L, 2L))))
     expect_identical(unname(quiet_features(lines)), clean)
   }
