@@ -212,8 +212,8 @@ read_paths <- function(path, read) {
   is_absent <- !file.exists(check_strings(path))
   if (any(is_absent)) fail("file", "Cannot find {.file {path[is_absent]}}.")
   results <- lapply(unname(path), function(one) {
-    heading <- cli::format_inline("Cannot read {.file {one}}.")
-    with_heading(heading, read(one, if (dir.exists(one)) "folder" else file_format(one)))
+    format_of <- \(file) if (dir.exists(file)) "folder" else file_format(file)
+    with_heading(cli::format_inline("Cannot read {.file {one}}."), read(one, format_of(one)))
   })
   is_single <- length(path) == 1 && is.null(names(path))
   if (is_single) results[[1]] else join_lists(Map(prefix_names, results, path, file_labels(path)))

@@ -53,6 +53,5 @@ refuse_type <- function(extension) {
 }
 
 read_entries <- function(path, format, options) {
-  contents <- file_readers()[[format]](path, new_reading(path, options))
-  select_entries(contents, options)
+  select_entries(file_readers()[[format]](path, new_reading(path, options)), options)
 }

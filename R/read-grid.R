@@ -1,17 +1,20 @@
 # A grid is a text file or a sheet as cells: their `text`, the `numbers` among them, and a table of
 # the `others` with their row, column and kind. Each row has its place in `lines` and its number of
-# cells in `counts`.
+# cells in `counts`, after whose end all rows are full.
 
-# Where `numbers` are given, `text` may be NA. A `decimal` mark that is NULL is worked out.
-new_grid <- function(text, decimal, numbers = array(NA_real_, dim(text)), separator = "\t",
-                     counts = rep(ncol(text), nrow(text)), lines = seq_len(nrow(text))) {
-  decimal <- decimal %||% find_decimal(text, separator)
-  open <- which(is.na(numbers))
-  parsed <- parse_numbers(text[open], decimal)
-  if (!all(is.na(parsed))) numbers[open] <- parsed
+# `text` is a list of columns. Where `numbers` are given, it may be NA or end early. A `decimal`
+# mark that is NULL is worked out.
+new_grid <- function(text, decimal, numbers = matrix(NA_real_, length(text[[1]]), length(text)),
+                     separator = "\t", counts = NULL, lines = seq_len(nrow(numbers))) {
+  counts <- c(counts, rep(length(text), nrow(numbers) - length(counts)))
+  cells <- unlist(text, use.names = FALSE)
+  decimal <- decimal %||% find_decimal(cells, separator)
+  at <- cbind(row = sequence(lengths(text)), column = rep(seq_along(text), lengths(text)))
+  open <- which(is.na(numbers[at]))
+  parsed <- parse_numbers(cells[open], decimal)
+  if (!all(is.na(parsed))) numbers[at[open, , drop = FALSE]] <- parsed
   open <- open[is.na(parsed)]
-  at <- arrayInd(open, dim(text))
-  others <- list2DF(list(row = at[, 1], column = at[, 2], kind = cell_kinds(trimws(text[open]))))
+  others <- data.frame(at[open, , drop = FALSE], kind = cell_kinds(trimws(cells[open])))
   rlang::dots_list(text, numbers, others, counts, lines, separator, decimal, .named = TRUE)
 }
 
@@ -61,16 +64,16 @@ cell_kinds <- function(cells) {
 
 # For each row (`margin` 1) or column (2), how many cells of each kind it has `within` some of the
 # others.
-tally_cells <- function(grid, margin, within = seq_len(dim(grid$text)[3 - margin])) {
+tally_cells <- function(grid, margin, within = seq_len(dim(grid$numbers)[3 - margin])) {
   others <- lapply(grid$others, `[`, grid$others[[3 - margin]] %in% within)
-  counts <- lapply(split(others[[margin]], others$kind), tabulate, dim(grid$text)[margin])
+  counts <- lapply(split(others[[margin]], others$kind), tabulate, dim(grid$numbers)[margin])
   number <- length(within) - Reduce(`+`, counts)
   c(counts, list(number = number, filled = length(within) - counts$empty))
 }
 
 # pandas writes the name 7 as 7.0 in a column of floats.
 cell_text <- function(grid, rows, columns) {
-  text <- sub("^([0-9]+)[.]0$", "\\1", trimws(grid$text[rows, columns]))
+  text <- sub("^([0-9]+)[.]0$", "\\1", trimws(unlist(lapply(grid$text[columns], `[`, rows))))
   replace(text, is.na(text), label_text(grid$numbers[rows, columns][is.na(text)]))
 }
 
@@ -80,9 +83,9 @@ cell_numbers <- function(grid, rows, columns) {
   bad <- grid$others[is_inside & grid$others$kind %in% c("error", "quantity", "word"), ]
   if (nrow(bad) > 0) {
     at <- paste(c("line", "column"), c(grid$lines[bad$row[1]], bad$column[1]))
-    fail("file", "{.val {grid$text[bad$row[1], bad$column[1]]}} on {at[1]}, {at[2]}, is not a number
-      with the decimal mark {.val {grid$decimal}}. For names, set {.arg header} or {.arg row_names}.
-      To leave it out, set {.arg omit} to {.or {.val {at}}}.", places = at)
+    fail("file", "{.val {grid$text[[bad$column[1]]][bad$row[1]]}} on {at[1]}, {at[2]}, is not a
+      number with the decimal mark {.val {grid$decimal}}. For names, set {.arg header} or
+      {.arg row_names}. To leave it out, set {.arg omit} to {.or {.val {at}}}.", places = at)
   }
   grid$numbers[rows, columns, drop = FALSE]
 }

@@ -4,15 +4,17 @@
 check_only_data <- function(values, table) {
   places <- list(paste("line", table$grid$lines[table$rows]), paste("column", table$columns))
   names <- lapply(1:2, function(margin) sprintf(" (%s)", dimnames(values)[[margin]]))
+  few_rows <- values[spread(nrow(values)), , drop = FALSE]
+  samples <- list(values[, spread(ncol(values)), drop = FALSE], t(few_rows))
+  # Both margins of a symmetric table have the same.
+  summaries <- rep_len(lapply(unique(lapply(samples, unname)), summary_rows), 2)
   doubts <- lapply(1:2, function(margin) {
     cells <- tally_cells(table$grid, margin, table[[c("columns", "rows")[margin]]])
     is_bare <- (cells$number + cells$missing == 0)[table[[c("rows", "columns")[margin]]]]
-    few <- if (margin == 1) values[, spread(ncol(values))] else t(values[spread(nrow(values)), ])
-    few <- matrix(few, dim(values)[margin], dimnames = dimnames(values)[margin])
     # One stimulus of a kernel may well be the sum of others.
-    subtotals <- if (!table$square || nrow(values) != ncol(values)) subtotal_rows(few)
+    subtotals <- if (!table$square || nrow(values) != ncol(values)) subtotal_rows(samples[[margin]])
     # An RDM's triangle has a row without values, and so has a stimulus that a subject lacks.
-    sort(union(summary_rows(unname(few)), c(subtotals, if (!table$square) which(is_bare))))
+    sort(union(summaries[[margin]], c(subtotals, if (!table$square) which(is_bare))))
   })
   if (!table$square) doubts[[2]] <- union(doubts[[2]], describing_columns(values, table$row_names))
   omit <- unlist(Map(`[`, places, doubts))

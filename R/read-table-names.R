@@ -10,14 +10,14 @@ with_header <- function(table) {
   is_filled <- cells$empty == 0 | cells$filled > cells$empty * is.null(table$header)
   fitting <- above[(is_filled & grid$counts == table$width)[above]]
   worded <- fitting[table$is_wordy[fitting]]
-  is_distinct <- function(row) !anyDuplicated(grid$text[row, table$columns])
+  is_distinct <- function(row) !anyDuplicated(cell_text(grid, row, table$columns))
   top <- Find(is_distinct, if (isTRUE(table$header)) fitting else worded)
   shorter <- above[(grid$counts == table$width - 1 & !table$is_comment)[above]]
   short <- if (is.null(top)) Find(function(row) lacks_corner(row, table), rev(shorter))
   told <- if (length(worded) == 0) table$header
   top <- top %||% short %||% if (told %||% starts_with_header(table)) table$anchor
   table$top <- top %||% if (length(worded) > 0) max(worded)
-  names <- if (!is.null(table$top)) cell_text(grid, table$top, seq_len(ncol(grid$text)))
+  names <- if (!is.null(table$top)) cell_text(grid, table$top, seq_along(grid$text))
   table$names <- if (!is.null(names)) c(if (!is.null(short)) "id", sub("^# ", "", names))
   table
 }

@@ -4,7 +4,7 @@
 # Gives a matrix, a data frame where each row is a pair of stimuli, or a leaf if it has no numbers.
 grid_table <- function(grid, options) {
   rows <- which(!paste("line", grid$lines) %in% options$omit)
-  columns <- which(!paste("column", seq_len(ncol(grid$text))) %in% options$omit)
+  columns <- which(!paste("column", seq_along(grid$text)) %in% options$omit)
   if (!any(tally_cells(grid, 1, columns)$number[rows] > 0)) {
     return(passed_over("holds no table of numbers"))
   }
@@ -30,7 +30,7 @@ survey_rows <- function(grid, rows, columns) {
   text <- inner$word + inner$quantity
   is_full <- grid$counts == width & inner$empty == 0
   is_prose <- text > 0 & whole$word >= whole$number & is.na(grid$numbers[, columns[1]]) & !is_full
-  is_comment <- grepl("^# ", grid$text[, 1]) & (text > 0 | values == 0 | grid$counts != width)
+  is_comment <- grepl("^# ", grid$text[[1]]) & (text > 0 | values == 0 | grid$counts != width)
   is_data <- values >= pmax(1, text) & !is_prose & !is_comment
   is_named <- tally_cells(grid, 1, labels)$filled > 0
   list(
@@ -96,7 +96,7 @@ labelled_values <- function(table) {
   has_side <- table$row_names %||% (first %in% table$labels || starts_with_names(table))
   # Text in a column that also has numbers, bare or within its cells, is a fault in it.
   numbers <- tally_cells(table$grid, 2, table$rows)$number
-  is_text <- \(column) numbers[column] == 0 && !hides_numbers(table$grid$text[table$rows, column])
+  is_text <- \(column) numbers[column] == 0 && !hides_numbers(table$grid$text[[column]][table$rows])
   labels <- union(if (has_side) first, Filter(is_text, table$labels))
   cells <- lapply(labels, cell_text, grid = table$grid, rows = table$rows)
   # The first column gives the names, unless it only counts or groups the rows.

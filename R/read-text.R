@@ -24,7 +24,7 @@ text_grid <- function(bytes, reading) {
   text <- matrix("", length(counts), max(counts))
   text[cbind(rep(seq_along(counts), counts), sequence(counts))] <- cells[!is_end]
   starts <- line[which(is_end) - counts]
-  new_grid(text, reading$decimal, separator = separator, counts = counts, lines = starts)
+  new_grid(by_column(text), reading$decimal, separator = separator, counts = counts, lines = starts)
 }
 
 text_lines <- function(bytes, encoding) {
@@ -80,16 +80,16 @@ plain_grid <- function(path, reading, first = 4) {
   ))
   rows <- seq_len(nrow(columns)) + first - 1
   reading$reserve(16 * max(rows) * ncol(columns))
-  text <- matrix(NA_character_, max(rows), ncol(columns))
-  numbers <- array(NA_real_, dim(text))
-  text[rows, is_text] <- words <- unlist(columns[is_text], use.names = FALSE)
-  numbers[rows, !is_text] <- unlist(columns[!is_text], use.names = FALSE)
+  numbers <- matrix(NA_real_, max(rows), ncol(columns))
+  for (column in which(!is_text)) numbers[rows, column] <- .subset2(columns, column)
+  words <- unlist(columns[is_text], use.names = FALSE)
   stopifnot(
     vapply(columns, is.numeric, NA) == !is_text, !anyNA(columns, recursive = TRUE),
     validUTF8(words), !grepl("[\"\n]|^#", words),
     all.equal(numbers[first, !is_text], top$numbers[first, !is_text])
   )
-  text[seq_len(first), ] <- top$text
+  text <- top$text
+  text[is_text] <- Map(\(above, below) c(above, below[-1]), text[is_text], columns[is_text])
   numbers[seq_len(first), ] <- top$numbers
-  new_grid(text, top$decimal, numbers, counts = c(top$counts, rep(ncol(text), nrow(columns) - 1)))
+  new_grid(text, top$decimal, numbers, counts = top$counts)
 }

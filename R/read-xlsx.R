@@ -27,10 +27,9 @@ read_sheet <- function(path, sheet, xml, reading) {
     range = readxl::cell_limits(c(1, 1), c(NA, NA)), col_names = FALSE, col_types = "list",
     .name_repair = "minimal", progress = FALSE
   )
-  cells <- unlist(columns, recursive = FALSE, use.names = FALSE)
-  numbers <- vapply(cells, function(x) if (is.numeric(x)) x else NA_real_, 0)
-  text <- rep(NA_character_, length(cells))
-  text[is.na(numbers)] <- vapply(cells[is.na(numbers)], \(x) if (is.na(x)) "" else paste(x), "")
-  dim(text) <- dim(numbers) <- dim(columns)
-  if (length(cells) > 0) grid_table(new_grid(text, reading$decimal, numbers), reading)
+  as_number <- function(cell) if (is.numeric(cell)) cell else NA_real_
+  as_words <- \(cell) if (is.numeric(cell)) NA_character_ else if (is.na(cell)) "" else paste(cell)
+  numbers <- do.call(cbind, unname(lapply(columns, vapply, as_number, 0)))
+  text <- unname(lapply(columns, vapply, as_words, ""))
+  if (length(numbers) > 0) grid_table(new_grid(text, reading$decimal, numbers), reading)
 }

@@ -39,3 +39,5 @@ find_all <- function(pattern, text) {
 
 # A few places from all over 1 to `count`, for a look at a long vector.
 spread <- function(count, most = 20) seq(1, count, length.out = min(count, most))
+
+by_column <- function(values) lapply(seq_len(ncol(values)), function(column) values[, column])
