@@ -4,22 +4,28 @@
 # pairs or on the workers.
 run_own_metric <- function(comparison, samples, entry, progress) {
   pairs <- comparison$pairs
-  keeping_random_state(vapply(seq_along(samples), function(index) {
-    sample <- samples[[index]]
-    # Shuffled stimuli take the names of those whose places they take.
-    labels <- square_names(comparison$labels[sample$rows %||% TRUE])
-    kernels_on <- function(rows) {
-      members <- lapply(comparison$kernels, take_stimuli, rows)
-      lapply(plain_kernels(members, comparison$settings$threads), `dimnames<-`, labels)
-    }
-    firsts <- kernels_on(sample$rows)
-    seconds <- if (is.null(sample$other_rows)) firsts else kernels_on(sample$other_rows)
-    vapply(seq_along(pairs$from), function(pair) {
-      progress((index - 1) * length(pairs$from) + pair - 1)
-      set.seed(comparison$settings$own_seed, "default", "default", "default")
-      call_own_metric(entry, c(firsts[pairs$from[pair]], seconds[pairs$to[pair]]))
-    }, 1)
-  }, numeric(length(pairs$from))))
+  keeping_random_state(unlist(Map(function(sample, before) {
+    # Only a block of pairs has its kernels in memory.
+    lapply(block_ranges(length(pairs$from), sample$stimuli^2), function(block) {
+      firsts <- sampled_kernels(comparison, pairs$from[block], sample)
+      seconds <- sampled_kernels(comparison, pairs$to[block], sample, sample$other_rows)
+      vapply(seq_along(block), function(k) {
+        progress(before + block[k] - 1)
+        set.seed(comparison$settings$own_seed, "default", "default", "default")
+        call_own_metric(entry, c(firsts[k], seconds[k]))
+      }, 1)
+    })
+  }, samples, (seq_along(samples) - 1) * length(pairs$from))))
+}
+
+# The kernels of the `members` on a sample. `shuffled` stimuli take the names of those whose places
+# they take.
+sampled_kernels <- function(comparison, members, sample, shuffled = NULL) {
+  distinct <- unique(members)
+  kernels <- lapply(comparison$kernels[distinct], take_stimuli, shuffled %||% sample$rows)
+  kernels <- plain_kernels(kernels, comparison$settings$threads)
+  labels <- square_names(comparison$labels[sample$rows %||% TRUE])
+  lapply(kernels, `dimnames<-`, labels)[match(members, distinct)]
 }
 
 call_own_metric <- function(entry, pair) {

@@ -17,10 +17,12 @@ spool_batches <- function(held, next_batch, folder) {
 # R only warns of a full disk, so the file's size decides.
 append_rows <- function(x, name, path) {
   expected <- file.size(path) + 8 * nrow(x) * ncol(x)
-  values <- as.vector(t(feature_matrix(x, name)))
+  values <- t(feature_matrix(x, name))
   connection <- file(path, "ab")
   suppressWarnings({
-    writeBin(values, connection, endian = "little")
+    for (rows in block_ranges(nrow(x), ncol(x))) {
+      writeBin(as.vector(values[, rows]), connection, endian = "little")
+    }
     close(connection)
   })
   if (file.size(path) != expected) {

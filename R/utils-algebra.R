@@ -1,8 +1,6 @@
 # Products and decompositions go to the core, because R's own are many times slower with the
 # reference BLAS that many users have. Results have no names.
 
-
-
 matrix_product <- function(x, y, threads) in_core("Multiplying", threads, core_product, x, y)
 
 # vectors %*% diag(weights) %*% t(vectors), exactly symmetric.
