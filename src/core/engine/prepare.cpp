@@ -48,9 +48,9 @@ std::string metrics_without(const Comparison& comparison, Trait trait) {
   std::string names;
   for (const Request& request : comparison.requests) {
     const Metric& metric = request.metric;
-    const bool is_named =
-        metric.name.empty() || names.find(quote(metric.name)) != std::string::npos;
-    if (!metric.has(trait) && !is_named) names += (names.empty() ? "" : ", ") + quote(metric.name);
+    if (metric.has(trait) || metric.name.empty()) continue;
+    const std::string name = quote(metric.name);
+    if (names.find(name) == std::string::npos) names += (names.empty() ? "" : ", ") + name;
   }
   return names;
 }
