@@ -106,7 +106,8 @@ release_3_results <- function() {
     searchlight = searchlight(kernels, trials[[1]], stimuli, runs, permutations = 19),
     evidence = compare_evidence(kernels, trials, stimuli, runs, permutations = 19),
     readout = fit,
-    readouts = compare_readouts(fit, 1:3)
+    readouts = compare_readouts(fit, 1:3),
+    stability = stability(kernels, NULL, 6, 20, c("tvd", "cka_distance"), method = "exact")
   )
 }
 

@@ -2,7 +2,7 @@
 stored <- stored_results(3)
 
 test_that("stored results print and plot", {
-  expect_length(stored, 8)
+  expect_length(stored, 9)
   for (result in stored) expect_output(print(result), "net/")
   for (result in stored[!names(stored) %in% c("matches", "readouts")]) {
     expect_gt(nrow(ggplot2::layer_data(plot(result))), 0)
@@ -15,4 +15,9 @@ test_that("a stored readout still predicts, and a stored alignment binds with a 
     tolerance = 1e-4
   )
   expect_identical(unique(rbind(stored$aligned, now$aligned)$metric), "alignment_distance")
+})
+
+test_that("a stored stability run keeps the errors of its means", {
+  errors <- plotted_distances(stored$stability)$se
+  expect_equal(errors, unname(attr(stored$stability, "mean_errors")))
 })
