@@ -60,15 +60,13 @@ score_sites <- function(models, control, kernels_at, count, scoring, incomplete)
   at_once <- max(16, min(2^22 %/% length(models[[1]]), 2000))
   blocks <- split(seq_len(count), (seq_len(count) - 1) %/% at_once)
   read <- \(at) plain_kernels(as_kernel_list(kernels_at(at), "against"), scoring$settings$threads)
-  gaps_at <- \(at) count_gaps(read(at))
   fewest <- NULL
   for (block in blocks) {
     progress(block[1] - 1)
     kernels <- read(block)
     gaps <- count_gaps(kernels)
     if (min(gaps) == Inf) next
-    # What all kernels lack, the subject lacks. A kernel that lacks more has failed.
-    fewest <- fewest %||% if (min(gaps) == 0) 0 else min(unlist(lapply(blocks, gaps_at)))
+    fewest <- fewest %||% fewest_gaps(gaps, blocks, read)
     usable <- gaps == fewest
     if (!any(usable)) next
     study <- new_study(
@@ -82,6 +80,12 @@ score_sites <- function(models, control, kernels_at, count, scoring, incomplete)
     needs_contrast <- needs_contrast || lacks_pairs(study$subjects) || is_crossvalidated(study)
   }
   c(list(estimate = c(estimates)), if (needs_contrast) list(contrast = c(contrasts)))
+}
+
+# What all sites lack, the subject lacks, and a site that lacks more has failed. Unless one block's
+# `gaps` show that nothing is lacking, it takes all `blocks` to tell.
+fewest_gaps <- function(gaps, blocks, read) {
+  if (min(gaps) == 0) 0 else min(vapply(blocks, \(block) min(count_gaps(read(block))), 1))
 }
 
 # Infinitely many for a kernel that does not vary.

@@ -51,8 +51,8 @@ hold_batches <- function(first, read, most) {
   list(batches = batches, ended = stimuli <= most)
 }
 
-# Passes each batch to `take`: those that are `held`, and then all that `read()` still gives. Returns
-# the number of their stimuli.
+# Passes each batch to `take`: those that are `held`, and then all that `read()` still gives.
+# Returns the number of their stimuli.
 pass_batches <- function(held, read, take) {
   progress <- progress_reporter("Reading stimuli")
   pass <- function(stimuli, batch) {
