@@ -38,9 +38,10 @@ def distance(
     """Return the distance between two representations of one batch, as a differentiable scalar.
 
     The work is done on the tensors' device and in their precision, single at least. Single
-    precision gives three digits or more down to a noise of 0.01. Where a metric has a kink at
-    zero, its gradient there is zero. Second derivatives are an error, but for "hellinger",
-    "bhattacharyya", "symmetric_kl" and CKA on no more stimuli than x and y have features together.
+    precision gives three digits or more down to a noise of 0.01, and about two if you have turned
+    on TF32. Where a metric has a kink at zero, its gradient there is zero. Second derivatives are
+    an error, but for "hellinger", "bhattacharyya", "symmetric_kl" and CKA on no more stimuli than
+    x and y have features together.
 
     Args:
         x: Stimuli x features, batch x tokens x width, or feature maps, which are flattened.
