@@ -116,7 +116,7 @@ struct Routines {
   void (*tridiagonalise)(Index size, double* matrix, Index stride, double* work, double* diagonal,
                          double* squared_off_diagonal, double* mirrors, const SharedSweep& shared);
   // The share of a sweep that some columns have. It adds to the rows of y before `begin`.
-  void (*sweep)(double* matrix, Index stride, Index begin, Index end, const Reflections& r);
+  void (*sweep)(double* matrix, Index stride, Index begin, Index end, Reflections r);
   // Finds the reflection I - mirror mirror' that clears `rows` entries of a column but the `pivot`,
   // and applies it to that and to a block. `cols` is rounded up to whole registers.
   void (*eliminate)(double* column, Index rows, Index pivot, double* mirror, double* block,

@@ -33,8 +33,8 @@ INLINE void sweep_columns(double* columns, Index stride, Index first, const Refl
   store(r.y + first, sum_each(dots, LaneSequence()));
 }
 
-TARGET inline void sweep(double* matrix, Index stride, Index begin, Index end,
-                         const Reflections& r) {
+// `r` is a copy, since behind a reference its pointers would be loaded again after every store.
+TARGET inline void sweep(double* matrix, Index stride, Index begin, Index end, Reflections r) {
   for (Index first = begin; first < end; first += kLanes) {
     sweep_columns(matrix + first * stride, stride, first, r);
   }
