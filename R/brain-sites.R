@@ -58,7 +58,7 @@ score_sites <- function(models, control, kernels_at, count, scoring, incomplete)
   needs_contrast <- FALSE
   progress <- progress_reporter("Scoring sites", count)
   at_once <- max(16, min(2^22 %/% length(models[[1]]), 2000))
-  blocks <- split(seq_len(count), (seq_len(count) - 1) %/% at_once)
+  blocks <- block_ranges(count, 1, at_once)
   read <- \(at) plain_kernels(as_kernel_list(kernels_at(at), "against"), scoring$settings$threads)
   fewest <- NULL
   for (block in blocks) {

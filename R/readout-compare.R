@@ -40,9 +40,9 @@ compare_readouts <- function(fit, stimuli = NULL, metrics = c("tvd", "jsd"), thr
     each$jsd <- sqrt(pmax(each$js_divergence, 0))
     do.call(rbind, lapply(each[metrics], colMeans))
   })
-  pairs <- utils::combn(readouts, 2)
+  pairs <- pairs_among(readouts)
   data.frame(
-    from = rep(pairs[1, ], each = length(metrics)), to = rep(pairs[2, ], each = length(metrics)),
+    from = rep(pairs$first, each = length(metrics)), to = rep(pairs$second, each = length(metrics)),
     metric = metrics, estimate = c(Reduce(`+`, means)) / length(means)
   )
 }

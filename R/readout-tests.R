@@ -80,11 +80,11 @@ score_differences <- function(scores, against_chance, level) {
   if (length(scores) < 2) {
     return(NULL)
   }
-  pairs <- utils::combn(length(scores), 2)
-  fits <- infer_scores(Map(`-`, scores[pairs[1, ]], scores[pairs[2, ]]))
-  first_wins <- pmax(chance_of_more(fits), against_chance[pairs[1, ]])
-  second_wins <- pmax(chance_of_more(fits, -fits$estimate), against_chance[pairs[2, ]])
-  labels <- data.frame(first = names(scores)[pairs[1, ]], second = names(scores)[pairs[2, ]])
+  pairs <- pairs_among(seq_along(scores))
+  fits <- infer_scores(Map(`-`, scores[pairs$first], scores[pairs$second]))
+  first_wins <- pmax(chance_of_more(fits), against_chance[pairs$first])
+  second_wins <- pmax(chance_of_more(fits, -fits$estimate), against_chance[pairs$second])
+  labels <- pairs_among(names(scores))
   with_holm(cbind(labels, with_interval(fits, level)), pmin(1, 2 * pmin(first_wins, second_wins)))
 }
 

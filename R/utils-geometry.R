@@ -3,8 +3,6 @@
 # As rep(values, each = rows), which gives each column of a matrix its value, but much faster.
 down_columns <- function(values, rows) rep.int(values, rep.int(rows, length(values)))
 
-scale_columns <- function(values, scales) values / down_columns(scales, nrow(values))
-
 double_centre <- function(square) {
   margins <- rowMeans(square) - mean(square) / 2
   square - outer(margins, margins, "+")

@@ -57,7 +57,7 @@ void remove_nuisance(const TrialDesign& design, MatrixXd& trials) {
 TrialDesign design_trials(const readout::Recording& recording,
                           const std::vector<std::string>& run_names, Executor& executor) {
   const readout::Design model(recording);
-  const auto shown = static_cast<Index>(model.shown().size());
+  const Index shown = count_of(model.shown());
   MatrixXd nuisance = nuisance_basis(model, 1 + recording.nuisance.cols());
   TrialDesign design{recording.responses, recording.outputs, shown,
                      model.trials(),      model.stimuli(),   std::move(nuisance)};

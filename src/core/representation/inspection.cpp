@@ -135,10 +135,9 @@ KernelFacts inspect_kernel(const MatrixView& kernel, Definiteness definiteness,
   if (definiteness == Definiteness::kProbe)
     facts.lowest_eigenvalue = probed_eigenvalue(kernel, facts, executor);
   if (definiteness != Definiteness::kCheck && definiteness != Definiteness::kLowest) return facts;
-  Eigen::MatrixXd part;
-  if (facts.asymmetry > 0) part = kernel / 2 + kernel.transpose() / 2;
-  const MatrixView symmetric = facts.asymmetry > 0 ? view_of(part) : kernel;
-  facts.lowest_eigenvalue = lowest_eigenvalue(symmetric, facts, definiteness, executor);
+  Square symmetric{kernel.data(), kernel.rows()};
+  if (facts.asymmetry > 0) symmetric.symmetrise();
+  facts.lowest_eigenvalue = lowest_eigenvalue(symmetric.view(), facts, definiteness, executor);
   return facts;
 }
 
