@@ -21,11 +21,19 @@
 #'   3 nats over independent noise, both responses and kernels are whitened by it.
 #' * The kernels are equally probable beforehand.
 #'
-#' @section Tests:
-#' The pooled log evidence is the sum over voxels, and says which model the data favour. How surely
-#' they do depends on how the voxels depend on one another, which these two allow for:
+#' @section Dependent voxels:
+#' The pooled log evidence is the sum over voxels, and says which model the data favour. Voxels that
+#' say the same make it too sure, so the posterior rests on the `discounted` evidence: the sum
+#' divided by the voxels' `redundancy`. That is a voxel's sum of squared correlations with all
+#' voxels, on average and less what chance gives, once the leading kernel is whitened out. Ten
+#' copies of every voxel make it 10. It is 1 unless it exceeds that by three standard errors.
 #'
-#' * Between models, compare `behind` with `behind_se`, its standard error between subjects.
+#' A signal that the leading kernel misses cannot be told from dependence, and is discounted too.
+#' For several subjects the sum is divided by their mean redundancy, weighted by their voxels.
+#'
+#' @section Tests:
+#' * Between models, compare `behind` with `behind_se`, its standard error between subjects. Unlike
+#'   the posterior, that allows for subjects who differ.
 #' * Against noise alone, set `permutations`. The test's score is the slope of the evidence at no
 #'   signal, from pairs of trials in different runs, so that no noise within runs can bias it. With
 #'   six runs or more, the signs of whole runs are flipped. That is exact, and a subject's least
@@ -55,9 +63,10 @@
 #' @param autocorrelation `NULL` fits the noise's correlation from one row of a run to the next. A
 #'   number fixes it: 0 suits rows that are not in the order of time.
 #' @return A list of class `repcompare_evidence`, which [plot()][plot.repcompare_evidence] draws:
-#'   * `pooled`: a data frame with each `model`'s `log_evidence`, its `posterior`, and the `noise`
-#'     share that was learned (under a prior, the mean of the voxels' posterior means). The log
-#'     evidence is in nats and relative to noise alone, so 0 means that nothing was explained.
+#'   * `pooled`: a data frame with each `model`'s `log_evidence`, that `discounted`, its
+#'     `posterior`, and the `noise` share that was learned (under a prior, the mean of the voxels'
+#'     posterior means). The log evidence is in nats and relative to noise alone, so 0 means that
+#'     nothing was explained.
 #'     * `permutations` add the `p_value`, and `p_adjusted`, which allows for trying all the
 #'       kernels.
 #'     * With several subjects, `log_evidence` is their sum and `noise` their mean. `behind` is how
@@ -68,7 +77,7 @@
 #'   * `log_evidence` and `posterior`: matrices of kernels by voxels, `NA` for those left out. The
 #'     subjects' voxels follow one another.
 #'   * `voxels`: for each voxel, `"used"`, `"constant"` or `"missing"`.
-#'   * `autocorrelation`: each subject's.
+#'   * `autocorrelation` and `redundancy`: each subject's.
 #'   * `settings`: each subject's numbers of `trials`, `stimuli` and `runs`, the `noise_prior` and
 #'     the `permutations`.
 #' @seealso `vignette("brains")`

@@ -1,9 +1,9 @@
 #' Plot the evidence for each kernel
 #'
-#' For one subject, draws three panels: each model's pooled log evidence, its pooled posterior, and
-#' its posterior in single voxels, as their mean with a line over their central 90%. For several,
-#' draws each subject's log evidence less that of the best model, with the mean and its standard
-#' error.
+#' For one subject, draws three panels: each model's `discounted` log evidence, its pooled
+#' posterior, and its posterior in single voxels, as their mean with a line over their central 90%.
+#' For several, draws each subject's log evidence less that of the best model, with the mean and its
+#' standard error.
 #'
 #' @param x The result of [compare_evidence()].
 #' @param ... Must be empty.
@@ -22,8 +22,9 @@ plot.repcompare_evidence <- function(x, ...) {
 
 plot_voxel_evidence <- function(x) {
   points <- evidence_plot_data(x)
+  pooling <- if (any(x$redundancy > 1)) "Discounted" else "Pooled"
   titles <- c(
-    "Pooled log evidence\nover noise alone (nats)", "Pooled posterior",
+    paste(pooling, "log evidence\nover noise alone (nats)"), "Pooled posterior",
     "Single voxels' posterior\n(mean and central 90%)"
   )
   new_plot(points, .data$value, .data$model, xmin = .data$lower, xmax = .data$upper) +
@@ -32,7 +33,7 @@ plot_voxel_evidence <- function(x) {
     ggplot2::scale_x_continuous(NULL, n.breaks = 4, expand = ggplot2::expansion(0.08)) +
     ggplot2::scale_y_discrete(NULL, limits = rev) +
     facet_titled(points, "quantity", titles, scales = "free_x", strip.position = "bottom") +
-    caption("Pooling treats voxels as independent")
+    caption(format_pooling(x))
 }
 
 evidence_plot_data <- function(x) {
@@ -43,7 +44,7 @@ evidence_plot_data <- function(x) {
     data.frame(model, quantity = factor(quantity), value, lower, upper)
   }
   rbind(
-    panel("log_evidence", x$pooled$log_evidence),
+    panel("log_evidence", pooled_evidence(x)),
     panel("posterior", x$pooled$posterior),
     panel("voxel_posterior", rowMeans(voxels), limits[1, ], limits[2, ])
   )

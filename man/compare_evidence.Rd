@@ -52,9 +52,10 @@ number fixes it: 0 suits rows that are not in the order of time.}
 \value{
 A list of class \code{repcompare_evidence}, which \link[=plot.repcompare_evidence]{plot()} draws:
 \itemize{
-\item \code{pooled}: a data frame with each \code{model}'s \code{log_evidence}, its \code{posterior}, and the \code{noise}
-share that was learned (under a prior, the mean of the voxels' posterior means). The log
-evidence is in nats and relative to noise alone, so 0 means that nothing was explained.
+\item \code{pooled}: a data frame with each \code{model}'s \code{log_evidence}, that \code{discounted}, its
+\code{posterior}, and the \code{noise} share that was learned (under a prior, the mean of the voxels'
+posterior means). The log evidence is in nats and relative to noise alone, so 0 means that
+nothing was explained.
 \itemize{
 \item \code{permutations} add the \code{p_value}, and \code{p_adjusted}, which allows for trying all the
 kernels.
@@ -67,7 +68,7 @@ subjects, and \code{best_in} the number of subjects in which the model comes or 
 \item \code{log_evidence} and \code{posterior}: matrices of kernels by voxels, \code{NA} for those left out. The
 subjects' voxels follow one another.
 \item \code{voxels}: for each voxel, \code{"used"}, \code{"constant"} or \code{"missing"}.
-\item \code{autocorrelation}: each subject's.
+\item \code{autocorrelation} and \code{redundancy}: each subject's.
 \item \code{settings}: each subject's numbers of \code{trials}, \code{stimuli} and \code{runs}, the \code{noise_prior} and
 the \code{permutations}.
 }
@@ -97,12 +98,23 @@ with a mean for every stimulus or, where repeats are few, under the leading kern
 }
 }
 
+\section{Dependent voxels}{
+
+The pooled log evidence is the sum over voxels, and says which model the data favour. Voxels that
+say the same make it too sure, so the posterior rests on the \code{discounted} evidence: the sum
+divided by the voxels' \code{redundancy}. That is a voxel's sum of squared correlations with all
+voxels, on average and less what chance gives, once the leading kernel is whitened out. Ten
+copies of every voxel make it 10. It is 1 unless it exceeds that by three standard errors.
+
+A signal that the leading kernel misses cannot be told from dependence, and is discounted too.
+For several subjects the sum is divided by their mean redundancy, weighted by their voxels.
+}
+
 \section{Tests}{
 
-The pooled log evidence is the sum over voxels, and says which model the data favour. How surely
-they do depends on how the voxels depend on one another, which these two allow for:
 \itemize{
-\item Between models, compare \code{behind} with \code{behind_se}, its standard error between subjects.
+\item Between models, compare \code{behind} with \code{behind_se}, its standard error between subjects. Unlike
+the posterior, that allows for subjects who differ.
 \item Against noise alone, set \code{permutations}. The test's score is the slope of the evidence at no
 signal, from pairs of trials in different runs, so that no noise within runs can bias it. With
 six runs or more, the signs of whole runs are flipped. That is exact, and a subject's least

@@ -16,10 +16,10 @@ A ggplot whose \verb{$data} has each \code{model}'s \code{value} of each \code{q
 \code{lower} and \code{upper} quantiles. For several subjects it is the table \code{pooled}.
 }
 \description{
-For one subject, draws three panels: each model's pooled log evidence, its pooled posterior, and
-its posterior in single voxels, as their mean with a line over their central 90\%. For several,
-draws each subject's log evidence less that of the best model, with the mean and its standard
-error.
+For one subject, draws three panels: each model's \code{discounted} log evidence, its pooled
+posterior, and its posterior in single voxels, as their mean with a line over their central 90\%.
+For several, draws each subject's log evidence less that of the best model, with the mean and its
+standard error.
 }
 \examples{
 features <- replicate(3, matrix(rnorm(30 * 4), 30), simplify = FALSE)

@@ -50,7 +50,7 @@ Rcpp::List core_evidence(const Rcpp::List& recordings, const readout::Models& mo
   return map_list(weigh_models(models, subjects, wanted, executor), [](const auto& one) {
     return Rcpp::List::create(_["log_evidence"] = one.log_evidence, _["noise"] = one.noise,
                               _["autocorrelation"] = one.autocorrelation, _["scores"] = one.scores,
-                              _["weights"] = one.weights);
+                              _["redundancy"] = one.redundancy, _["weights"] = one.weights);
   });
 }
 

@@ -36,6 +36,13 @@ TEST_F(ReadoutCore, TheEvidenceFindsTheModelAndItsNoise) {
   EXPECT_GT(evidence.weights[0], 0.95);
 }
 
+TEST_F(ReadoutCore, CopiesOfOutputsAreRedundant) {
+  const EvidenceOptions options{{}, 0, false, 0, {}};
+  EXPECT_EQ(weigh_models(models, {recording}, options, executor)[0].redundancy, 1);
+  for (Index& output : recording.outputs) output %= 100;
+  EXPECT_NEAR(weigh_models(models, {recording}, options, executor)[0].redundancy, 6, 0.6);
+}
+
 TEST_F(ReadoutCore, HeldOutScoresNearTheCeiling) {
   Indices folds;
   for (const Index stimulus : recording.stimuli) folds.push_back(stimulus % 5);

@@ -105,6 +105,7 @@ release_3_results <- function() {
     sites = compare_sites(kernels, in_time),
     searchlight = searchlight(kernels, trials[[1]], stimuli, runs, permutations = 19),
     evidence = compare_evidence(kernels, trials, stimuli, runs, permutations = 19),
+    discounted = compare_evidence(kernels, trials[[1]][, rep(1:5, 3), 2], stimuli, runs),
     readout = fit,
     readouts = compare_readouts(fit, 1:3),
     stability = stability(kernels, NULL, 6, 20, c("tvd", "cka_distance"), method = "exact")

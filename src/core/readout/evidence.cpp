@@ -51,6 +51,18 @@ Evidence weigh_each(const Models& models, const Witness& witness, const Evidence
   return evidence;
 }
 
+// Whatever the outputs share beyond the leading model counts as dependence. A wrong prior on the
+// noise would look like that too, so the share is always the learned one.
+double redundancy_under_leader(const Models& models, const Indices& outputs, const Witness& witness,
+                               const Evidence& evidence, bool is_learned, Executor& executor) {
+  Index leader = 0;
+  evidence.log_evidence.leftCols(count_of(models)).colwise().sum().maxCoeff(&leader);
+  const MatrixXd factor = model_factor(models[leader], witness.design, executor);
+  const double noise =
+      is_learned ? evidence.noise[leader] : witness.weigh(factor, {}, executor).noise;
+  return redundancy(witness.design, outputs, factor, noise, executor);
+}
+
 void add_mixtures(const Models& models, const std::vector<Witness>& subjects,
                   const Array& noise_prior, std::vector<Evidence>& all, Executor& executor) {
   const Terms terms = standardise(models, index_range(0, models[0].values.rows()));
@@ -95,6 +107,8 @@ std::vector<Evidence> weigh_models(const Models& models, const std::vector<Recor
             : options.autocorrelation;
     kept.emplace_back(subjects[s], autocorrelation, executor);
     all.push_back(weigh_each(models, kept.back(), options, executor));
+    all[s].redundancy = redundancy_under_leader(models, subjects[s].outputs, kept.back(), all[s],
+                                                options.noise_prior.size() == 0, executor);
     if (!options.mixture) kept.clear();
     if (options.flips == 0) continue;
     all[s].scores = flipped_scores(models, subjects[s], options.autocorrelation, options.flips,

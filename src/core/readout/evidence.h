@@ -31,6 +31,10 @@ struct Witness {
 MatrixXd flipped_scores(const Models& models, const Recording& recording, double autocorrelation,
                         Index count, std::uint64_t seed, Executor& executor);
 
+// The `redundancy` of Evidence, if the signal has this `factor` and share of `noise`.
+double redundancy(const Design& design, const Indices& outputs, const MatrixXd& factor,
+                  double noise, Executor& executor);
+
 // Terms x subjects: the weights that make all other subjects most likely. A unit is a subject.
 MatrixXd weights_from_others(const Terms& terms, const std::vector<Witness>& subjects,
                              Executor& executor);

@@ -62,6 +62,7 @@ struct Evidence {
   Eigen::MatrixXd log_evidence;  // Outputs x models, relative to noise alone.
   Array noise;                   // Each model's share.
   double autocorrelation;        // Of the noise, from one trial to the next.
+  double redundancy = 1;         // So many outputs are worth one that is independent.
   Eigen::MatrixXd scores{};      // Models x flips, standardised, after a column as observed.
   Array weights{};               // In the mixture: shares of the variance between stimuli.
 };
