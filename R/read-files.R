@@ -83,11 +83,12 @@
 #' * If the first column repeats or only counts, the first column of distinct words names the
 #'   stimuli. Other columns of words are left out, but numbers within text, such as `tensor(0.5)`,
 #'   are an error.
-#' * Rows and columns that might not be data need `omit` or `keep_all`. They are sums, means and
-#'   standard deviations at an edge of the table, medians at its end, and the sums or means that
-#'   close groups of rows. Arithmetic finds them whatever their label, but where numbers are few or
-#'   coarse the last two kinds need one such as `Median` or `Subtotal`. Among features they are also
-#'   names without values, and whole numbers that count the rows or have a header such as `run`.
+#' * Rows and columns that might not be data need `omit` or `keep_all`. They are sums, means,
+#'   standard deviations and medians at an edge of the table, and the sums or means that open or
+#'   close groups of up to 10,000 rows. Arithmetic finds them whatever their label, but where
+#'   numbers are few or coarse the last two kinds need one such as `Median` or `Subtotal`. Among
+#'   features they are also names without values, and whole numbers that count the rows or have a
+#'   header such as `run`.
 #'
 #' @param path One or more files or folders.
 #' @param ... Must be empty: the options that follow are given by name.

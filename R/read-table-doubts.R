@@ -49,11 +49,20 @@ summary_rows <- function(values, most = 8) {
   if (any(misfits < 1)) blocks[[which.min(misfits)]]
 }
 
-# The rows that close a group with its sum or mean, and a last row of medians.
-subtotal_rows <- function(values, found = 0) {
-  rest <- function() utils::tail(values, nrow(values) - max(found), keepnums = FALSE)
-  while (is.finite(first <- first_subtotal(rest()))) found <- c(found, max(found) + first)
-  found[-1]
+# The rows that close or open a group with its sum or mean, and medians at either end. A grand total
+# may stand at the end from which the groups are read.
+subtotal_rows <- function(values, rows = seq_len(nrow(values))) {
+  unlist(lapply(list(rows, rev(rows), rows[-1], rev(rows)[-1]), closing_rows, values))
+}
+
+# Reads the rows in the order of `rest`. So many at a time settle the medians for the last one.
+closing_rows <- function(rest, values, found = NULL) {
+  near <- function() union(utils::head(rest, 1e4), utils::tail(rest, 1))
+  while (is.finite(first <- first_subtotal(values[near(), , drop = FALSE]))) {
+    found <- c(found, near()[first])
+    rest <- rest[-seq_len(match(near()[first], rest))]
+  }
+  found
 }
 
 # A row must match a summary of those above, and not just carry on from the last two. Among many

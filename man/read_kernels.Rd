@@ -175,11 +175,12 @@ decimals. Others that could be names, such as 1, 2, 3, need \code{header} or \co
 \item If the first column repeats or only counts, the first column of distinct words names the
 stimuli. Other columns of words are left out, but numbers within text, such as \code{tensor(0.5)},
 are an error.
-\item Rows and columns that might not be data need \code{omit} or \code{keep_all}. They are sums, means and
-standard deviations at an edge of the table, medians at its end, and the sums or means that
-close groups of rows. Arithmetic finds them whatever their label, but where numbers are few or
-coarse the last two kinds need one such as \code{Median} or \code{Subtotal}. Among features they are also
-names without values, and whole numbers that count the rows or have a header such as \code{run}.
+\item Rows and columns that might not be data need \code{omit} or \code{keep_all}. They are sums, means,
+standard deviations and medians at an edge of the table, and the sums or means that open or
+close groups of up to 10,000 rows. Arithmetic finds them whatever their label, but where
+numbers are few or coarse the last two kinds need one such as \code{Median} or \code{Subtotal}. Among
+features they are also names without values, and whole numbers that count the rows or have a
+header such as \code{run}.
 }
 }
 

@@ -51,6 +51,10 @@ test_that("summaries are found by arithmetic, and `omit` or `keep_all` settles t
 
 numbers_as_lines <- function(values) apply(values, 1, paste, collapse = ",")
 
+doubted_places <- function(...) {
+  rlang::catch_cnd(text_features(...), "repcompare_error_file")$omit
+}
+
 test_that("subtotals and a lone row of medians are found, without a label where numbers are fine", {
   withr::local_seed(1)
   values <- matrix(round(rnorm(72), 3), 12)
@@ -65,12 +69,39 @@ test_that("subtotals and a lone row of medians are found, without a label where 
   for (table in tables) {
     for (side in c("line", "column")) {
       turn <- if (side == "line") identity else t
-      lines <- numbers_as_lines(turn(table[[1]]))
-      omit <- tryCatch(text_features(lines), repcompare_error_file = function(error) error$omit)
-      expect_identical(omit, paste(side, table[[2]]))
-      expect_identical(unname(text_features(lines, omit = omit)), turn(values))
+      for (order in c(identity, rev)) {
+        rows <- order(seq_len(nrow(table[[1]])))
+        lines <- numbers_as_lines(turn(table[[1]][rows, ]))
+        omit <- doubted_places(lines)
+        expect_identical(omit, paste(side, which(rows %in% table[[2]])))
+        expect_identical(unname(text_features(lines, omit = omit)), turn(values[order(1:12), ]))
+      }
     }
   }
+})
+
+test_that("a pivot table loses its subtotals and its grand total, wherever they stand", {
+  withr::local_seed(1)
+  values <- matrix(round(rnorm(72), 3), 12)
+  groups <- split.data.frame(values, rep(1:3, c(3, 5, 4)))
+  for (summary in c(colSums, colMeans)) {
+    parts <- lapply(groups, function(rows) rbind(round(summary(rows), 3), rows))
+    pivot <- rbind(do.call(rbind, parts), round(summary(values), 3))
+    for (order in c(identity, rev)) {
+      lines <- order(numbers_as_lines(pivot))
+      omit <- doubted_places(lines)
+      omit <- c(omit, doubted_places(lines, omit = omit))
+      expect_identical(unname(text_features(lines, omit = omit)), values[order(1:12), ])
+    }
+  }
+})
+
+test_that("medians are found at either end of a long table", {
+  withr::local_seed(1)
+  values <- matrix(round(rexp(12000 * 12), 3), 12000)
+  lines <- numbers_as_lines(rbind(apply(values, 2, median), values))
+  expect_identical(doubted_places(lines), "line 1")
+  expect_identical(doubted_places(rev(lines)), "line 12001")
 })
 
 test_that("coarse numbers that fit a median or a subtotal are data, unless they are called one", {
