@@ -24,9 +24,10 @@
 #' @section Dependent voxels:
 #' The pooled log evidence is the sum over voxels, and says which model the data favour. Voxels that
 #' say the same make it too sure, so the posterior rests on the `discounted` evidence: the sum
-#' divided by the voxels' `redundancy`. That is a voxel's sum of squared correlations with all
-#' voxels, on average and less what chance gives, once the leading kernel is whitened out. Ten
-#' copies of every voxel make it 10. It is 1 unless it exceeds that by three standard errors.
+#' divided by the voxels' `redundancy`, as Pauli, Racugno and Ventura (2011) adjust a composite
+#' likelihood. The redundancy is a voxel's sum of squared correlations with all voxels, on average
+#' and less what chance gives, once the leading kernel is whitened out. Ten copies of every voxel
+#' make it about 10. It counts as 1 unless it exceeds 1 by three standard errors.
 #'
 #' A signal that the leading kernel misses cannot be told from dependence, and is discounted too.
 #' For several subjects the sum is divided by their mean redundancy, weighted by their voxels.
