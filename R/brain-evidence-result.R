@@ -95,7 +95,7 @@ evidence_notes <- function(x) {
   c(
     if (any(x$voxels != "used")) paste("Voxels left out:", format_left_out(x$voxels)),
     if (any(x$autocorrelation != 0)) {
-      paste("Autocorrelation of the noise:", format_ends(round(x$autocorrelation, 2)))
+      paste("Autocorrelation of the noise:", format_ends(round(range(x$autocorrelation), 2)))
     },
     if (!any(clear, na.rm = TRUE)) "No model is clearly better than noise alone.",
     if (!is.null(x$weights)) {
@@ -119,11 +119,9 @@ format_pooling <- function(x) {
   if (all(x$redundancy == 1)) {
     return("Pooling treats voxels as independent")
   }
-  voxels <- format_ends(signif(x$redundancy, 3))
+  voxels <- format_ends(signif(range(x$redundancy), 3))
   paste("Discounted evidence counts", voxels, "voxels as one, since they are dependent")
 }
-
-format_ends <- function(values) paste(unique(range(values)), collapse = " to ")
 
 format_evidence_settings <- function(x) {
   prior <- x$settings$noise_prior

@@ -100,7 +100,7 @@ format_score <- function(label, settings) {
 }
 
 format_study <- function(settings) {
-  stimuli <- paste(format_count(unique(settings$stimuli)), collapse = " to ")
+  stimuli <- format_ends(format_count(settings$stimuli))
   paste(count_of(settings$subjects, "subject"), "on", stimuli, "stimuli")
 }
 

@@ -95,8 +95,7 @@ format_cluster <- function(sites, in_time) {
   if (!in_time) {
     return(count_of(length(sites), "site"))
   }
-  ends <- if (is.numeric(sites)) signif(range(sites), 6) else sites[c(1, length(sites))]
-  paste(unique(ends), collapse = " to ")
+  format_ends(if (is.numeric(sites)) signif(range(sites), 6) else sites[c(1, length(sites))])
 }
 
 site_test_notes <- function(settings) {

@@ -18,6 +18,9 @@ format_bytes <- function(bytes) {
 
 first_few <- function(labels) toString(c(utils::head(labels, 5), if (length(labels) > 5) "..."))
 
+# For example "3 to 7", or "3" if both ends are the same.
+format_ends <- function(ends) paste(unique(ends), collapse = " to ")
+
 format_extent <- function(x) paste(count_stimuli(nrow(x)), "x", count_of(ncol(x), "feature"))
 
 format_shape <- function(value) paste(dim(value), collapse = " x ")

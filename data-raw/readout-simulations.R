@@ -1,6 +1,6 @@
-# How often the tests of compare_evidence() and fit_readout() find something in noise, and how often
-# the readout's intervals cover. vignette("brains") and vignette("readout") show the results. From
-# the package's folder, in about two minutes:
+# How often compare_evidence() and fit_readout() find what is not there, and how often the readout's
+# intervals cover. vignette("brains") and vignette("readout") show the results. From the package's
+# folder, in about three minutes:
 #   Rscript data-raw/readout-simulations.R
 library(repcompare)
 options(repcompare.threads = 1, width = 150, cli.progress_show_after = Inf)
@@ -118,3 +118,32 @@ readout <- rbind(
   covers(10, 200, 1000, 100), covers(300, 50, 10, 1)
 )
 write.csv(readout, "inst/extdata/readout-simulations.csv", row.names = FALSE)
+
+# Each turns independent sources, in its rows, into 300 voxels.
+mixings <- list(
+  "independent voxels" = diag(300), "voxels smoothed with an SD of 8" = blur(1:300, 8),
+  "all voxels correlate by 0.3" = rbind(sqrt(0.7) * diag(300), sqrt(0.3))
+)
+
+# One subject sees 12 stimuli in 6 runs. Of three similar models, the first has the `effect`.
+pooled_study <- function(mixing, effect) {
+  stimuli <- rep(1:12, 6)
+  common <- normal(12, 4)
+  features <- replicate(3, common + normal(12, 4) / 2, simplify = FALSE)
+  signal <- effect * features[[1]] %*% normal(4, nrow(mixing))
+  responses <- (signal[stimuli, ] + normal(72, nrow(mixing))) %*% mixing
+  compare_evidence(lapply(features, tcrossprod), responses, stimuli, rep(1:6, each = 12))$pooled
+}
+
+set.seed(2)
+pooling <- lapply(names(mixings), function(design) {
+  noise <- replicate(400, pooled_study(mixings[[design]], 0), simplify = FALSE)
+  wrong <- replicate(400, max(pooled_study(mixings[[design]], 0.13)$posterior[-1]))
+  best <- function(column) sapply(noise, \(pooled) max(pooled[[column]]))
+  rbind(
+    result("noise reaches 3 nats, summed", design, best("log_evidence") >= 3),
+    result("noise reaches 3 nats, discounted", design, best("discounted") >= 3),
+    result("a wrong model's posterior exceeds 0.95", design, wrong > 0.95)
+  )
+})
+write.csv(do.call(rbind, pooling), "inst/extdata/brain-simulations-pooling.csv", row.names = FALSE)

@@ -19,8 +19,6 @@ namespace {
 // The factor of independent outputs then has a standard error below 0.01.
 constexpr Index kMostDirections = 256;
 
-constexpr Index kOutputsAtOnce = 4096;
-
 // In standard errors. Independent outputs pass it in about one study of 100.
 constexpr double kClearExcess = 3;
 
@@ -89,14 +87,14 @@ double redundancy(const Design& design, const Indices& outputs, const MatrixXd& 
   const Index count = count_of(outputs), size = folding.size();
   if (count < 2 || size < 2) return 1;
   const MatrixXd whitening = folded_whitening(folding, design, factor, noise, executor);
-  MatrixXd scatter = MatrixXd::Zero(size, size);
-  for (Index first = 0; first < count; first += kOutputsAtOnce) {
+  const auto directions = [&](Index first, Index width, PaddedMatrix& white) {
     const auto read = [&](Index col) { return design.read(outputs[first + col]).coordinates; };
-    const MatrixXd folded = folding.apply(std::min(kOutputsAtOnce, count - first), executor, read);
-    MatrixXd white = product(whitening, folded, executor);
-    for (Index col = 0; col < white.cols(); ++col) white.col(col).normalize();
-    scatter += outer_product(white, executor);
-  }
+    white = PaddedMatrix(product(whitening, folding.apply(width, executor, read), executor));
+    for (Index col = 0; col < width; ++col) white.view().col(col).normalize();
+    return Operand(white.view());
+  };
+  MatrixXd scatter = MatrixXd::Zero(size, size);
+  add_outer_product(directions, count, scatter, executor);
   // The mean over outputs of their squared cosines with all others.
   const double shared = scatter.squaredNorm() / count - 1;
   const double excess = (size * shared - (count - 1)) / (size - 1);
