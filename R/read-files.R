@@ -86,9 +86,9 @@
 #' * Rows and columns that might not be data need `omit` or `keep_all`. They are sums, means,
 #'   standard deviations and medians at an edge of the table, and the sums or means that open or
 #'   close groups of up to 10,000 rows. Arithmetic finds them whatever their label, but where
-#'   numbers are few or coarse the last two kinds need one such as `Median` or `Subtotal`. Among
-#'   features they are also names without values, and whole numbers that count the rows or have a
-#'   header such as `run`.
+#'   numbers are few or coarse, medians and subtotals need one such as `Median` or `Subtotal`.
+#'   Among features they are also names without values, and whole numbers that count the rows or
+#'   have a header such as `run`.
 #'
 #' @param path One or more files or folders.
 #' @param ... Must be empty: the options that follow are given by name.
