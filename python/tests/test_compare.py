@@ -1,5 +1,6 @@
 """What only Python has: its containers, its threads and its signals."""
 
+import io
 import pickle
 import signal
 import subprocess
@@ -116,15 +117,18 @@ def test_unlike_preprocessing_is_pointed_out_at_the_callers_line() -> None:
 
 
 def test_an_endless_call_shows_progress_frees_the_gil_and_stops_on_ctrl_c(
-    monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]
+    monkeypatch: pytest.MonkeyPatch,
 ) -> None:
+    terminal = io.StringIO()  # Reading capsys clears it, and may lose what is written meanwhile.
+
     def interrupt_once_shown() -> None:
-        while "Comparing" not in capsys.readouterr().err:
+        while "Comparing" not in terminal.getvalue():
             time.sleep(0.01)
         signal.raise_signal(signal.SIGINT)
 
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setattr(terminal, "isatty", lambda: True)
+    monkeypatch.setattr(sys, "stderr", terminal)
     threading.Thread(target=interrupt_once_shown, daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
         tvd(A, B, draws=10**14)
